@@ -1,0 +1,16 @@
+package io.sparkragged.internal.job;
+
+import java.io.IOException;
+import java.util.Locale;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
+
+/** Where the rows of a job end up. */
+interface Destination {
+  /** Computes the rows, once, and says what became of them. */
+  String receive(Dataset<Row> rows) throws IOException;
+
+  static String rowCount(long count) {
+    return count == 1 ? "1 row" : String.format(Locale.ROOT, "%,d rows", count);
+  }
+}

@@ -1,0 +1,119 @@
+package io.sparkragged.internal.job;
+
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import org.apache.commons.lang3.StringUtils;
+import org.apache.commons.lang3.exception.ExceptionUtils;
+import org.apache.spark.SparkThrowable;
+import org.apache.spark.sql.AnalysisException;
+import picocli.CommandLine.ParameterException;
+
+/** Turns a chain of exceptions into an exit status and one plain line. */
+final class Failures {
+  private static final int LONGEST_MESSAGE = 1000;
+  private static final int LONGEST_VALUE = 120;
+
+  /** Error codes, positions in generated text and stack frames, which mean nothing to a user. */
+  private static final Pattern NOISE =
+      Pattern.compile(
+          "^\\s*\\[[A-Z][A-Z0-9_.]+] |\\s*SQLSTATE: \\w{5}|; line \\d+ pos \\d+;?"
+              + "|(?s:\\n\\s*(at |== SQL|== DataFrame).*)");
+
+  private Failures() {}
+
+  static Outcome outcome(Throwable failure) {
+    String line = explain(failure);
+    if (failure instanceof ParameterException wrong) {
+      String command = wrong.getCommandLine().getCommandSpec().qualifiedName();
+      line = StringUtils.stripEnd(line, ".") + "; see '" + command + " --help'";
+    }
+    boolean wrongCall =
+        failure instanceof WrongCallException
+            || failure instanceof ParameterException
+            || failure instanceof AnalysisException
+            || isUnknownSource(failure);
+    return new Outcome(
+        wrongCall ? Outcome.WRONG_CALL : Outcome.FAILED_RUN,
+        line.endsWith(".") || line.endsWith("?") ? line : line + ".");
+  }
+
+  /** The message of the most telling cause, with the file where Spark knows it. */
+  static String explain(Throwable failure) {
+    List<Throwable> chain = ExceptionUtils.getThrowableList(failure);
+    for (Throwable cause : chain) {
+      if (cause instanceof OutOfMemoryError) {
+        return "Spark ran out of memory; raise SPARK_RAGGED_MEMORY, or spark-submit's"
+            + " --driver-memory or --executor-memory";
+      }
+      if (isUnknownSource(cause)) {
+        return "Spark has no data source called '"
+            + parameter(chain, "provider").orElse("")
+            + "'; use "
+            + Format.names()
+            + ", or add the source's jar";
+      }
+      if (speaksForItself(cause)) {
+        return message(cause);
+      }
+    }
+    return parameter(chain, "path").map(path -> "Failed on " + path + ": ").orElse("")
+        + misfit(chain).orElseGet(() -> message(tellingCause(chain)));
+  }
+
+  static boolean isUnknownSource(Throwable failure) {
+    return failure instanceof ClassNotFoundException
+        && String.valueOf(failure.getMessage()).contains("DATA_SOURCE_NOT_FOUND");
+  }
+
+  private static boolean speaksForItself(Throwable cause) {
+    return cause instanceof WrongCallException
+        || cause instanceof JobFailedException
+        || cause instanceof ParameterException
+        || cause instanceof AnalysisException;
+  }
+
+  /** Spark's own words for a value that does not fit the schema speak of parser tokens. */
+  private static Optional<String> misfit(List<Throwable> chain) {
+    return parameter(chain, "fieldValue")
+        .map(value -> StringUtils.abbreviate(value, LONGEST_VALUE))
+        .flatMap(
+            value ->
+                parameter(chain, "dataType")
+                    .map(type -> "the value '" + value + "' does not fit the type " + type));
+  }
+
+  /** Outer exceptions only say that a task or a stage failed. */
+  private static Throwable tellingCause(List<Throwable> chain) {
+    return chain.stream()
+        .filter(cause -> StringUtils.isNotBlank(cause.getMessage()))
+        .reduce((outer, inner) -> inner)
+        .orElse(chain.get(0));
+  }
+
+  private static Optional<String> parameter(List<Throwable> chain, String name) {
+    return chain.stream()
+        .filter(SparkThrowable.class::isInstance)
+        .map(cause -> ((SparkThrowable) cause).getMessageParameters().get(name))
+        .filter(Objects::nonNull)
+        .map(Failures::oneLine)
+        .findFirst();
+  }
+
+  private static String message(Throwable cause) {
+    // The full message of an AnalysisException ends with the whole query plan.
+    String text =
+        cause instanceof AnalysisException analysis
+            ? analysis.getSimpleMessage()
+            : cause.getMessage();
+    if (text == null || cause instanceof LinkageError) {
+      text = cause.toString();
+    }
+    return StringUtils.abbreviate(oneLine(NOISE.matcher(text).replaceAll("")), LONGEST_MESSAGE);
+  }
+
+  private static String oneLine(String text) {
+    return text.strip().replaceAll("\\s*\\p{Cntrl}+\\s*", " ");
+  }
+}

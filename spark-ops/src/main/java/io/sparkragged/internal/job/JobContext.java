@@ -1,0 +1,12 @@
+package io.sparkragged.internal.job;
+
+import java.io.PrintStream;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.spark.sql.SparkSession;
+
+/** What a job runs with. Results go to {@code out}, and remarks to {@code err}. */
+record JobContext(SparkSession spark, PrintStream out, PrintStream err) {
+  Configuration hadoop() {
+    return spark.sparkContext().hadoopConfiguration();
+  }
+}

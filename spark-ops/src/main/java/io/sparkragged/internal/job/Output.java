@@ -1,0 +1,95 @@
+package io.sparkragged.internal.job;
+
+import static org.apache.spark.sql.functions.count;
+import static org.apache.spark.sql.functions.lit;
+
+import java.io.IOException;
+import java.util.Locale;
+import java.util.Map;
+import java.util.TreeMap;
+import org.apache.hadoop.fs.Path;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Observation;
+import org.apache.spark.sql.Row;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** The options that say where a job's rows go, and the writing. */
+final class Output {
+  @Option(
+      names = "--output",
+      paramLabel = "PATH",
+      order = 30,
+      description = "The folder to write. Default: print the first rows.")
+  @Nullable String path;
+
+  @Option(
+      names = "--output-format",
+      paramLabel = "FORMAT",
+      order = 31,
+      description =
+          "parquet, json, orc or any Spark data source. Default: by the extension, else parquet.")
+  @Nullable String formatName;
+
+  @Option(
+      names = "--write-option",
+      paramLabel = "KEY=VALUE",
+      order = 32,
+      description = "An option for Spark's writer. May be repeated.")
+  Map<String, String> writeOptions = new TreeMap<>();
+
+  @Option(
+      names = "--overwrite",
+      order = 33,
+      description = "Replace existing output, once the new output is complete.")
+  boolean overwrite;
+
+  /** Call this before reading: it may restore the input, and a refusal should come at once. */
+  Destination prepare(JobContext context, Input input) throws IOException {
+    if (path == null) {
+      if (formatName != null || !writeOptions.isEmpty()) {
+        throw new WrongCallException("--output-format and --write-option need --output");
+      }
+      return new Preview(context);
+    }
+    if (path.isBlank()) {
+      throw new WrongCallException("--output is empty; give the folder to write");
+    }
+    Path target = new Path(path);
+    StagedOutput staged = StagedOutput.at(context, target, overwrite);
+    staged.recover();
+    if (staged.exists()) {
+      OverwriteGuard.check(context.hadoop(), target, input.path());
+      staged.requirePermission();
+    }
+    return rows -> write(rows, target, staged);
+  }
+
+  private String write(Dataset<Row> rows, Path target, StagedOutput staged) throws IOException {
+    Format format =
+        formatName == null
+            ? Format.ofFileName(target.getName()).orElse(Format.PARQUET)
+            : Format.named(formatName);
+    boolean gzip = target.getName().toLowerCase(Locale.ROOT).endsWith(".gz");
+    Observation written = new Observation();
+    staged.write(
+        folder ->
+            rows.observe(written, count(lit(1)).as("rows"))
+                .write()
+                .format(format.name())
+                .options(format.writeOptions())
+                .options(gzip ? Map.of("compression", "gzip") : Map.<String, String>of())
+                .options(writeOptions)
+                .save(folder.toString()));
+    return "Wrote %s to %s as %s".formatted(rowCount(written), target, format.name());
+  }
+
+  private static String rowCount(Observation written) {
+    try {
+      return Destination.rowCount((Long) written.getAsJava().getOrDefault("rows", 0L));
+    } catch (InterruptedException interrupted) {
+      Thread.currentThread().interrupt();
+      return "the rows";
+    }
+  }
+}

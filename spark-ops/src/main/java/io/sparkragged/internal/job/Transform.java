@@ -1,0 +1,58 @@
+package io.sparkragged.internal.job;
+
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+/** Reads rows, adds or replaces columns, and writes or prints the result. */
+@Command(
+    name = "transform",
+    description = "Adds or replaces columns with SQL expressions, row by row.",
+    mixinStandardHelpOptions = true,
+    versionProvider = Main.Version.class,
+    sortOptions = false,
+    abbreviateSynopsis = true,
+    separator = " ",
+    footerHeading = "%nExamples:%n",
+    footer = {
+      "  Print each list of ids backwards:",
+      "    spark-ragged transform --input in.jsonl \\",
+      "      --with 'back=reverse_sequence(ids, size(ids))' --select user,back",
+      "",
+      "  Fill empty lists, repeat their entries, and write Parquet:",
+      "    spark-ragged transform --input in.parquet --output out --overwrite \\",
+      "      --with 'ids=fill_empty_rows(ids, 0)' \\",
+      "      --with 'counts=fill_empty_rows(counts, 1)' \\",
+      "      --with 'units=lengths_tile(ids, counts)'",
+      "",
+      "Exit status: 0 done, 1 bad data or a failed run, 2 a wrong call."
+    })
+final class Transform implements Job {
+  @Mixin final Input input = new Input();
+
+  @Mixin final NewColumns newColumns = new NewColumns();
+
+  @Option(
+      names = "--select",
+      paramLabel = "A,B",
+      order = 21,
+      description = "The columns to keep, in this order. Default: all.")
+  List<String> selected = new ArrayList<>();
+
+  @Mixin final Output output = new Output();
+
+  @Override
+  public String run(JobContext context) throws IOException {
+    Destination destination = output.prepare(context, input);
+    Dataset<Row> rows = newColumns.addTo(input.read(context));
+    if (!selected.isEmpty()) {
+      rows = rows.select(ColumnNames.columns("--select", selected, rows.schema()));
+    }
+    return destination.receive(rows);
+  }
+}

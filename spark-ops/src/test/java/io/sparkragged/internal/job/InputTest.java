@@ -1,0 +1,118 @@
+package io.sparkragged.internal.job;
+
+import static io.sparkragged.internal.job.Run.transform;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.sparkragged.testkit.LocalSpark;
+import java.io.IOException;
+import java.nio.charset.Charset;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import org.apache.spark.sql.SparkSession;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.ExtendWith;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+@ExtendWith(LocalSpark.class)
+class InputTest {
+  @TempDir Path folder;
+
+  @ParameterizedTest
+  @CsvSource({"out,parquet", "out.orc,orc", "out.NDJSON,json", "out.jsonl.gz,json.gz"})
+  void readsBackWhatItWrote(String name, String extension, SparkSession spark) throws IOException {
+    Path output = folder.resolve(name);
+    Run run = transform(spark, file("in.json", "{\"a\":[1,null]}\n{\"a\":[]}"), "--output", output);
+    assertThat(run.assertSucceeded().lastLine()).startsWith("Wrote 2 rows to " + output);
+    assertThat(output).isDirectoryContaining("glob:**/part-*." + extension);
+    assertThat(transform(spark, output).table()).containsExactly("a", "[1, NULL]", "[]");
+  }
+
+  @Test
+  void readsPartitionedFoldersAndGlobs(SparkSession spark) throws IOException {
+    file("days/day=1/rows.jsonl", "{\"a\":10}");
+    file("days/day=2/rows.jsonl", "{\"a\":20}");
+    assertThat(transform(spark, folder.resolve("days")).table())
+        .containsExactlyInAnyOrder("a|day", "10|1", "20|2");
+    assertThat(transform(spark, folder + "/days/*2/*.jsonl").table()).containsExactly("a", "20");
+  }
+
+  @Test
+  void takesARealNameLiterallyAndTellsTheFormatFromItsStart(SparkSession spark) throws IOException {
+    file("rows 1", "{\"a\":1}");
+    assertThat(transform(spark, file("rows [1]", "{\"a\":2}")).table()).containsExactly("a", "2");
+  }
+
+  @Test
+  void saysThatItSkipsSubfolders(SparkSession spark) throws IOException {
+    file("a.json", "{\"a\":1}");
+    file("more/b.json", "{\"a\":2}");
+    assertThat(transform(spark, folder).remarks()).contains("'more'", "recursiveFileLookup=true");
+    assertThat(transform(spark, folder, "--read-option", "recursiveFileLookup=true").table())
+        .containsExactlyInAnyOrder("a", "1", "2");
+  }
+
+  @Test
+  void refusesWhatItCannotRead(SparkSession spark) throws IOException {
+    transform(spark, folder.resolve("missing")).assertFailed(2, "missing does not exist");
+    transform(spark, folder).assertFailed(2, "no file to read");
+    transform(spark, file("notes", "hello")).assertFailed(2, "--input-format");
+    transform(spark, file("empty.json", "")).assertFailed(1, "--schema");
+    transform(spark, file("cut.parquet", "PAR1 and no more")).assertFailed(1, "cut.parquet");
+    transform(spark, folder).assertFailed(2, "mixes json and parquet");
+  }
+
+  @Test
+  void readsJsonAsWindowsSavesIt(SparkSession spark) throws IOException {
+    Path input = file("in.jsonl", "\uFEFF{\"a\":\"é\"}\r\n\r\n  \r\n{\"a\":\"b\"}\r\n\r\n");
+    assertThat(transform(spark, input).table()).containsExactly("a", "é", "b");
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      value = {
+        "{\"a\":[2 | ends too early",
+        "{\"a\":[2]}{\"a\":[3]} | more than one JSON value",
+        "{\"a\":[2]} and more | not valid JSON",
+        "{\"a\":[2],\"a\":[3]} | Duplicate field",
+        "null | not a JSON object",
+        "[ | multiLine=true"
+      })
+  void neverTurnsMalformedJsonIntoNulls(String line, String words, SparkSession spark)
+      throws IOException {
+    Path input = file("in.jsonl", "{\"a\":[1]}\n" + line + "\n");
+    transform(spark, input, "--schema", "a array<int>").assertFailed(1, words, line);
+  }
+
+  @ParameterizedTest
+  @CsvSource({"\"two\",two", "2.5,2.5"})
+  void namesAValueThatDoesNotFitTheSchema(String json, String value, SparkSession spark)
+      throws IOException {
+    transform(spark, file("in.jsonl", "{\"a\":[" + json + "]}"), "--schema", "a array<int>")
+        .assertFailed(1, "the value '" + value + "' does not fit the type \"INT\"");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"UTF-16", "UTF-16LE", "windows-1252"})
+  void namesAWrongEncoding(String encoding, SparkSession spark) throws IOException {
+    Path input =
+        Files.writeString(folder.resolve("in.json"), "{\"a\":\"é\"}\n", Charset.forName(encoding));
+    transform(spark, input).assertFailed(1, "in.json", "not UTF-8");
+  }
+
+  @Test
+  void readsAJsonArrayWhenAsked(SparkSession spark) throws IOException {
+    Path input = file("in.json", "[\n{\"a\":1},\n{\"a\":2}\n]");
+    assertThat(transform(spark, input, "--read-option", "multiline=true").table())
+        .containsExactly("a", "1", "2");
+  }
+
+  private Path file(String name, String text) throws IOException {
+    Path file = folder.resolve(name);
+    Files.createDirectories(file.getParent());
+    return Files.writeString(file, text);
+  }
+}
