@@ -36,6 +36,8 @@
     <scala.binary.version>2.13</scala.binary.version>
     <!-- Always the Arrow that this Spark ships, since the bundle carries none. -->
     <arrow.version>18.3.0</arrow.version>
+    <!-- For tests and bin/spark-ragged. Spark's own, 3.4.2, does not start on JDK 24 or later. -->
+    <hadoop.version>3.4.3</hadoop.version>
     <spark-testing-base.version>3.3.1_1.4.0</spark-testing-base.version>
 
     <!-- What spark-submit passes to the JVM, and Spark and Arrow cannot run without. -->
@@ -67,6 +69,16 @@
         <artifactId>spark-sql_${scala.binary.version}</artifactId>
         <version>${spark.version}</version>
         <scope>provided</scope>
+      </dependency>
+      <dependency>
+        <groupId>org.apache.hadoop</groupId>
+        <artifactId>hadoop-client-api</artifactId>
+        <version>${hadoop.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>org.apache.hadoop</groupId>
+        <artifactId>hadoop-client-runtime</artifactId>
+        <version>${hadoop.version}</version>
       </dependency>
     </dependencies>
   </dependencyManagement>
@@ -217,6 +229,7 @@
         <spark.version>3.5.10</spark.version>
         <scala.binary.version>2.12</scala.binary.version>
         <arrow.version>12.0.1</arrow.version>
+        <hadoop.version>3.3.4</hadoop.version>
         <spark-testing-base.version>3.5.0_1.5.2</spark-testing-base.version>
       </properties>
     </profile>
@@ -229,6 +242,7 @@
         <spark.line>4.3</spark.line>
         <spark.version>4.3.0</spark.version>
         <arrow.version>19.0.0</arrow.version>
+        <hadoop.version>3.5.0</hadoop.version>
       </properties>
     </profile>
     <profile>

@@ -85,6 +85,25 @@
           </execution>
         </executions>
       </plugin>
+      <plugin>
+        <!-- Lists Spark's jars for bin/spark-ragged, which needs this to run after the shading. -->
+        <artifactId>maven-dependency-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>spark-class-path</id>
+            <phase>package</phase>
+            <goals>
+              <goal>build-classpath</goal>
+            </goals>
+            <configuration>
+              <includeScope>compile</includeScope>
+              <excludeGroupIds>io.sparkragged,info.picocli</excludeGroupIds>
+              <outputFile>${project.build.directory}/spark-${spark.line}.classpath</outputFile>
+              <regenerateFile>true</regenerateFile>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
     </plugins>
   </build>
 </project>
