@@ -1,0 +1,18 @@
+package io.sparkragged.kernels;
+
+/** Bad data in one row of a kernel's input, or a result for that row that is past a limit. */
+public final class RaggedException extends RuntimeException {
+  private static final long serialVersionUID = 1L;
+
+  private final int row;
+
+  public RaggedException(String message, int row) {
+    super(message);
+    this.row = row;
+  }
+
+  /** Returns the position of the row in its batch. All rows before it were good. */
+  public int row() {
+    return row;
+  }
+}

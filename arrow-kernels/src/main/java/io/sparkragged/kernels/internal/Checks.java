@@ -1,0 +1,125 @@
+package io.sparkragged.kernels.internal;
+
+import io.sparkragged.kernels.internal.build.BadRow;
+import io.sparkragged.kernels.internal.memory.Column;
+
+/** The checks of a row's data that several kernels share, so that they also share the words. */
+public final class Checks {
+  private Checks() {}
+
+  public static void sameCount(String name, long count, String otherName, long otherCount) {
+    if (count != otherCount) {
+      throw new BadRow(
+          name
+              + " has "
+              + count
+              + " entries but "
+              + otherName
+              + " has "
+              + otherCount
+              + "; they must have as many");
+    }
+  }
+
+  public static long notNegative(String name, long value) {
+    if (value < 0) {
+      throw new BadRow(name + " is " + value + " but must be at least 0");
+    }
+    return value;
+  }
+
+  /** Checks that a row's list of lengths or indices has no NULL inside. */
+  public static void noNulls(String name, Column lists, int row) {
+    Column elements = lists.elements();
+    int from = lists.start(row);
+    if (elements.hasNulls(from, lists.end(row))) {
+      int position = 0;
+      while (!elements.isNull(from + position)) {
+        position++;
+      }
+      throw new BadRow(name + "[" + position + "] is NULL but must be a number");
+    }
+  }
+
+  /** Checks that a row's indices all lie in {@code [0, bound)}. */
+  public static void indices(String name, Column lists, int row, String boundName, long bound) {
+    noNulls(name, lists, row);
+    int from = lists.start(row);
+    for (int i = from; i < lists.end(row); i++) {
+      long index = lists.elements().integer(i);
+      if (index < 0 || index >= bound) {
+        throw outOfRange(name + "[" + (i - from) + "]", index, boundName, bound);
+      }
+    }
+  }
+
+  public static BadRow outOfRange(String name, long index, String boundName, long bound) {
+    return new BadRow(
+        name + " is " + index + " but must be at least 0 and below " + bound + ", " + boundName);
+  }
+
+  /** Checks a row's lengths and returns their sum, or {@code Long.MAX_VALUE} if that overflows. */
+  public static long sumOfLengths(String name, Column lists, int row) {
+    noNulls(name, lists, row);
+    Column lengths = lists.elements();
+    int from = lists.start(row);
+    int to = lists.end(row);
+    long sum = 0;
+    long bitsSeen = 0;
+    for (int i = from; i < to; i++) {
+      long length = lengths.integer(i);
+      sum += length;
+      bitsSeen |= length;
+    }
+    if (bitsSeen >>> 31 == 0) {
+      return sum;
+    }
+    sum = 0;
+    for (int i = from; i < to; i++) {
+      sum += notNegative(name + "[" + (i - from) + "]", lengths.integer(i));
+      sum = sum < 0 ? Long.MAX_VALUE : sum;
+    }
+    return sum;
+  }
+
+  /** Checks that a row's lengths split exactly {@code size} entries into runs. */
+  public static void lengthsCover(String name, int size, Column lengthLists, int row) {
+    long sum = sumOfLengths("lengths", lengthLists, row);
+    if (sum != size) {
+      throw new BadRow("lengths add up to " + sum + " but " + name + " has " + size + " entries");
+    }
+  }
+
+  /** Checks a row's dense shape: at least one dimension, and none NULL or negative. */
+  public static void denseShape(Column shapes, int row) {
+    if (shapes.length(row) == 0) {
+      throw new BadRow("dense_shape has 0 dimensions but needs at least 1");
+    }
+    sumOfLengths("dense_shape", shapes, row);
+  }
+
+  /** Checks that each of a row's SparseTensor indices is a position inside its dense shape. */
+  public static void sparseIndices(Column indices, Column shapes, int row) {
+    denseShape(shapes, row);
+    int rank = shapes.length(row);
+    Column points = indices.elements();
+    for (int point = indices.start(row); point < indices.end(row); point++) {
+      int position = point - indices.start(row);
+      if (points.isNull(point)
+          || points.elements().hasNulls(points.start(point), points.end(point))) {
+        throw new BadRow("indices[" + position + "] is or holds NULL but must hold numbers");
+      }
+      if (points.length(point) != rank) {
+        sameCount("indices[" + position + "]", points.length(point), "dense_shape", rank);
+      }
+      for (int axis = 0; axis < rank; axis++) {
+        long index = points.elements().integer(points.start(point) + axis);
+        long bound = shapes.elements().integer(shapes.start(row) + axis);
+        if (index < 0 || index >= bound) {
+          throw outOfRange(
+              "indices[" + position + "][" + axis + "]", index, "dense_shape[" + axis + "]", bound);
+        }
+      }
+    }
+  }
+}

@@ -1,0 +1,104 @@
+package io.sparkragged.kernels.internal.move;
+
+import io.sparkragged.kernels.internal.memory.Column;
+import io.sparkragged.kernels.internal.memory.Memory;
+
+/** Moves values of a fixed number of bytes, and the bytes of strings. */
+final class FixedWidthCopier {
+  /** Tiling always stores this many copies, so that small counts need no branch. */
+  private static final int EAGER_COPIES = 4;
+
+  private FixedWidthCopier() {}
+
+  static void copy(Runs runs, long[] sources, int width, long target) {
+    for (int run = 0; run < runs.count(); run++) {
+      long source = sources[runs.source(run)] + (long) runs.start(run) * width;
+      int length = runs.length(run);
+      switch (runs.kind(run)) {
+        case Runs.FORWARD -> repeat(source, (long) length * width, runs.argument(run), target);
+        case Runs.BACKWARD -> backward(source, length, width, target);
+        default -> tiled(source, length, width, runs.counts(), runs.argument(run), target);
+      }
+      target += (long) runs.size(run) * width;
+    }
+  }
+
+  /** Copies the source once, then doubles what is there, so a million copies take 20 moves. */
+  private static void repeat(long source, long bytes, int times, long target) {
+    Memory.copy(source, target, bytes);
+    long total = bytes * times;
+    for (long done = bytes; done < total; done *= 2) {
+      Memory.copy(target, target + done, Math.min(done, total - done));
+    }
+  }
+
+  private static void backward(long source, int length, int width, long target) {
+    long last = source + (long) (length - 1) * width;
+    if (width == Long.BYTES) {
+      for (int i = 0; i < length; i++) {
+        Memory.putLong(target + 8L * i, Memory.getLong(last - 8L * i));
+      }
+    } else if (width == Integer.BYTES) {
+      for (int i = 0; i < length; i++) {
+        Memory.putInt(target + 4L * i, Memory.getInt(last - 4L * i));
+      }
+    } else {
+      for (int i = 0; i < length; i++) {
+        Memory.copy(last - (long) width * i, target + (long) width * i, width);
+      }
+    }
+  }
+
+  private static void tiled(
+      long source, int length, int width, Column counts, int firstCount, long target) {
+    if (width == Long.BYTES) {
+      tiledLongs(source, length, counts, firstCount, target);
+    } else if (width == Integer.BYTES) {
+      tiledInts(source, length, counts, firstCount, target);
+    } else {
+      for (int i = 0; i < length; i++) {
+        int count = (int) counts.integer(firstCount + i);
+        if (count > 0) {
+          repeat(source + (long) width * i, width, count, target);
+          target += (long) width * count;
+        }
+      }
+    }
+  }
+
+  private static void tiledLongs(
+      long source, int length, Column counts, int firstCount, long target) {
+    for (int i = 0; i < length; i++) {
+      long value = Memory.getLong(source + 8L * i);
+      long count = counts.integer(firstCount + i);
+      Memory.putLong(target, value);
+      Memory.putLong(target + 8, value);
+      Memory.putLong(target + 16, value);
+      Memory.putLong(target + 24, value);
+      if (count > EAGER_COPIES) {
+        fillWords(target, 8 * count, value);
+      }
+      target += 8 * count;
+    }
+  }
+
+  private static void tiledInts(
+      long source, int length, Column counts, int firstCount, long target) {
+    for (int i = 0; i < length; i++) {
+      long pair = Integer.toUnsignedLong(Memory.getInt(source + 4L * i)) * 0x1_0000_0001L;
+      long count = counts.integer(firstCount + i);
+      Memory.putLong(target, pair);
+      Memory.putLong(target + 8, pair);
+      if (count > EAGER_COPIES) {
+        fillWords(target, 4 * count, pair);
+      }
+      target += 4 * count;
+    }
+  }
+
+  private static void fillWords(long target, long bytes, long word) {
+    for (long done = 0; done < bytes; done += Long.BYTES) {
+      Memory.putLong(target + done, word);
+    }
+  }
+}

@@ -1,0 +1,51 @@
+package io.sparkragged.kernels.internal.reduce;
+
+import io.sparkragged.kernels.Reduction;
+import io.sparkragged.kernels.internal.memory.Column;
+
+/**
+ * A flat, growing buffer of running reductions, which every adding kernel and aggregate works on.
+ * Integer results are kept exactly, and all others in double precision until they are written.
+ */
+public abstract sealed class Cells permits DoubleCells, LongCells {
+  final Reduction reduction;
+  final NumberType type;
+
+  Cells(Reduction reduction, NumberType type) {
+    this.reduction = reduction;
+    this.type = type;
+  }
+
+  /** Returns cells whose finished values have the given type. */
+  public static Cells of(Reduction reduction, NumberType resultType) {
+    return resultType.isInteger()
+        ? new LongCells(reduction, resultType)
+        : new DoubleCells(reduction, resultType);
+  }
+
+  public abstract void ensureCapacity(int capacity);
+
+  /** Starts reductions that have seen nothing yet. */
+  public abstract void reset(int at, int count);
+
+  /** Sets each cell to the matching number. */
+  public abstract void copy(int at, Column numbers, int from, int count);
+
+  /** Combines each cell with the matching number. */
+  public abstract void combine(int at, Column numbers, int from, int count);
+
+  /** Combines one cell with all of the numbers. */
+  public abstract void fold(int at, Column numbers, int from, int count);
+
+  /** Turns reductions over {@code entries} entries each into their results. */
+  public abstract void finish(int at, int count, long entries);
+
+  public abstract double get(int at);
+
+  /** Writes cells as the result type, rounding each once. */
+  public abstract void writeTo(long address, int at, int count);
+
+  static int grow(int current, int needed) {
+    return (int) Math.min(Integer.MAX_VALUE - 8, Math.max(needed, 2L * current));
+  }
+}

@@ -1,0 +1,115 @@
+package io.sparkragged.kernels.internal.reduce;
+
+import io.sparkragged.kernels.Reduction;
+import io.sparkragged.kernels.internal.memory.Column;
+import io.sparkragged.kernels.internal.memory.Memory;
+import java.util.Arrays;
+
+/** Reductions in double precision. NaN propagates through all of them. */
+public final class DoubleCells extends Cells {
+  private double[] cells = new double[0];
+
+  DoubleCells(Reduction reduction, NumberType type) {
+    super(reduction, type);
+  }
+
+  @Override
+  public void ensureCapacity(int capacity) {
+    if (capacity > cells.length) {
+      cells = Arrays.copyOf(cells, grow(cells.length, capacity));
+    }
+  }
+
+  @Override
+  public void reset(int at, int count) {
+    double identity =
+        switch (reduction) {
+          case MIN -> Double.POSITIVE_INFINITY;
+          case MAX -> Double.NEGATIVE_INFINITY;
+          case PROD -> 1;
+          default -> 0;
+        };
+    Arrays.fill(cells, at, at + count, identity);
+  }
+
+  @Override
+  public void copy(int at, Column numbers, int from, int count) {
+    for (int i = 0; i < count; i++) {
+      cells[at + i] = numbers.number(from + i);
+    }
+  }
+
+  @Override
+  public void combine(int at, Column numbers, int from, int count) {
+    double[] target = cells;
+    if (!adds() || !numbers.holdsFloatingPoint()) {
+      for (int i = 0; i < count; i++) {
+        target[at + i] = combine(target[at + i], numbers.number(from + i));
+      }
+    } else if (numbers.width() == Float.BYTES) {
+      long address = numbers.dataAddress() + 4L * from;
+      for (int i = 0; i < count; i++) {
+        target[at + i] += Memory.getFloat(address + 4L * i);
+      }
+    } else {
+      long address = numbers.dataAddress() + 8L * from;
+      for (int i = 0; i < count; i++) {
+        target[at + i] += Memory.getDouble(address + 8L * i);
+      }
+    }
+  }
+
+  @Override
+  public void fold(int at, Column numbers, int from, int count) {
+    double result = cells[at];
+    for (int i = 0; i < count; i++) {
+      result = combine(result, numbers.number(from + i));
+    }
+    cells[at] = result;
+  }
+
+  @Override
+  public void finish(int at, int count, long entries) {
+    if (entries == 0) {
+      Arrays.fill(cells, at, at + count, reduction == Reduction.PROD ? 1 : 0);
+    } else if (reduction == Reduction.MEAN || reduction == Reduction.SQRT_N) {
+      double divisor = reduction == Reduction.MEAN ? (double) entries : Math.sqrt((double) entries);
+      for (int i = at; i < at + count; i++) {
+        cells[i] /= divisor;
+      }
+    }
+  }
+
+  @Override
+  public double get(int at) {
+    return cells[at];
+  }
+
+  @Override
+  public void writeTo(long address, int at, int count) {
+    if (type == NumberType.FLOAT) {
+      for (int i = 0; i < count; i++) {
+        Memory.putFloat(address + 4L * i, (float) cells[at + i]);
+      }
+    } else {
+      for (int i = 0; i < count; i++) {
+        Memory.putDouble(address + 8L * i, cells[at + i]);
+      }
+    }
+  }
+
+  private boolean adds() {
+    return reduction == Reduction.SUM
+        || reduction == Reduction.MEAN
+        || reduction == Reduction.SQRT_N;
+  }
+
+  private double combine(double cell, double number) {
+    if (adds()) {
+      return cell + number;
+    } else if (reduction == Reduction.PROD) {
+      return cell * number;
+    }
+    return reduction == Reduction.MIN ? Math.min(cell, number) : Math.max(cell, number);
+  }
+}

@@ -1,0 +1,135 @@
+package io.sparkragged.kernels.internal.reduce;
+
+import io.sparkragged.kernels.internal.build.BadRow;
+import io.sparkragged.kernels.internal.memory.Column;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A column whose entries are numbers or slices: rectangular nested lists of numbers with no NULL
+ * inside. The numbers of a checked slice lie side by side, which is what lets them be added in
+ * bulk.
+ */
+public final class Slices {
+  private final String name;
+  private final Column rows;
+  private final Column entries;
+  private final Column numbers;
+  private final int rank;
+  private final NumberType type;
+
+  /** Opens the entries of a list column. {@code name} is the argument's, for messages. */
+  public Slices(String name, Column rows) {
+    this(name, rows, rows.elements());
+  }
+
+  private Slices(String name, Column rows, Column entries) {
+    this.name = name;
+    this.rows = rows;
+    this.entries = entries;
+    rank = entries.depth();
+    numbers = entries.descend(rank);
+    type = NumberType.of(name, numbers);
+  }
+
+  /** Opens a column in which each row is one slice; the methods on rows do not apply to it. */
+  public static Slices ofEachRow(String name, Column column) {
+    return new Slices(name, column, column);
+  }
+
+  public String name() {
+    return name;
+  }
+
+  public Column rows() {
+    return rows;
+  }
+
+  public Column numbers() {
+    return numbers;
+  }
+
+  public int rank() {
+    return rank;
+  }
+
+  public NumberType type() {
+    return type;
+  }
+
+  public boolean isNull(int entry) {
+    return entries.isNull(entry);
+  }
+
+  /** Returns the shape of a row's first slice, or null if it has none to take the shape from. */
+  public @Nullable Shape shapeOfRow(int row) {
+    if (rank == 0) {
+      return Shape.SCALAR;
+    }
+    for (int entry = rows.start(row); entry < rows.end(row); entry++) {
+      if (!entries.isNull(entry)) {
+        return shapeOf(entry);
+      }
+    }
+    return null;
+  }
+
+  /** Returns the shape that an entry has along its first elements, without checking the others. */
+  public Shape shapeOf(int entry) {
+    if (rank == 0) {
+      return Shape.SCALAR;
+    }
+    int[] sizes = new int[rank];
+    Column lists = entries;
+    for (int axis = 0; axis < rank; axis++) {
+      if (lists.isNull(entry)) {
+        throw nullInside();
+      }
+      sizes[axis] = lists.length(entry);
+      if (sizes[axis] == 0) {
+        break;
+      }
+      entry = lists.start(entry);
+      lists = lists.elements();
+    }
+    return new Shape(sizes);
+  }
+
+  /** Checks that an entry, not NULL itself, has the shape, and returns where its numbers begin. */
+  public int locate(int entry, Shape shape) {
+    int from = entry;
+    int to = entry + 1;
+    Column level = entries;
+    for (int axis = 0; axis < rank && from < to; axis++) {
+      for (int list = from; list < to; list++) {
+        if (level.length(list) != shape.size(axis)) {
+          throw unequalShapes(shape, axis, level.length(list));
+        }
+      }
+      from = level.start(from);
+      to = level.start(to);
+      level = level.elements();
+      if (level.hasNulls(from, to)) {
+        throw nullInside();
+      }
+    }
+    return from;
+  }
+
+  private BadRow unequalShapes(Shape shape, int axis, int size) {
+    return new BadRow(
+        "the slices of "
+            + name
+            + " must all have the shape "
+            + shape
+            + ", but one has size "
+            + size
+            + " on axis "
+            + axis
+            + " and not "
+            + shape.size(axis));
+  }
+
+  private BadRow nullInside() {
+    return new BadRow("a slice of " + name + " holds a NULL; only a whole slice may be NULL");
+  }
+}
