@@ -1,0 +1,66 @@
+package io.sparkragged.udf.internal;
+
+import io.sparkragged.udf.internal.function.FunctionDefinition;
+import io.sparkragged.udf.internal.plan.KeepCallsGuarded;
+import io.sparkragged.udf.internal.plan.ProjectionStrategy;
+import java.util.Collections;
+import java.util.List;
+import java.util.Set;
+import java.util.WeakHashMap;
+import java.util.stream.Stream;
+import org.apache.spark.sql.ExperimentalMethods;
+import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.SparkSessionExtensions;
+import org.apache.spark.sql.catalyst.FunctionIdentifier;
+import org.apache.spark.sql.catalyst.analysis.FunctionRegistry;
+import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import org.apache.spark.sql.catalyst.rules.Rule;
+import org.apache.spark.sql.execution.SparkStrategy;
+
+/** Adds functions and the planning that they need to Spark. Doing so twice changes nothing. */
+public final class Installer {
+  private static final Set<SparkSessionExtensions> EXTENDED =
+      Collections.synchronizedSet(Collections.newSetFromMap(new WeakHashMap<>()));
+
+  private static final List<SparkStrategy> STRATEGIES = List.of(new ProjectionStrategy());
+  private static final List<Rule<LogicalPlan>> OPTIMIZATIONS = List.of(new KeepCallsGuarded());
+
+  private Installer() {}
+
+  /** Extends the SparkSessions that are about to be built. */
+  public static void extend(
+      SparkSessionExtensions extensions, List<FunctionDefinition> definitions) {
+    if (!EXTENDED.add(extensions)) {
+      return;
+    }
+    for (SqlFunction function : SqlFunction.of(definitions)) {
+      extensions.injectFunction(
+          new scala.Tuple3<>(
+              new FunctionIdentifier(function.name()),
+              function.info(),
+              arguments -> function.resolve(Scala.list(arguments))));
+    }
+    STRATEGIES.forEach(strategy -> extensions.injectPlannerStrategy(spark -> strategy));
+    OPTIMIZATIONS.forEach(rule -> extensions.injectOptimizerRule(spark -> rule));
+  }
+
+  /** Extends a SparkSession that is already running. */
+  public static synchronized void register(
+      SparkSession spark, List<FunctionDefinition> definitions) {
+    FunctionRegistry registry = spark.sessionState().functionRegistry();
+    for (SqlFunction function : SqlFunction.of(definitions)) {
+      FunctionIdentifier name = new FunctionIdentifier(function.name());
+      if (!registry.lookupFunction(name).exists(SqlFunction::isOurs)) {
+        registry.registerFunction(
+            name, function.info(), arguments -> function.resolve(Scala.list(arguments)));
+      }
+    }
+    ExperimentalMethods methods = spark.experimental();
+    methods.extraStrategies_$eq(Scala.seq(union(methods.extraStrategies(), STRATEGIES)));
+    methods.extraOptimizations_$eq(Scala.seq(union(methods.extraOptimizations(), OPTIMIZATIONS)));
+  }
+
+  private static <T> List<T> union(scala.collection.Seq<T> present, List<T> ours) {
+    return Stream.concat(Scala.list(present).stream(), ours.stream()).distinct().toList();
+  }
+}

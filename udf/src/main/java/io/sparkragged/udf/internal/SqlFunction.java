@@ -1,0 +1,54 @@
+package io.sparkragged.udf.internal;
+
+import io.sparkragged.udf.internal.expression.RaggedCall;
+import io.sparkragged.udf.internal.function.CallResolver;
+import io.sparkragged.udf.internal.function.FunctionDefinition;
+import java.util.List;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.ExpressionInfo;
+
+/** One SQL name: a function or its {@code try_} twin, with what {@code DESCRIBE FUNCTION} shows. */
+record SqlFunction(FunctionDefinition definition, String name) {
+  private static final String CLASS_NAME = RaggedCall.class.getName();
+
+  static List<SqlFunction> of(List<FunctionDefinition> definitions) {
+    return definitions.stream()
+        .flatMap(
+            definition ->
+                definition.sqlNames().stream().map(name -> new SqlFunction(definition, name)))
+        .toList();
+  }
+
+  static boolean isOurs(ExpressionInfo info) {
+    return CLASS_NAME.equals(info.getClassName());
+  }
+
+  Expression resolve(List<Expression> arguments) {
+    return new CallResolver(definition, name).resolve(arguments);
+  }
+
+  ExpressionInfo info() {
+    StringBuilder examples = new StringBuilder("\n    Examples:\n");
+    for (FunctionDefinition.Example example : definition.examples()) {
+      String query = example.query().replace(definition.name() + "(", name + "(");
+      examples
+          .append("      > SELECT ")
+          .append(query)
+          .append(";\n       ")
+          .append(example.result())
+          .append('\n');
+    }
+    return new ExpressionInfo(
+        CLASS_NAME,
+        null,
+        name,
+        definition.signature(name) + " - " + definition.summary(name),
+        "\n" + definition.description().indent(4),
+        examples.toString(),
+        "",
+        "array_funcs",
+        "",
+        "",
+        "java_udf");
+  }
+}

@@ -1,0 +1,131 @@
+package io.sparkragged.udf.internal.expression;
+
+import io.sparkragged.udf.internal.Scala;
+import java.util.ArrayList;
+import java.util.List;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.codegen.Block;
+import org.apache.spark.sql.catalyst.expressions.codegen.CodegenContext;
+import org.apache.spark.sql.catalyst.expressions.codegen.ExprCode;
+import org.apache.spark.sql.types.DataType;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A call of any kernel. The planner moves it into a batch operator where it can; anywhere else it
+ * runs its kernel on a batch of one row.
+ *
+ * <p>It is never foldable, or a call on constants would fail in spite of its guard and put results
+ * of any size into the plan.
+ */
+public final class RaggedCall extends JavaExpression {
+  private static final long serialVersionUID = 1L;
+
+  private final BoundFunction function;
+  private final scala.collection.immutable.List<Expression> arguments;
+  private final int occurrence;
+  private transient @Nullable RowEvaluator evaluator;
+
+  /** {@code occurrence} tells apart equal calls that must not be computed once for all. */
+  public RaggedCall(
+      BoundFunction function,
+      scala.collection.immutable.List<Expression> arguments,
+      int occurrence) {
+    this.function = function;
+    this.arguments = arguments;
+    this.occurrence = occurrence;
+  }
+
+  public BoundFunction function() {
+    return function;
+  }
+
+  /** Returns the arguments that the kernel gets. */
+  public List<Expression> inputs() {
+    return function.inputs().stream().map(position -> arguments.apply((int) position)).toList();
+  }
+
+  public RaggedCall withOccurrence(int newOccurrence) {
+    return newOccurrence == occurrence ? this : new RaggedCall(function, arguments, newOccurrence);
+  }
+
+  /** Called by generated code too, where each instance of a class needs its own buffers. */
+  public RowEvaluator newEvaluator() {
+    return new RowEvaluator(function, inputs());
+  }
+
+  @Override
+  public @Nullable Object eval(InternalRow row) {
+    if (evaluator == null) {
+      evaluator = newEvaluator();
+    }
+    return evaluator.evaluate(row);
+  }
+
+  @Override
+  public ExprCode doGenCode(CodegenContext context, ExprCode result) {
+    String self = context.addReferenceObj("call", this, RaggedCall.class.getName());
+    String state =
+        context.addMutableState(
+            RowEvaluator.class.getName(),
+            "ragged",
+            name -> name + " = " + self + ".newEvaluator();",
+            false,
+            true);
+    Block code = block("");
+    List<String> values = new ArrayList<>();
+    for (Expression input : inputs()) {
+      ExprCode value = input.genCode(context);
+      code = code.$plus(value.code());
+      values.add(boxed(value));
+    }
+    return resultOf(
+        context, result, code, state + ".apply(new Object[] {" + String.join(", ", values) + "})");
+  }
+
+  @Override
+  public scala.collection.immutable.List<Expression> children() {
+    return arguments;
+  }
+
+  @Override
+  public DataType dataType() {
+    return function.resultType();
+  }
+
+  @Override
+  public boolean nullable() {
+    return true;
+  }
+
+  @Override
+  public boolean stateful() {
+    return true;
+  }
+
+  /** From Spark 4.0 on, this keeps the optimizer from moving a filter ahead of its guard. */
+  @SuppressWarnings("MissingOverride")
+  public boolean throwable() {
+    return true;
+  }
+
+  @Override
+  public String prettyName() {
+    return function.name();
+  }
+
+  @Override
+  public String toString() {
+    return arguments.mkString(prettyName() + "(", ", ", ")");
+  }
+
+  @Override
+  protected List<Object> fields() {
+    return List.of(function, arguments, occurrence);
+  }
+
+  @Override
+  protected Expression withChildren(List<Expression> children) {
+    return new RaggedCall(function, Scala.seq(children), occurrence);
+  }
+}

@@ -1,0 +1,216 @@
+package io.sparkragged.udf.internal.function;
+
+import io.sparkragged.udf.internal.expression.ExactCast;
+import io.sparkragged.udf.internal.expression.ExactConversion;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import org.apache.spark.sql.catalyst.expressions.Cast$;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.RuntimeReplaceable;
+import org.apache.spark.sql.catalyst.expressions.Unevaluable;
+import org.apache.spark.sql.internal.SQLConf;
+import org.apache.spark.sql.types.ArrayType;
+import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.DataTypes;
+import org.apache.spark.sql.types.DecimalType;
+import org.apache.spark.sql.types.NullType;
+import org.apache.spark.sql.types.NumericType;
+import org.apache.spark.unsafe.types.UTF8String;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The arguments of one call, by parameter name. Each method checks that an argument is of some
+ * kind, casts it where that loses nothing, and throws {@link WrongCall} otherwise.
+ */
+public final class Arguments {
+  private final String functionName;
+  private final boolean nullOnError;
+  private final List<Parameter> parameters;
+  private final List<Expression> expressions;
+
+  Arguments(
+      String functionName,
+      boolean nullOnError,
+      List<Parameter> parameters,
+      List<Expression> expressions) {
+    this.functionName = functionName;
+    this.nullOnError = nullOnError;
+    this.parameters = parameters;
+    this.expressions = new ArrayList<>(expressions);
+  }
+
+  public boolean isGiven(String name) {
+    return position(name) < expressions.size();
+  }
+
+  public DataType type(String name) {
+    return get(name).dataType();
+  }
+
+  public boolean isList(String name) {
+    return type(name) instanceof ArrayType;
+  }
+
+  /** Takes an array of any elements. */
+  public ArrayType list(String name) {
+    return list(name, 1);
+  }
+
+  /** Takes an array that is nested at least {@code depth} deep. */
+  public ArrayType list(String name, int depth) {
+    DataType type = type(name);
+    if (Types.depth(type) >= depth) {
+      return (ArrayType) type;
+    }
+    if (!Types.isUntyped(type)) {
+      throw wrongType(
+          name, depth == 1 ? "an array" : "an array nested at least " + depth + " deep");
+    }
+    return (ArrayType) cast(name, Types.nest(DataTypes.NullType, depth));
+  }
+
+  /** Takes integers of any width inside exactly {@code depth} arrays. */
+  public void integers(String name, int depth) {
+    DataType type = type(name);
+    if (Types.isUntyped(type) && Types.depth(type) <= depth) {
+      cast(name, Types.nest(DataTypes.LongType, depth));
+    } else if (Types.depth(type) != depth || !Types.isInteger(Types.leaf(type))) {
+      throw wrongType(
+          name,
+          depth == 0 ? "an integer" : "an array of " + "arrays of ".repeat(depth - 1) + "integers");
+    }
+  }
+
+  /** Takes an integer, and refuses at once a constant that would fail on every row. */
+  public void count(String name) {
+    integers(name, 0);
+    if (!nullOnError && constant(get(name)) instanceof Number count && count.longValue() < 0) {
+      throw new WrongCall(name + " is " + count + " but must be at least 0");
+    }
+  }
+
+  /** Takes numbers inside at least {@code depth} arrays. Decimals become doubles. */
+  public DataType numbers(String name, int depth) {
+    DataType type = depth == 0 ? type(name) : list(name, depth);
+    DataType leaf = Types.leaf(type);
+    if (leaf instanceof DecimalType || leaf instanceof NullType) {
+      return cast(name, Types.withLeaf(type, DataTypes.DoubleType));
+    }
+    if (!(leaf instanceof NumericType)) {
+      throw wrongType(name, "numbers, or arrays of numbers");
+    }
+    return type;
+  }
+
+  /**
+   * Takes a value that is to stand among the entries {@code level} arrays inside another argument,
+   * and returns that argument's type. Untyped entries, as of {@code array()}, take the value's
+   * type.
+   */
+  public DataType fillValue(String name, String listName, int level) {
+    DataType value = type(name);
+    DataType entry = Types.descend(type(listName), level);
+    if (Types.isUntyped(entry) && Types.depth(entry) <= Types.depth(value)) {
+      return cast(listName, Types.nest(value, level).asNullable());
+    }
+    if (!value.sameType(entry)) {
+      String zone = SQLConf.get().sessionLocalTimeZone();
+      if (!ExactConversion.isPossible(value, entry)) {
+        Object constant = constant(get(name));
+        throw new WrongCall(
+            name
+                + (constant == null ? "" : " " + get(name).sql())
+                + " has the type "
+                + value.simpleString()
+                + ", which does not fit into "
+                + entry.simpleString());
+      }
+      ExactCast.Target target = new ExactCast.Target(functionName, name, entry.asNullable(), zone);
+      checkFits(get(name), target);
+      expressions.set(position(name), new ExactCast(get(name), target, nullOnError));
+    }
+    return type(listName).asNullable();
+  }
+
+  public int integerOption(String name) {
+    Object value =
+        isGiven(name) ? constant(get(name)) : parameters.get(position(name)).defaultValue();
+    if (isGiven(name) && !Types.isInteger(type(name))
+        || !(value instanceof Number number)
+        || number.longValue() != number.intValue()) {
+      throw new WrongCall(name + " is " + get(name).sql() + " but must be a constant integer");
+    }
+    return number.intValue();
+  }
+
+  /** Takes a constant string that names one of an enum's values, in any letter case. */
+  public <E extends Enum<E>> E choice(String name, Class<E> type) {
+    Object value = constant(get(name));
+    List<String> names = new ArrayList<>();
+    for (E choice : type.getEnumConstants()) {
+      if (value instanceof UTF8String && choice.name().equalsIgnoreCase(value.toString())) {
+        return choice;
+      }
+      names.add("'" + choice.name().toLowerCase(Locale.ROOT) + "'");
+    }
+    throw new WrongCall(
+        name
+            + " is "
+            + get(name).sql()
+            + " but must be one of the constants "
+            + String.join(", ", names));
+  }
+
+  public DataType cast(String name, DataType type) {
+    if (!type(name).sameType(type)) {
+      scala.Option<String> zone = scala.Option.apply(SQLConf.get().sessionLocalTimeZone());
+      expressions.set(position(name), Cast$.MODULE$.apply(get(name), type, zone, true));
+    }
+    return type;
+  }
+
+  public WrongCall wrongType(String name, String expected) {
+    return new WrongCall(
+        name + " has the type " + type(name).simpleString() + " but must be " + expected);
+  }
+
+  List<Expression> expressions() {
+    return expressions;
+  }
+
+  private static void checkFits(Expression value, ExactCast.Target target) {
+    Object constant = constant(value);
+    if (constant != null
+        && new ExactConversion(target.zone())
+            .convert(constant, value.dataType(), target.type())
+            .isEmpty()) {
+      throw new WrongCall(target.misfit(value.sql()));
+    }
+  }
+
+  /** Returns an expression's value if it is known now and is not NULL. */
+  private static @Nullable Object constant(Expression expression) {
+    if (expression instanceof RuntimeReplaceable replaceable) {
+      return constant(replaceable.replacement());
+    }
+    boolean known =
+        expression.foldable()
+            && !expression.exists(
+                part -> part instanceof RuntimeReplaceable || part instanceof Unevaluable);
+    return known ? expression.eval(null) : null;
+  }
+
+  private Expression get(String name) {
+    return expressions.get(position(name));
+  }
+
+  private int position(String name) {
+    for (int i = 0; i < parameters.size(); i++) {
+      if (parameters.get(i).names().contains(name)) {
+        return i;
+      }
+    }
+    throw new IllegalArgumentException(functionName + " has no parameter " + name);
+  }
+}

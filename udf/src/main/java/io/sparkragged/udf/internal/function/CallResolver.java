@@ -1,0 +1,123 @@
+package io.sparkragged.udf.internal.function;
+
+import io.sparkragged.udf.internal.Scala;
+import io.sparkragged.udf.internal.Settings;
+import io.sparkragged.udf.internal.expression.BoundFunction;
+import io.sparkragged.udf.internal.expression.ExactCast;
+import io.sparkragged.udf.internal.expression.RaggedCall;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.apache.spark.sql.AnalysisException;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.Literal$;
+import org.apache.spark.sql.catalyst.expressions.NamedArgumentExpression;
+import org.apache.spark.sql.catalyst.expressions.NamedExpression;
+
+/** Turns a call in a query into an expression, or into an error at analysis. */
+public final class CallResolver {
+  private final FunctionDefinition definition;
+  private final String sqlName;
+  private final boolean nullOnError;
+
+  public CallResolver(FunctionDefinition definition, String sqlName) {
+    this.definition = definition;
+    this.sqlName = sqlName;
+    nullOnError = !sqlName.equals(definition.name());
+  }
+
+  public Expression resolve(List<Expression> given) {
+    try {
+      List<Parameter> parameters = definition.parameters();
+      Arguments arguments = new Arguments(sqlName, nullOnError, parameters, inOrder(given));
+      Binding binding = definition.binder().bind(arguments);
+      List<Expression> children = arguments.expressions();
+      List<Integer> inputs =
+          IntStream.range(0, children.size())
+              .filter(i -> !parameters.get(i).isOption())
+              .boxed()
+              .toList();
+      List<Integer> boxed =
+          inputs.stream()
+              .filter(i -> children.get(i) instanceof ExactCast cast && cast.isBoxed())
+              .map(inputs::indexOf)
+              .toList();
+      BoundFunction function =
+          new BoundFunction(
+              sqlName,
+              binding.resultType(),
+              binding.kernel(),
+              inputs,
+              boxed,
+              nullOnError,
+              Settings.maxRowElements());
+      return new RaggedCall(function, Scala.seq(children), 0);
+    } catch (WrongCall e) {
+      String call = given.stream().map(CallResolver::describe).collect(Collectors.joining(", "));
+      Map<String, String> message =
+          Map.of(
+              "sqlExpr", "\"" + sqlName + "(" + call + ")\"",
+              "msg", sqlName + ": " + e.getMessage(),
+              "hint", "");
+      throw Scala.throwUnchecked(
+          new AnalysisException(
+              "DATATYPE_MISMATCH.TYPE_CHECK_FAILURE_WITH_HINT", Scala.map(message)));
+    }
+  }
+
+  /** Puts named arguments in their places, and defaults into any gap before the last argument. */
+  private List<Expression> inOrder(List<Expression> given) {
+    List<Parameter> parameters = definition.parameters();
+    if (given.size() > parameters.size()) {
+      throw wrongArguments(
+          "it takes at most " + parameters.size() + " arguments, not " + given.size());
+    }
+    TreeMap<Integer, Expression> placed = new TreeMap<>();
+    boolean sawName = false;
+    for (Expression argument : given) {
+      if (argument instanceof NamedArgumentExpression named) {
+        sawName = true;
+        if (placed.put(position(named.key()), named.value()) != null) {
+          throw wrongArguments(named.key() + " is given twice");
+        }
+      } else if (sawName) {
+        throw wrongArguments("an argument without a name follows a named one");
+      } else {
+        placed.put(placed.size(), argument);
+      }
+    }
+    List<Expression> ordered = new ArrayList<>();
+    for (int i = 0; i < parameters.size(); i++) {
+      Parameter parameter = parameters.get(i);
+      if (placed.containsKey(i)) {
+        ordered.add(placed.get(i));
+      } else if (!parameter.isOptional()) {
+        throw wrongArguments("the argument " + parameter.name() + " is missing");
+      } else if (placed.higherKey(i) != null) {
+        ordered.add(Literal$.MODULE$.apply(parameter.defaultValue()));
+      }
+    }
+    return ordered;
+  }
+
+  private int position(String name) {
+    for (int i = 0; i < definition.parameters().size(); i++) {
+      if (definition.parameters().get(i).names().contains(name.toLowerCase(Locale.ROOT))) {
+        return i;
+      }
+    }
+    throw wrongArguments("it has no parameter " + name);
+  }
+
+  private WrongCall wrongArguments(String reason) {
+    return new WrongCall(reason + "; call it as " + definition.signature(sqlName));
+  }
+
+  private static String describe(Expression argument) {
+    return argument instanceof NamedExpression named ? named.name() : argument.sql();
+  }
+}

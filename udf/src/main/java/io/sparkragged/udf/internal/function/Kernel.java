@@ -1,0 +1,16 @@
+package io.sparkragged.udf.internal.function;
+
+import io.sparkragged.kernels.KernelContext;
+import java.io.Serializable;
+import org.apache.arrow.vector.FieldVector;
+
+/** Computes one function over a batch: Arrow vectors in, an Arrow vector out. */
+@FunctionalInterface
+public interface Kernel extends Serializable {
+  /**
+   * Returns one entry for each row, in memory that it gets from the context.
+   *
+   * @param inputs the arguments that were given, but for options, in the order of the parameters
+   */
+  FieldVector apply(Inputs inputs, KernelContext context);
+}

@@ -1,0 +1,53 @@
+package io.sparkragged.udf.internal.function;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One parameter of a function.
+ *
+ * @param names its name, then any other that SQL may use for it
+ * @param defaultValue an option's value where it is left out
+ */
+public record Parameter(
+    List<String> names, Kind kind, boolean isOptional, @Nullable Object defaultValue) {
+
+  /** What an argument may be, which also decides its types in the generated wrappers. */
+  public enum Kind {
+    COLUMN,
+    /** A column that is often a constant whole number. */
+    COUNT,
+    /** A column that is often a constant number. */
+    FACTOR,
+    /** A column that is often a constant element. */
+    FILL_VALUE,
+    INTEGER_OPTION,
+    /** A constant that names a {@code Reduction}. */
+    REDUCTION_OPTION
+  }
+
+  public static Parameter column(String... names) {
+    return of(Kind.COLUMN, names);
+  }
+
+  public static Parameter of(Kind kind, String... names) {
+    return new Parameter(List.of(names), kind, false, null);
+  }
+
+  public static Parameter option(String name, int defaultValue) {
+    return new Parameter(List.of(name), Kind.INTEGER_OPTION, true, defaultValue);
+  }
+
+  public Parameter optional() {
+    return new Parameter(names, kind, true, defaultValue);
+  }
+
+  public String name() {
+    return names.get(0);
+  }
+
+  /** Tells whether the argument is a constant that is read at analysis and is no kernel input. */
+  public boolean isOption() {
+    return kind == Kind.INTEGER_OPTION || kind == Kind.REDUCTION_OPTION;
+  }
+}

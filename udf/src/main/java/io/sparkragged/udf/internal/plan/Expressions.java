@@ -1,0 +1,89 @@
+package io.sparkragged.udf.internal.plan;
+
+import io.sparkragged.udf.internal.Scala;
+import io.sparkragged.udf.internal.expression.ExactCast;
+import io.sparkragged.udf.internal.expression.RaggedCall;
+import java.util.List;
+import org.apache.spark.sql.catalyst.expressions.Alias;
+import org.apache.spark.sql.catalyst.expressions.AttributeSet;
+import org.apache.spark.sql.catalyst.expressions.BinaryExpression;
+import org.apache.spark.sql.catalyst.expressions.Concat;
+import org.apache.spark.sql.catalyst.expressions.ConditionalExpression;
+import org.apache.spark.sql.catalyst.expressions.CreateArray;
+import org.apache.spark.sql.catalyst.expressions.CreateMap;
+import org.apache.spark.sql.catalyst.expressions.CreateNamedStruct;
+import org.apache.spark.sql.catalyst.expressions.DivModLike;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.HigherOrderFunction;
+import org.apache.spark.sql.catalyst.expressions.Murmur3Hash;
+import org.apache.spark.sql.catalyst.expressions.NamedExpression;
+import org.apache.spark.sql.catalyst.expressions.Pmod;
+import org.apache.spark.sql.catalyst.expressions.TernaryExpression;
+import org.apache.spark.sql.catalyst.expressions.TryEval;
+import org.apache.spark.sql.catalyst.expressions.UnaryExpression;
+import org.apache.spark.sql.catalyst.expressions.XxHash64;
+import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import org.apache.spark.sql.catalyst.plans.logical.Project;
+
+/** Small things that the planning rules do with expressions. */
+public final class Expressions {
+  private Expressions() {}
+
+  public static List<Expression> children(Expression expression) {
+    return Scala.list(expression.children());
+  }
+
+  public static Alias alias(Expression expression, String name) {
+    return new Alias(
+        expression,
+        name,
+        NamedExpression.newExprId(),
+        Scala.seq(List.of()),
+        scala.Option.empty(),
+        Scala.seq(List.of()));
+  }
+
+  /** Returns the columns of a plan that some expressions read, in the plan's order. */
+  public static List<NamedExpression> columnsRead(
+      LogicalPlan plan, List<? extends Object> expressions) {
+    AttributeSet read =
+        AttributeSet.apply(
+            Scala.<Expression>seq(expressions.stream().map(Expression.class::cast).toList()));
+    return Scala.<NamedExpression>list(plan.output()).stream().filter(read::contains).toList();
+  }
+
+  /** Returns a plan with just these fields, so that a scan reads no others. */
+  public static LogicalPlan select(List<NamedExpression> fields, LogicalPlan plan) {
+    return fields.equals(Scala.list(plan.output())) ? plan : new Project(Scala.seq(fields), plan);
+  }
+
+  /**
+   * Returns how many of an expression's children, from the first, Spark evaluates whenever it
+   * evaluates the expression, without catching their errors. Only those can be computed ahead.
+   */
+  static int alwaysEvaluatedChildren(Expression expression) {
+    if (expression instanceof TryEval
+        || expression instanceof DivModLike
+        || expression instanceof Pmod) {
+      // A division looks at its divisor first.
+      return 0;
+    }
+    if (expression instanceof RaggedCall
+        || expression instanceof ExactCast
+        || expression instanceof CreateArray
+        || expression instanceof CreateMap
+        || expression instanceof CreateNamedStruct
+        || expression instanceof Murmur3Hash
+        || expression instanceof XxHash64) {
+      return expression.children().size();
+    }
+    boolean startsWithFirstChild =
+        expression instanceof UnaryExpression
+            || expression instanceof BinaryExpression
+            || expression instanceof TernaryExpression
+            || expression instanceof ConditionalExpression
+            || expression instanceof HigherOrderFunction
+            || expression instanceof Concat;
+    return startsWithFirstChild ? Math.min(1, expression.children().size()) : 0;
+  }
+}

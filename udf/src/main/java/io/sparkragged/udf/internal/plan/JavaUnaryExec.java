@@ -1,0 +1,153 @@
+package io.sparkragged.udf.internal.plan;
+
+import io.sparkragged.udf.internal.Scala;
+import java.io.Serializable;
+import java.util.List;
+import org.apache.spark.rdd.RDD;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.catalyst.expressions.Alias;
+import org.apache.spark.sql.catalyst.expressions.Attribute;
+import org.apache.spark.sql.catalyst.expressions.BindReferences;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.execution.ColumnarToRowExec;
+import org.apache.spark.sql.execution.ProjectExec;
+import org.apache.spark.sql.execution.SparkPlan;
+import org.apache.spark.sql.execution.UnaryExecNode;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What the Scala compiler would generate for a physical operator with one child, and the way that
+ * batch operators get at a scan's vectors.
+ */
+public abstract class JavaUnaryExec extends SparkPlan implements UnaryExecNode {
+  private static final long serialVersionUID = 1L;
+
+  private final SparkPlan child;
+
+  /** Computes one partition from its {@code ColumnarBatch}es or {@code InternalRow}s. */
+  protected interface PartitionFunction extends Serializable {
+    scala.collection.Iterator<InternalRow> apply(
+        int partition, scala.collection.Iterator<?> input, boolean columnar);
+  }
+
+  protected JavaUnaryExec(SparkPlan child) {
+    this.child = child;
+  }
+
+  /** Returns the arguments of the one public constructor, in order. */
+  protected abstract List<Object> fields();
+
+  protected abstract SparkPlan withChild(SparkPlan newChild);
+
+  @Override
+  public final SparkPlan child() {
+    return child;
+  }
+
+  @Override
+  public final scala.collection.immutable.List<SparkPlan> children() {
+    return Scala.seq(List.of(child));
+  }
+
+  // Scala 2.12 and 2.13 mean different types by IndexedSeq. Each build overrides one of these two.
+  @SuppressWarnings("MissingOverride")
+  public final SparkPlan withNewChildrenInternal(scala.collection.IndexedSeq<SparkPlan> children) {
+    return withNewChildInternal(children.head());
+  }
+
+  @SuppressWarnings("MissingOverride")
+  public final SparkPlan withNewChildrenInternal(
+      scala.collection.immutable.IndexedSeq<SparkPlan> children) {
+    return withNewChildInternal(children.head());
+  }
+
+  /**
+   * Declines the conversion to rows that Spark puts under every operator that gives rows. A {@code
+   * ColumnarRule} could do that too, but cannot be added to a running SparkSession.
+   */
+  @Override
+  public final SparkPlan withNewChildInternal(SparkPlan newChild) {
+    SparkPlan below =
+        newChild instanceof ProjectExec project
+                && project.projectList().forall(field -> field instanceof Attribute)
+            ? project.child()
+            : newChild;
+    return withChild(below instanceof ColumnarToRowExec conversion ? conversion.child() : newChild);
+  }
+
+  protected final RDD<InternalRow> mapInput(PartitionFunction function) {
+    boolean columnar = child.supportsColumnar();
+    RDD<?> input = columnar ? child.executeColumnar() : child.execute();
+    return mapPartitions(input, function, columnar);
+  }
+
+  /** Binds expressions to the child's columns. */
+  protected final List<Expression> bind(List<? extends Expression> expressions) {
+    org.apache.spark.sql.catalyst.expressions.package$ implicits =
+        org.apache.spark.sql.catalyst.expressions.package$.MODULE$;
+    return expressions.stream()
+        .map(expression -> expression instanceof Alias alias ? alias.child() : expression)
+        .map(
+            expression ->
+                BindReferences.<Expression>bindReference(
+                    expression, implicits.AttributeSeq(child.output()), false))
+        .toList();
+  }
+
+  private static <T> RDD<InternalRow> mapPartitions(
+      RDD<T> input, PartitionFunction function, boolean columnar) {
+    return input.mapPartitionsWithIndex(
+        new Mapper<>(function, columnar), true, Scala.classTag(InternalRow.class));
+  }
+
+  @Override
+  public int productArity() {
+    return fields().size();
+  }
+
+  @Override
+  public Object productElement(int index) {
+    return fields().get(index);
+  }
+
+  @Override
+  public boolean canEqual(Object other) {
+    return getClass().isInstance(other);
+  }
+
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return other instanceof JavaUnaryExec that && canEqual(that) && fields().equals(that.fields());
+  }
+
+  @Override
+  public int hashCode() {
+    return fields().hashCode();
+  }
+
+  /** Spark 3.5's {@code UnaryExecNode} calls the overridden method through this name. */
+  public String org$apache$spark$sql$execution$UnaryExecNode$$super$formattedNodeName() {
+    return super.formattedNodeName();
+  }
+
+  private static final class Mapper<T>
+      extends scala.runtime.AbstractFunction2<
+          Object, scala.collection.Iterator<T>, scala.collection.Iterator<InternalRow>>
+      implements Serializable {
+    private static final long serialVersionUID = 1L;
+
+    private final PartitionFunction function;
+    private final boolean columnar;
+
+    Mapper(PartitionFunction function, boolean columnar) {
+      this.function = function;
+      this.columnar = columnar;
+    }
+
+    @Override
+    public scala.collection.Iterator<InternalRow> apply(
+        Object partition, scala.collection.Iterator<T> input) {
+      return function.apply((Integer) partition, input, columnar);
+    }
+  }
+}

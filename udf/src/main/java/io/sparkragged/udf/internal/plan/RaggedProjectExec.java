@@ -1,0 +1,97 @@
+package io.sparkragged.udf.internal.plan;
+
+import io.sparkragged.udf.internal.Scala;
+import io.sparkragged.udf.internal.batch.BatchLimits;
+import io.sparkragged.udf.internal.batch.OperatorMetrics;
+import io.sparkragged.udf.internal.batch.ProjectionIterator;
+import java.util.List;
+import org.apache.spark.rdd.RDD;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.catalyst.expressions.Attribute;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.NamedExpression;
+import org.apache.spark.sql.catalyst.expressions.SortOrder;
+import org.apache.spark.sql.catalyst.plans.physical.Partitioning;
+import org.apache.spark.sql.execution.ExplainUtils;
+import org.apache.spark.sql.execution.ProjectExec;
+import org.apache.spark.sql.execution.SparkPlan;
+import org.apache.spark.sql.execution.metric.SQLMetric;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A projection that runs the fields which are calls on Arrow batches, together with the calls that
+ * are their arguments. Its input may be columns or rows, and its output is rows.
+ */
+public final class RaggedProjectExec extends JavaUnaryExec {
+  private static final long serialVersionUID = 1L;
+
+  private final scala.collection.immutable.List<NamedExpression> projectList;
+  private transient @Nullable OperatorMetrics operatorMetrics;
+
+  public RaggedProjectExec(scala.collection.Seq<NamedExpression> projectList, SparkPlan child) {
+    super(child);
+    this.projectList = projectList.toList();
+  }
+
+  @Override
+  public RDD<InternalRow> doExecute() {
+    List<Expression> fields =
+        bind(Scala.list(projectList).stream().map(Expression.class::cast).toList());
+    BatchLimits limits = BatchLimits.fromSettings();
+    OperatorMetrics metrics = operatorMetrics();
+    return mapInput(
+        (partition, input, columnar) ->
+            new ProjectionIterator(fields, input, columnar, partition, limits, metrics));
+  }
+
+  @Override
+  public scala.collection.immutable.List<Attribute> output() {
+    return asPlainProjection().output().toList();
+  }
+
+  @Override
+  public Partitioning outputPartitioning() {
+    return asPlainProjection().outputPartitioning();
+  }
+
+  @Override
+  public scala.collection.immutable.List<SortOrder> outputOrdering() {
+    return asPlainProjection().outputOrdering().toList();
+  }
+
+  @Override
+  public scala.collection.immutable.Map<String, SQLMetric> metrics() {
+    return Scala.map(operatorMetrics().byName());
+  }
+
+  @Override
+  public String verboseStringWithOperatorId() {
+    return formattedNodeName()
+        + "\n"
+        + ExplainUtils.generateFieldString("Output", projectList)
+        + "\n"
+        + ExplainUtils.generateFieldString("Input", child().output())
+        + "\n";
+  }
+
+  @Override
+  protected List<Object> fields() {
+    return List.of(projectList, child());
+  }
+
+  @Override
+  protected SparkPlan withChild(SparkPlan newChild) {
+    return new RaggedProjectExec(projectList, newChild);
+  }
+
+  private ProjectExec asPlainProjection() {
+    return new ProjectExec(projectList, child());
+  }
+
+  private synchronized OperatorMetrics operatorMetrics() {
+    if (operatorMetrics == null) {
+      operatorMetrics = OperatorMetrics.create(sparkContext());
+    }
+    return operatorMetrics;
+  }
+}
