@@ -156,6 +156,10 @@
               <includes>
                 <include>src/**/*.java</include>
               </includes>
+              <excludes>
+                <!-- Generated, and checked against its generator. -->
+                <exclude>src/main/java/io/sparkragged/functions.java</exclude>
+              </excludes>
               <googleJavaFormat>
                 <version>1.28.0</version>
               </googleJavaFormat>

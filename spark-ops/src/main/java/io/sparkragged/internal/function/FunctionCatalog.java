@@ -1,0 +1,23 @@
+package io.sparkragged.internal.function;
+
+import io.sparkragged.udf.internal.function.FunctionDefinition;
+import java.util.List;
+
+/** Every function of the library. */
+public final class FunctionCatalog {
+  /** The functions, under the headings of the reference page. */
+  public static final List<Section> SECTIONS =
+      List.of(
+          new Section("Reversing", ReverseFunctions.ALL),
+          new Section("Filling empty rows", FillFunctions.ALL),
+          new Section("Tiling", TileFunctions.ALL));
+
+  /** Functions that belong together. */
+  public record Section(String title, List<FunctionDefinition> functions) {}
+
+  private FunctionCatalog() {}
+
+  public static List<FunctionDefinition> all() {
+    return SECTIONS.stream().flatMap(section -> section.functions().stream()).toList();
+  }
+}

@@ -1,0 +1,47 @@
+package io.sparkragged.generated;
+
+import io.sparkragged.internal.function.FunctionCatalog;
+import io.sparkragged.udf.internal.function.FunctionDefinition;
+import java.util.stream.Collectors;
+
+/** Writes the reference page from the definitions. */
+final class FunctionReference {
+  private static final String HEADER =
+      """
+      <!-- Generated from FunctionCatalog; GeneratedFilesTest says how to write it anew. -->
+
+      # Functions
+
+      Each function has the same name in SQL and in `io.sparkragged.functions`.
+      [Rules](rules.md) says what holds for all of them: types, NULLs, errors and the `try_` forms.
+
+      """;
+
+  private FunctionReference() {}
+
+  static String page() {
+    StringBuilder page = new StringBuilder(HEADER);
+    for (FunctionCatalog.Section section : FunctionCatalog.SECTIONS) {
+      String links =
+          section.functions().stream()
+              .map(function -> "[`%s`](#%1$s)".formatted(function.name()))
+              .collect(Collectors.joining(", "));
+      page.append("- **").append(section.title()).append(":** ").append(links).append('\n');
+    }
+    for (FunctionCatalog.Section section : FunctionCatalog.SECTIONS) {
+      page.append("\n## ").append(section.title()).append('\n');
+      section.functions().forEach(function -> page.append(entry(function)));
+    }
+    return page.toString();
+  }
+
+  private static String entry(FunctionDefinition function) {
+    String examples =
+        function.examples().stream()
+            .map(example -> "SELECT " + example.query() + ";\n-- " + example.result() + "\n")
+            .collect(Collectors.joining());
+    return "\n### %s\n\n`%s`\n\n%s\n```sql\n%s```\n"
+        .formatted(
+            function.name(), function.signature(function.name()), function.description(), examples);
+  }
+}
