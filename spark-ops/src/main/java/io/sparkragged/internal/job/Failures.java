@@ -1,5 +1,6 @@
 package io.sparkragged.internal.job;
 
+import io.sparkragged.kernels.RaggedException;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
@@ -68,7 +69,8 @@ final class Failures {
   }
 
   private static boolean speaksForItself(Throwable cause) {
-    return cause instanceof WrongCallException
+    return cause instanceof RaggedException
+        || cause instanceof WrongCallException
         || cause instanceof JobFailedException
         || cause instanceof ParameterException
         || cause instanceof AnalysisException;

@@ -2,6 +2,7 @@ package io.sparkragged.internal.job;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.sparkragged.Ragged;
 import java.io.PrintStream;
 import java.io.PrintWriter;
 import java.util.Locale;
@@ -79,6 +80,7 @@ public final class Main {
       }
       Job job = (Job) call.subcommand().commandSpec().userObject();
       JobContext context = new JobContext(starter.start(main.verbose), out, err);
+      Ragged.register(context.spark());
       String summary = job.run(context);
       double seconds = (System.nanoTime() - start) / 1e9;
       return new Outcome(

@@ -81,6 +81,19 @@ class TransformTest {
   }
 
   @Test
+  void blamesTheCallForAWrongType(SparkSession spark) {
+    transform(spark, input, "--with", "x=reverse_sequence(id, 1)")
+        .assertFailed(2, "--with 'x'", "reverse_sequence");
+  }
+
+  @Test
+  void endsWithTheMessageOfAKernelOnBadData(SparkSession spark) {
+    Run run = transform(spark, input, "--with", "x=lengths_tile(ids, array(1, 2))");
+    run.assertFailed(1, "3", "2");
+    assertThat(run.lastLine()).startsWith("lengths_tile: ");
+  }
+
+  @Test
   void explainsItself(SparkSession spark) {
     assertThat(Run.of(spark, "transform", "--help").assertSucceeded().out())
         .contains("--with", "Examples:");
