@@ -1,0 +1,97 @@
+package io.sparkragged.internal.job;
+
+import static io.sparkragged.functions.reverse_sequence;
+import static java.util.concurrent.TimeUnit.SECONDS;
+import static org.apache.spark.sql.functions.col;
+import static org.apache.spark.sql.functions.size;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.sparkragged.testkit.LocalSpark;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.concurrent.CompletableFuture;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.execution.QueryExecution;
+import org.apache.spark.sql.util.QueryExecutionListener;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.ExtendWith;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** Runs the examples of the README and the page on jobs, as they are printed there. */
+@ExtendWith(LocalSpark.class)
+class ManualExamplesTest {
+  private static final Path ROOT = Path.of("..").toAbsolutePath().normalize();
+  private static final Pattern SHELL_WORD = Pattern.compile("'([^']*)'|([^\\s\\\\]+)");
+
+  @ParameterizedTest
+  @ValueSource(strings = {"README.md", "docs/jobs.md"})
+  void commandPrintsItsTableOnTheBatchOperator(String page, SparkSession spark) throws Exception {
+    PlanOfKernels plan = new PlanOfKernels();
+    spark.listenerManager().register(plan);
+
+    Run run = Run.of(spark, arguments(firstBlock(page, "sh"))).assertSucceeded();
+
+    assertThat(run.out().strip()).isEqualToNormalizingNewlines(firstBlock(page, "text"));
+    assertThat(plan.text.get(30, SECONDS)).containsPattern("(?m)^[ :+*()\\d-]*Ragged\\w+");
+  }
+
+  @Test
+  void queryGivesTheResultInItsComment(SparkSession spark) throws IOException {
+    String query = firstBlock("README.md", "sql");
+    assertThat(query).endsWith("-- " + spark.sql(query).first().getList(0));
+  }
+
+  @Test
+  void javaSnippetIsCodeThatRuns(SparkSession spark) throws IOException {
+    Dataset<Row> baskets = spark.sql("SELECT array(1, 2, 3) AS items");
+    Dataset<Row> reversed =
+        baskets.select(reverse_sequence(col("items"), size(col("items"))).as("reversed"));
+
+    assertThat(reversed.first().getList(0)).containsExactly(3, 2, 1);
+    Path source = Path.of("src/test/java", getClass().getName().replace('.', '/') + ".java");
+    assertThat(Files.readString(source))
+        .containsIgnoringWhitespaces(firstBlock("README.md", "java"));
+  }
+
+  private static String firstBlock(String page, String language) throws IOException {
+    Matcher block =
+        Pattern.compile("(?s)```" + language + "\\R(.*?)\\R```")
+            .matcher(Files.readString(ROOT.resolve(page)));
+    assertThat(block.find()).as("%s has a block of %s", page, language).isTrue();
+    return block.group(1);
+  }
+
+  private static Object[] arguments(String command) {
+    assertThat(command).startsWith("bin/spark-ragged ");
+    return SHELL_WORD
+        .matcher(command)
+        .results()
+        .skip(1)
+        .map(word -> word.group(1) != null ? word.group(1) : word.group(2))
+        .map(word -> word.startsWith("examples/") ? ROOT.resolve(word).toString() : word)
+        .toArray();
+  }
+
+  /** Picks the query that calls the kernels out of those that a job runs. */
+  private static final class PlanOfKernels implements QueryExecutionListener {
+    final CompletableFuture<String> text = new CompletableFuture<>();
+
+    @Override
+    public void onSuccess(String action, QueryExecution query, long nanoseconds) {
+      if (query.analyzed().toString().contains("reverse_sequence")) {
+        text.complete(query.executedPlan().toString());
+      }
+    }
+
+    @Override
+    public void onFailure(String action, QueryExecution query, Exception failure) {
+      text.completeExceptionally(failure);
+    }
+  }
+}
