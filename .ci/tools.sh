@@ -1,0 +1,37 @@
+# shellcheck shell=bash
+# Source this after a build. It installs the tools of the checks once, puts them on the PATH,
+# and sets RAGGED_BUNDLE to the bundle jar.
+
+use_tools() {
+  local packages=(
+    python=3.12 pyspark=4.1.2 pyarrow=24 ruff=0.16 mypy=1.20 shellcheck=0.11 nbclient ipykernel
+  )
+  local folder=${RAGGED_TOOLS_DIR:-${XDG_CACHE_HOME:-$HOME/.cache}/spark-ragged/tools}
+  local program missing=
+  for program in python spark-submit ruff mypy shellcheck jupyter-execute; do
+    [[ -x $folder/bin/$program ]] || missing=$program
+  done
+  if [[ -n $missing ]]; then
+    if ! command -v micromamba >/dev/null; then
+      echo "$folder lacks $missing, and micromamba is not on the PATH to install it." >&2
+      return 1
+    fi
+    local action=create
+    [[ ! -d $folder/conda-meta ]] || action=install
+    micromamba "$action" -y -q -p "$folder" -c conda-forge "${packages[@]}" || return
+  fi
+  PATH=$(cd "$folder/bin" && pwd):$PATH
+  unset SPARK_HOME
+  export PATH SPARK_LOCAL_IP=127.0.0.1
+}
+
+find_bundle() {
+  local bundles=("$PWD"/spark-ops/target/spark-ragged-4.1_*-bundle.jar)
+  if [[ ${#bundles[@]} -ne 1 || ! -f ${bundles[0]} ]]; then
+    echo "Expected one bundle in spark-ops/target; run ./mvnw clean package." >&2
+    return 1
+  fi
+  export RAGGED_BUNDLE=${bundles[0]}
+}
+
+use_tools && find_bundle
