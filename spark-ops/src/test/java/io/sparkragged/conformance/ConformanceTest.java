@@ -1,0 +1,130 @@
+package io.sparkragged.conformance;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.DynamicTest.dynamicTest;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.sparkragged.support.Failures;
+import io.sparkragged.support.Plans;
+import io.sparkragged.support.Results;
+import io.sparkragged.support.Table;
+import io.sparkragged.testkit.LocalSpark;
+import java.util.Collections;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.stream.Collectors;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.SparkSession;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.DynamicTest;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestFactory;
+import org.junit.jupiter.api.extension.ExtendWith;
+
+/** Runs each case on every execution path, at every batch size. */
+@ExtendWith(LocalSpark.class)
+class ConformanceTest {
+  /** A case that calls one of these is left out. */
+  private static final Set<String> NOT_YET_PROVIDED =
+      Set.of(
+          """
+          segment_reduce segment_reduce_grad segment_agg
+          segment_sum segment_mean segment_sqrt_n segment_min segment_max segment_prod
+          lengths_reduce lengths_reduce_grad ragged_reduce ragged_reduce_grad
+
+          indexed_slices slices_coalesce slices_add slices_scale slices_norm slices_agg
+          slices_to_dense slices_from_dense slices_to_sparse slices_from_sparse
+          ragged_gather ragged_gather_grad scatter_add
+
+          pad_sequence truncate_sequence sequence_mask strip_padding sliding_windows hash_bucket
+          row_lengths row_splits value_rowids from_row_lengths from_row_splits from_value_rowids
+          collect_sequence
+          """
+              .split("\\s+"));
+
+  /** A small query mostly waits for Spark's scheduler, so several cases run at once. */
+  private final ExecutorService threads = Executors.newFixedThreadPool(4);
+
+  @AfterEach
+  void stopThreads() {
+    threads.shutdownNow();
+  }
+
+  @TestFactory
+  List<DynamicTest> cases(SparkSession spark) {
+    return ConformanceCase.all().stream()
+        .filter(example -> Collections.disjoint(example.functions(), NOT_YET_PROVIDED))
+        .map(
+            example -> {
+              Future<?> run = threads.submit(() -> check(example, spark.newSession()));
+              return dynamicTest(example.name(), () -> await(run));
+            })
+        .toList();
+  }
+
+  @Test
+  void onlyCasesOfMissingFunctionsAreLeftOut(SparkSession spark) {
+    Set<String> missing =
+        ConformanceCase.all().stream()
+            .flatMap(example -> example.functions().stream())
+            .filter(name -> !spark.catalog().functionExists(name))
+            .collect(Collectors.toSet());
+    assertThat(missing).as("functions that cases call and Spark lacks").isEqualTo(NOT_YET_PROVIDED);
+  }
+
+  private static void await(Future<?> run) throws Throwable {
+    try {
+      run.get();
+    } catch (ExecutionException e) {
+      throw e.getCause();
+    }
+  }
+
+  private static void check(ConformanceCase example, SparkSession spark) {
+    SparkSession.setActiveSession(spark);
+    Table table = Table.of(example.input(spark));
+    table.onEveryPath(
+        path -> {
+          boolean batched = path.isVectorized() && !example.isGuarded();
+          String where = example.name() + " on " + path;
+          spark.conf().unset("spark.ragged.batchRows");
+          checkQuery(example, spark, batched, where);
+          for (int batchRows : new int[] {1, 3}) {
+            spark.conf().set("spark.ragged.batchRows", batchRows);
+            checkQuery(example, spark, batched, where + " in batches of " + batchRows);
+          }
+        });
+  }
+
+  private static void checkQuery(
+      ConformanceCase example, SparkSession spark, boolean batched, String where) {
+    if (!example.errorWords().isEmpty()) {
+      Failures.assertFails(
+          where, () -> spark.sql(example.sql()).collectAsList(), example.errorWords());
+      return;
+    }
+    Dataset<Row> query = spark.sql(example.sql());
+    List<Row> rows = query.collectAsList();
+    JsonNode expected = example.json().get("expect");
+    assertThat(rows).as(where).hasSize(expected.size());
+    for (int i = 0; i < rows.size(); i++) {
+      assertThat(JsonValues.matches(expected.get(i), rows.get(i)))
+          .withFailMessage(
+              "%s: row %d is %s, not %s", where, i, Results.spell(rows.get(i)), expected.get(i))
+          .isTrue();
+    }
+    if (example.json().has("type")) {
+      assertThat(query.schema().fields()[0].dataType().catalogString())
+          .as(where)
+          .isEqualTo(example.json().get("type").asText());
+    }
+    assertThat(!Plans.batchOperators(query).isEmpty())
+        .as("%s has a batch operator in%n%s", where, Plans.of(query))
+        .isEqualTo(batched);
+  }
+}
