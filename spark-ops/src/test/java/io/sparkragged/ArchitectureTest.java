@@ -1,0 +1,109 @@
+package io.sparkragged;
+
+import static com.tngtech.archunit.base.DescribedPredicate.not;
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAPackage;
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAnyPackage;
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.tngtech.archunit.core.domain.JavaClasses;
+import com.tngtech.archunit.core.importer.ClassFileImporter;
+import java.io.IOException;
+import java.nio.file.FileVisitResult;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.SimpleFileVisitor;
+import java.nio.file.attribute.BasicFileAttributes;
+import java.util.ArrayList;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+
+/** Holds the modules to their arrows: spark-ops uses udf, which uses arrow-kernels. */
+class ArchitectureTest {
+  private static final String KERNELS = "io.sparkragged.kernels..";
+  private static final String UDF = "io.sparkragged.udf..";
+  private static final String TEST_KIT = "io.sparkragged.testkit..";
+  private static final String[] SPARK_OPS = {"io.sparkragged", "io.sparkragged.internal.."};
+
+  private static final JavaClasses PRODUCT =
+      new ClassFileImporter()
+          .withImportOption(location -> !location.contains("/test-classes/"))
+          .importPackages("io.sparkragged");
+
+  @Test
+  void kernelsNeedOnlyArrow() {
+    noClasses()
+        .that()
+        .resideInAPackage(KERNELS)
+        .should()
+        .dependOnClassesThat(
+            resideInAnyPackage("org.apache.spark..", "scala..", "io.sparkragged..")
+                .and(not(resideInAPackage(KERNELS))))
+        .check(PRODUCT);
+  }
+
+  @Test
+  void theEngineKnowsNoParticularKernel() {
+    noClasses()
+        .that()
+        .resideInAPackage(UDF)
+        .should()
+        .dependOnClassesThat()
+        .haveNameMatching("io\\.sparkragged\\..*(ReverseSequence|FillEmptyRows|LengthsTile).*")
+        .orShould()
+        .dependOnClassesThat()
+        .resideInAnyPackage(SPARK_OPS)
+        .check(PRODUCT);
+  }
+
+  @Test
+  void sparkOpsUsesNoSparkInternals() {
+    noClasses()
+        .that()
+        .resideInAnyPackage(SPARK_OPS)
+        .should()
+        .dependOnClassesThat()
+        .resideInAnyPackage("org.apache.spark.sql.catalyst..", "org.apache.spark.sql.execution..")
+        .check(PRODUCT);
+  }
+
+  @Test
+  void theTestKitNeedsNoOtherModule() {
+    noClasses()
+        .that()
+        .resideInAPackage(TEST_KIT)
+        .should()
+        .dependOnClassesThat(
+            resideInAPackage("io.sparkragged..").and(not(resideInAPackage(TEST_KIT))))
+        .check(PRODUCT);
+  }
+
+  @Test
+  void thereIsNoScalaSource() throws IOException {
+    Path repository = Path.of("").toAbsolutePath().getParent();
+    assertThat(repository.resolve("mvnw")).exists();
+    List<Path> scalaSources = new ArrayList<>();
+    Files.walkFileTree(
+        repository,
+        new SimpleFileVisitor<>() {
+          /** Build output and downloaded tools may hold Spark's own examples. */
+          @Override
+          public FileVisitResult preVisitDirectory(Path folder, BasicFileAttributes attributes) {
+            return folder.endsWith("target")
+                    || folder.endsWith(".git")
+                    || folder.endsWith(".ci/tools")
+                ? FileVisitResult.SKIP_SUBTREE
+                : FileVisitResult.CONTINUE;
+          }
+
+          @Override
+          public FileVisitResult visitFile(Path file, BasicFileAttributes attributes) {
+            if (file.toString().endsWith(".scala")) {
+              scalaSources.add(file);
+            }
+            return FileVisitResult.CONTINUE;
+          }
+        });
+    assertThat(scalaSources).isEmpty();
+  }
+}

@@ -1,0 +1,76 @@
+package io.sparkragged.rules;
+
+import io.sparkragged.support.Table;
+import io.sparkragged.testkit.LocalSpark;
+import org.apache.spark.sql.SparkSession;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.ExtendWith;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** A call does not fail on rows that a conditional or a filter keeps from it. */
+@ExtendWith(LocalSpark.class)
+class GuardsTest {
+  private Table table;
+
+  @BeforeEach
+  void makeTable(SparkSession spark) {
+    table =
+        Table.of(
+            spark, "a array<int>, n int", "array(1, 2), 2", "array(3, 4), 57", "array(5, 6), 1");
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          if(n <= 2, reverse_sequence(a, n), a)                      | [2, 1] | [3, 4] | [5, 6]
+          CASE WHEN n > 2 THEN 0 WHEN reverse_sequence(a, n)[0] = 2 THEN 1 END | 1 | 0 | NULL
+          coalesce(if(n > 2, a, NULL), reverse_sequence(a, n))       | [2, 1] | [3, 4] | [5, 6]
+          nvl(if(n > 2, a, NULL), reverse_sequence(a, n))            | [2, 1] | [3, 4] | [5, 6]
+          n <= 2 AND reverse_sequence(a, n)[0] = 2                   | true   | false  | false
+          n > 2 OR reverse_sequence(a, n)[0] = 2                     | true   | true   | false
+          n <= 2 AND reverse_sequence(a, n)[0] = 2 AND reverse_sequence(a, n)[1] = 1 | true | false | false
+          n > 2 OR reverse_sequence(a, n)[0] + reverse_sequence(a, n)[1] = 3 | true | true | false
+          if(n <= 2, concat(reverse_sequence(a, n), reverse_sequence(a, n)), NULL) | [2, 1, 2, 1] | NULL | [5, 6, 5, 6]
+          if(n > 99, reverse_sequence(array(1), 57), a)              | [1, 2] | [3, 4] | [5, 6]
+          """)
+  void excludedRowsAreNotEvaluated(String expression, String first, String second, String third) {
+    table.assertGives(expression, first, second, third);
+  }
+
+  /** Spark evaluates a repeated subexpression once, ahead of the conditions around it. */
+  @Test
+  void aCallRepeatedUnderSeparateGuards() {
+    table.assertGives(
+        "n <= 2 AND reverse_sequence(a, n)[0] = 2, n > 2 OR reverse_sequence(a, n)[1] = 6",
+        "true, false",
+        "false, true",
+        "false, true");
+  }
+
+  @Test
+  void aFilterGuardsTheSelectList() {
+    table.assertQueryGives(
+        "SELECT reverse_sequence(a, n) FROM t WHERE n <= size(a) ORDER BY id", "[2, 1]", "[5, 6]");
+  }
+
+  @Test
+  void aFiltersFirstConditionGuardsItsSecond() {
+    table.assertQueryGives(
+        "SELECT id FROM t WHERE n <= size(a) AND reverse_sequence(a, n)[0] = 2", "0");
+    table.assertQueryGives(
+        """
+        SELECT r FROM (SELECT reverse_sequence(a, n) AS r FROM t WHERE n <= size(a))
+        WHERE r IS NOT NULL AND size(r) = 2 AND r[0] = 2
+        """,
+        "[2, 1]");
+  }
+
+  @Test
+  void rowsThatTheGuardAdmitsStillFail() {
+    table.assertFails("if(n > 2, reverse_sequence(a, n), a)", "reverse_sequence", "57");
+  }
+}
