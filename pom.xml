@@ -24,6 +24,7 @@
     <module>test-kit</module>
     <module>udf</module>
     <module>spark-ops</module>
+    <module>benchmarks</module>
   </modules>
 
   <properties>

@@ -1,0 +1,14 @@
+package io.sparkragged.benchmarks;
+
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+
+/** The entry point of {@code benchmarks/run}, with one command for each level of measurement. */
+@Command(name = "benchmarks/run", mixinStandardHelpOptions = true, subcommands = Queries.class)
+public final class Benchmarks {
+  private Benchmarks() {}
+
+  public static void main(String[] arguments) {
+    System.exit(new CommandLine(new Benchmarks()).execute(arguments));
+  }
+}
