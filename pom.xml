@@ -53,6 +53,7 @@
       -Dio.netty.tryReflectionSetAccessible=true
     </spark.jvm.flags>
     <recent.jvm.flags/>
+    <test.jvm.flags/>
     <classes.folder>spark-${spark.line}</classes.folder>
   </properties>
 
@@ -142,7 +143,7 @@
           <artifactId>maven-surefire-plugin</artifactId>
           <version>3.5.4</version>
           <configuration>
-            <argLine>-Xmx3g -XX:+UseParallelGC ${spark.jvm.flags} ${recent.jvm.flags}</argLine>
+            <argLine>-Xmx3g -XX:+UseParallelGC ${spark.jvm.flags} ${recent.jvm.flags} ${test.jvm.flags}</argLine>
             <environmentVariables>
               <SPARK_LOCAL_IP>127.0.0.1</SPARK_LOCAL_IP>
             </environmentVariables>

@@ -72,7 +72,7 @@ class AnalysisTest {
           reverse_sequence(n, n)                       | int
           reverse_sequence(a, text)                    | string
           reverse_sequence(a, 1.5d)                    | double
-          reverse_sequence(a)                          | 2
+          reverse_sequence(a)                          | length
           reverse_sequence(a, n, 1, 0, 0)              | 5
           reverse_sequence(a, n, 41)                   | 41
           reverse_sequence(a, n, n)                    | seq_axis

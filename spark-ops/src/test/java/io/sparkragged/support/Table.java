@@ -45,6 +45,12 @@ public final class Table {
     }
     // With one partition, ORDER BY needs no job to sample its input.
     spark.conf().set("spark.sql.shuffle.partitions", "1");
+    // Otherwise a filter on literal rows runs in the optimizer, and never reaches a task.
+    spark
+        .conf()
+        .set(
+            "spark.sql.optimizer.excludedRules",
+            "org.apache.spark.sql.catalyst.optimizer.ConvertToLocalRelation");
   }
 
   public static Table of(Dataset<Row> rows) {
