@@ -1,0 +1,225 @@
+package io.sparkragged.kernels;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static io.sparkragged.kernels.testing.Lists.list;
+import static io.sparkragged.kernels.testing.Lists.map;
+import static io.sparkragged.kernels.testing.Lists.tabulate;
+import static io.sparkragged.kernels.testing.Lists.field;
+import static io.sparkragged.kernels.testing.Refusal.require;
+import static io.sparkragged.kernels.testing.Refusal.natural;
+import static io.sparkragged.kernels.testing.Refusal.naturals;
+import static io.sparkragged.kernels.testing.Adjoint.dot;
+import static io.sparkragged.kernels.testing.Types.lists;
+import static io.sparkragged.kernels.testing.Types.INT;
+import static io.sparkragged.kernels.testing.Types.LONG;
+import static io.sparkragged.kernels.testing.Types.DOUBLE;
+import static io.sparkragged.kernels.testing.Types.BOOLEAN;
+import static io.sparkragged.kernels.testing.Types.STRING;
+import java.util.List;
+import java.util.Map;
+import java.util.ArrayList;
+import java.util.stream.Stream;
+import org.apache.arrow.vector.types.pojo.Field;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestFactory;
+import org.junit.jupiter.api.DynamicTest;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+import io.sparkragged.kernels.testing.Types;
+import io.sparkragged.kernels.testing.Lists;
+import io.sparkragged.kernels.testing.Sums;
+import io.sparkragged.kernels.testing.Call;
+import io.sparkragged.kernels.testing.Specification;
+import io.sparkragged.kernels.testing.Seeds;
+import io.sparkragged.kernels.testing.KernelHarness;
+import io.sparkragged.kernels.testing.Adjoint;
+
+class FillEmptyRowsByIndexTest {
+  private static final List<String> RAGGED_FIELDS = fields("output_value_rowids");
+  private static final List<String> SPARSE_FIELDS = fields("output_indices");
+  private static final List<String> GRADIENT_FIELDS = List.of("d_values", "d_default_value");
+
+  @TestFactory
+  Stream<DynamicTest> fillRagged() {
+    return KernelHarness.tests(
+        random -> {
+          Field element = random.anyType();
+          return new Specification(
+              raggedCall(random.integerType(), element, random.integerType()),
+              resultType(RAGGED_FIELDS, 1, element),
+              () -> {
+                int count = random.size();
+                int height = random.size();
+                return Lists.of(
+                    random.indices(count, height - 1),
+                    random.values(random.about(count), element),
+                    random.oneIn(20) ? -1L : (long) height,
+                    random.value(element));
+              },
+              row -> row.subList(0, 3).contains(null) ? null : filledRagged(row));
+        });
+  }
+
+  @TestFactory
+  Stream<DynamicTest> fillSparse() {
+    return KernelHarness.tests(
+        random -> {
+          Field element = random.anyType();
+          return new Specification(
+              sparseCall(random.integerType(), element, random.integerType()),
+              resultType(SPARSE_FIELDS, 2, element),
+              () -> {
+                int count = random.size();
+                int rank = random.about(random.between(1, 3));
+                List<Object> shape = random.listOf(rank, () -> (long) Math.max(1, random.size()));
+                List<Object> indices = random.listOf(count, () -> map(shape, size -> (long) random.between(0, natural(size) - 1)));
+                if (count > 0 && random.oneIn(5)) {
+                  indices.set(random.between(0, count - 1), random.oneIn(4) ? null : random.indices(random.about(rank), 3));
+                }
+                return Lists.of(
+                    indices,
+                    random.values(random.about(count), element),
+                    random.oneIn(6) ? random.indices(rank, 2) : shape,
+                    random.value(element));
+              },
+              row ->
+                  row.subList(0, 3).contains(null)
+                      ? null
+                      : filled(list(row.get(0)), list(row.get(1)), naturals(row.get(2)), row.get(3)));
+        });
+  }
+
+  @TestFactory
+  Stream<DynamicTest> gradient() {
+    return KernelHarness.tests(
+        random -> {
+          int rank = random.between(0, 2);
+          Field number = random.numberType();
+          Field sum = Sums.resultType(rank, number);
+          return new Specification(
+              gradientCall(random.integerType(), lists(rank, number)),
+              Types.struct(GRADIENT_FIELDS, lists(1, sum), sum),
+              () -> {
+                int size = random.size();
+                return Lists.of(random.indices(random.size(), size - 1), random.slices(size, rank, number));
+              },
+              row -> row.contains(null) ? null : gradientOf(naturals(row.get(0)), list(row.get(1)), rank, number));
+        });
+  }
+
+  @Test
+  void gradientIsTheAdjointOfBothFills() {
+    Seeds.forEach(
+        "adjoint",
+        random -> {
+          List<Integer> shape = random.shape(random.between(0, 2));
+          Field slice = lists(shape.size(), DOUBLE);
+          long height = random.between(1, 8);
+          List<Object> ids = random.listOf(random.size(), () -> (long) random.between(0, (int) height - 1));
+          Object values = Adjoint.slices(random, ids.size(), shape);
+          Object filler = Adjoint.slice(random, shape);
+          for (Object filled :
+              List.of(
+                  raggedCall(INT, slice, INT).on(ids, values, height, filler),
+                  sparseCall(INT, slice, INT).on(map(ids, id -> Lists.of(id, 1L)), values, Lists.of(height, 2L), filler))) {
+            Object output = field(filled, "output_values");
+            Object gradient = Adjoint.like(random, output);
+            Object back = gradientCall(LONG, slice).on(field(filled, "reverse_index_map"), gradient);
+            assertThat(dot(values, field(back, "d_values")) + dot(filler, field(back, "d_default_value")))
+                .isEqualTo(dot(output, gradient));
+          }
+        });
+  }
+
+  @ParameterizedTest
+  @ValueSource(longs = {100_000_001, (1L << 32) + 1, Long.MAX_VALUE})
+  void refusesHugeHeights(long height) {
+    assertThatThrownBy(() -> raggedCall(INT, INT, LONG).on(List.of(), List.of(), height, 0L))
+        .isInstanceOf(RaggedException.class)
+        .hasMessageContainingAll(Long.toString(height), "maxRowElements is 100000000");
+    assertThatThrownBy(() -> sparseCall(INT, INT, LONG).on(List.of(), List.of(), List.of(height), 0L))
+        .isInstanceOf(RaggedException.class)
+        .hasMessageContainingAll(Long.toString(height), "maxRowElements is 100000000");
+  }
+
+  @Test
+  void takesHugeSizesOnTheOtherAxes() {
+    Object indices = Lists.of(Lists.of(1L, Long.MAX_VALUE - 1));
+    Object filled = sparseCall(LONG, STRING, LONG).on(indices, Lists.of("a"), Lists.of(2L, Long.MAX_VALUE), "x");
+    assertThat(field(filled, "output_indices")).isEqualTo(Lists.of(Lists.of(0L, 0L), Lists.of(1L, Long.MAX_VALUE - 1)));
+  }
+
+  private static List<String> fields(String indices) {
+    return List.of(indices, "output_values", "empty_row_indicator", "reverse_index_map");
+  }
+
+  private static Field resultType(List<String> names, int indexDepth, Field element) {
+    return Types.struct(names, lists(indexDepth, LONG), lists(1, element), lists(1, BOOLEAN), lists(1, LONG));
+  }
+
+  private static Call raggedCall(Field id, Field element, Field height) {
+    return Call.of(
+        (in, context) -> FillEmptyRowsByIndex.fillRagged(in.list(0), in.list(1), in.get(2), in.get(3), context),
+        lists(1, id), lists(1, element), height, element);
+  }
+
+  private static Call sparseCall(Field index, Field element, Field size) {
+    return Call.of(
+        (in, context) -> FillEmptyRowsByIndex.fillSparse(in.list(0), in.list(1), in.list(2), in.get(3), context),
+        lists(2, index), lists(1, element), lists(1, size), element);
+  }
+
+  private static Call gradientCall(Field index, Field slice) {
+    return Call.of((in, context) -> FillEmptyRowsByIndex.gradient(in.list(0), in.list(1), context), lists(1, index), lists(1, slice));
+  }
+
+  /** The ragged fill is the sparse one at rank 1. */
+  private static Object filledRagged(List<Object> row) {
+    Map<String, Object> sparse =
+        filled(map(row.get(0), id -> Lists.of(id)), list(row.get(1)), List.of(natural(row.get(2))), row.get(3));
+    sparse.put("output_value_rowids", map(sparse.remove("output_indices"), index -> list(index).get(0)));
+    return sparse;
+  }
+
+  private static Map<String, Object> filled(List<Object> indices, List<Object> values, List<Integer> shape, Object filler) {
+    require(!shape.isEmpty() && indices.size() == values.size());
+    for (Object index : indices) {
+      require(index != null && list(index).size() == shape.size());
+      for (int axis = 0; axis < shape.size(); axis++) {
+        require(natural(list(index).get(axis)) < shape.get(axis));
+      }
+    }
+    List<Object> outputIndices = new ArrayList<>();
+    List<Object> outputValues = new ArrayList<>();
+    List<Object> isEmpty = new ArrayList<>();
+    Object[] reverseMap = new Object[values.size()];
+    for (int row = 0; row < shape.get(0); row++) {
+      int before = outputValues.size();
+      for (int i = 0; i < values.size(); i++) {
+        if (natural(list(indices.get(i)).get(0)) == row) {
+          reverseMap[i] = (long) outputValues.size();
+          outputIndices.add(indices.get(i));
+          outputValues.add(values.get(i));
+        }
+      }
+      isEmpty.add(outputValues.size() == before);
+      if (outputValues.size() == before) {
+        List<Object> index = tabulate(shape.size(), axis -> 0L);
+        index.set(0, (long) row);
+        outputIndices.add(index);
+        outputValues.add(filler);
+      }
+    }
+    return Lists.struct(SPARSE_FIELDS, outputIndices, outputValues, isEmpty, Lists.of(reverseMap));
+  }
+
+  private static Object gradientOf(List<Integer> reverseMap, List<Object> gradient, int rank, Field number) {
+    require(reverseMap.stream().allMatch(position -> position < gradient.size()));
+    List<Object> others = tabulate(gradient.size(), i -> reverseMap.contains(i) ? null : gradient.get(i));
+    return Lists.struct(
+        GRADIENT_FIELDS,
+        reverseMap.stream().map(gradient::get).toList(),
+        new Sums(gradient, rank, number).of(others));
+  }
+}
