@@ -41,6 +41,8 @@
       <plugin>
         <artifactId>maven-compiler-plugin</artifactId>
         <configuration>
+          <!-- The newer API does not pass the next option on. -->
+          <forceLegacyJavacApi>true</forceLegacyJavacApi>
           <compilerArgs combine.children="append">
             <arg>-XDignore.symbol.file</arg>
           </compilerArgs>

@@ -11,6 +11,7 @@ import io.sparkragged.kernels.internal.reduce.Shape;
 import io.sparkragged.kernels.internal.reduce.Slices;
 import java.util.BitSet;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.apache.arrow.vector.FieldVector;
 import org.apache.arrow.vector.complex.ListVector;
 import org.apache.arrow.vector.complex.StructVector;
@@ -135,7 +136,12 @@ public final class FillEmptyRowsByIndex {
           Checks.indices(
               "reverse_index_map", maps, row, "the size of grad_values", gradients.length(row));
           Shape shape = slices.shapeOfRow(row);
-          toValues.checkRoom(shape, maps.length(row));
+          toValues.checkRoom(
+              shape,
+              IntStream.range(maps.start(row), maps.end(row))
+                  .filter(
+                      i -> !slices.isNull(gradients.start(row) + (int) maps.elements().integer(i)))
+                  .count());
           taken.clear();
           for (int i = maps.start(row); i < maps.end(row); i++) {
             int position = (int) maps.elements().integer(i);

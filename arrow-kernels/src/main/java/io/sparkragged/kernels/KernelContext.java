@@ -42,7 +42,10 @@ public final class KernelContext {
     return new KernelContext(allocator, DEFAULT_MAX_ROW_ELEMENTS, Long.MAX_VALUE, false, null);
   }
 
-  /** Makes a row bad if its result has more than {@code limit} elements at any one depth. */
+  /**
+   * Makes a row bad if its result has more than {@code limit} elements at any one depth. Those that
+   * a NULL entry spans in Arrow's memory count too.
+   */
   public KernelContext withMaxRowElements(int limit) {
     if (limit < 1) {
       throw new IllegalArgumentException("maxRowElements is " + limit + " but must be at least 1");

@@ -1,39 +1,40 @@
 package io.sparkragged.kernels;
 
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static io.sparkragged.kernels.testing.Adjoint.dot;
+import static io.sparkragged.kernels.testing.Lists.field;
 import static io.sparkragged.kernels.testing.Lists.list;
 import static io.sparkragged.kernels.testing.Lists.map;
 import static io.sparkragged.kernels.testing.Lists.tabulate;
-import static io.sparkragged.kernels.testing.Lists.field;
-import static io.sparkragged.kernels.testing.Refusal.require;
 import static io.sparkragged.kernels.testing.Refusal.natural;
 import static io.sparkragged.kernels.testing.Refusal.naturals;
-import static io.sparkragged.kernels.testing.Adjoint.dot;
-import static io.sparkragged.kernels.testing.Types.lists;
+import static io.sparkragged.kernels.testing.Refusal.require;
+import static io.sparkragged.kernels.testing.Types.BOOLEAN;
+import static io.sparkragged.kernels.testing.Types.DOUBLE;
 import static io.sparkragged.kernels.testing.Types.INT;
 import static io.sparkragged.kernels.testing.Types.LONG;
-import static io.sparkragged.kernels.testing.Types.DOUBLE;
-import static io.sparkragged.kernels.testing.Types.BOOLEAN;
 import static io.sparkragged.kernels.testing.Types.STRING;
+import static io.sparkragged.kernels.testing.Types.lists;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.sparkragged.kernels.testing.Adjoint;
+import io.sparkragged.kernels.testing.Call;
+import io.sparkragged.kernels.testing.KernelHarness;
+import io.sparkragged.kernels.testing.Lists;
+import io.sparkragged.kernels.testing.Seeds;
+import io.sparkragged.kernels.testing.Specification;
+import io.sparkragged.kernels.testing.Sums;
+import io.sparkragged.kernels.testing.Types;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.ArrayList;
 import java.util.stream.Stream;
 import org.apache.arrow.vector.types.pojo.Field;
+import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestFactory;
-import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
-import io.sparkragged.kernels.testing.Types;
-import io.sparkragged.kernels.testing.Lists;
-import io.sparkragged.kernels.testing.Sums;
-import io.sparkragged.kernels.testing.Call;
-import io.sparkragged.kernels.testing.Specification;
-import io.sparkragged.kernels.testing.Seeds;
-import io.sparkragged.kernels.testing.KernelHarness;
-import io.sparkragged.kernels.testing.Adjoint;
 
 class FillEmptyRowsByIndexTest {
   private static final List<String> RAGGED_FIELDS = fields("output_value_rowids");
@@ -73,9 +74,14 @@ class FillEmptyRowsByIndexTest {
                 int count = random.size();
                 int rank = random.about(random.between(1, 3));
                 List<Object> shape = random.listOf(rank, () -> (long) Math.max(1, random.size()));
-                List<Object> indices = random.listOf(count, () -> map(shape, size -> (long) random.between(0, natural(size) - 1)));
+                List<Object> indices =
+                    random.listOf(
+                        count,
+                        () -> map(shape, size -> (long) random.between(0, natural(size) - 1)));
                 if (count > 0 && random.oneIn(5)) {
-                  indices.set(random.between(0, count - 1), random.oneIn(4) ? null : random.indices(random.about(rank), 3));
+                  indices.set(
+                      random.between(0, count - 1),
+                      random.oneIn(4) ? null : random.indices(random.about(rank), 3));
                 }
                 return Lists.of(
                     indices,
@@ -86,7 +92,8 @@ class FillEmptyRowsByIndexTest {
               row ->
                   row.subList(0, 3).contains(null)
                       ? null
-                      : filled(list(row.get(0)), list(row.get(1)), naturals(row.get(2)), row.get(3)));
+                      : filled(
+                          list(row.get(0)), list(row.get(1)), naturals(row.get(2)), row.get(3)));
         });
   }
 
@@ -102,9 +109,13 @@ class FillEmptyRowsByIndexTest {
               Types.struct(GRADIENT_FIELDS, lists(1, sum), sum),
               () -> {
                 int size = random.size();
-                return Lists.of(random.indices(random.size(), size - 1), random.slices(size, rank, number));
+                return Lists.of(
+                    random.indices(random.size(), size - 1), random.slices(size, rank, number));
               },
-              row -> row.contains(null) ? null : gradientOf(naturals(row.get(0)), list(row.get(1)), rank, number));
+              row ->
+                  row.contains(null)
+                      ? null
+                      : gradientOf(naturals(row.get(0)), list(row.get(1)), rank, number));
         });
   }
 
@@ -116,17 +127,26 @@ class FillEmptyRowsByIndexTest {
           List<Integer> shape = random.shape(random.between(0, 2));
           Field slice = lists(shape.size(), DOUBLE);
           long height = random.between(1, 8);
-          List<Object> ids = random.listOf(random.size(), () -> (long) random.between(0, (int) height - 1));
+          List<Object> ids =
+              random.listOf(random.size(), () -> (long) random.between(0, (int) height - 1));
           Object values = Adjoint.slices(random, ids.size(), shape);
           Object filler = Adjoint.slice(random, shape);
           for (Object filled :
               List.of(
                   raggedCall(INT, slice, INT).on(ids, values, height, filler),
-                  sparseCall(INT, slice, INT).on(map(ids, id -> Lists.of(id, 1L)), values, Lists.of(height, 2L), filler))) {
+                  sparseCall(INT, slice, INT)
+                      .on(
+                          map(ids, id -> Lists.of(id, 1L)),
+                          values,
+                          Lists.of(height, 2L),
+                          filler))) {
             Object output = field(filled, "output_values");
             Object gradient = Adjoint.like(random, output);
-            Object back = gradientCall(LONG, slice).on(field(filled, "reverse_index_map"), gradient);
-            assertThat(dot(values, field(back, "d_values")) + dot(filler, field(back, "d_default_value")))
+            Object back =
+                gradientCall(LONG, slice).on(field(filled, "reverse_index_map"), gradient);
+            assertThat(
+                    dot(values, field(back, "d_values"))
+                        + dot(filler, field(back, "d_default_value")))
                 .isEqualTo(dot(output, gradient));
           }
         });
@@ -138,7 +158,8 @@ class FillEmptyRowsByIndexTest {
     assertThatThrownBy(() -> raggedCall(INT, INT, LONG).on(List.of(), List.of(), height, 0L))
         .isInstanceOf(RaggedException.class)
         .hasMessageContainingAll(Long.toString(height), "maxRowElements is 100000000");
-    assertThatThrownBy(() -> sparseCall(INT, INT, LONG).on(List.of(), List.of(), List.of(height), 0L))
+    assertThatThrownBy(
+            () -> sparseCall(INT, INT, LONG).on(List.of(), List.of(), List.of(height), 0L))
         .isInstanceOf(RaggedException.class)
         .hasMessageContainingAll(Long.toString(height), "maxRowElements is 100000000");
   }
@@ -146,8 +167,11 @@ class FillEmptyRowsByIndexTest {
   @Test
   void takesHugeSizesOnTheOtherAxes() {
     Object indices = Lists.of(Lists.of(1L, Long.MAX_VALUE - 1));
-    Object filled = sparseCall(LONG, STRING, LONG).on(indices, Lists.of("a"), Lists.of(2L, Long.MAX_VALUE), "x");
-    assertThat(field(filled, "output_indices")).isEqualTo(Lists.of(Lists.of(0L, 0L), Lists.of(1L, Long.MAX_VALUE - 1)));
+    Object filled =
+        sparseCall(LONG, STRING, LONG)
+            .on(indices, Lists.of("a"), Lists.of(2L, Long.MAX_VALUE), "x");
+    assertThat(field(filled, "output_indices"))
+        .isEqualTo(Lists.of(Lists.of(0L, 0L), Lists.of(1L, Long.MAX_VALUE - 1)));
   }
 
   private static List<String> fields(String indices) {
@@ -155,34 +179,52 @@ class FillEmptyRowsByIndexTest {
   }
 
   private static Field resultType(List<String> names, int indexDepth, Field element) {
-    return Types.struct(names, lists(indexDepth, LONG), lists(1, element), lists(1, BOOLEAN), lists(1, LONG));
+    return Types.struct(
+        names, lists(indexDepth, LONG), lists(1, element), lists(1, BOOLEAN), lists(1, LONG));
   }
 
   private static Call raggedCall(Field id, Field element, Field height) {
     return Call.of(
-        (in, context) -> FillEmptyRowsByIndex.fillRagged(in.list(0), in.list(1), in.get(2), in.get(3), context),
-        lists(1, id), lists(1, element), height, element);
+        (in, context) ->
+            FillEmptyRowsByIndex.fillRagged(in.list(0), in.list(1), in.get(2), in.get(3), context),
+        lists(1, id),
+        lists(1, element),
+        height,
+        element);
   }
 
   private static Call sparseCall(Field index, Field element, Field size) {
     return Call.of(
-        (in, context) -> FillEmptyRowsByIndex.fillSparse(in.list(0), in.list(1), in.list(2), in.get(3), context),
-        lists(2, index), lists(1, element), lists(1, size), element);
+        (in, context) ->
+            FillEmptyRowsByIndex.fillSparse(in.list(0), in.list(1), in.list(2), in.get(3), context),
+        lists(2, index),
+        lists(1, element),
+        lists(1, size),
+        element);
   }
 
   private static Call gradientCall(Field index, Field slice) {
-    return Call.of((in, context) -> FillEmptyRowsByIndex.gradient(in.list(0), in.list(1), context), lists(1, index), lists(1, slice));
+    return Call.of(
+        (in, context) -> FillEmptyRowsByIndex.gradient(in.list(0), in.list(1), context),
+        lists(1, index),
+        lists(1, slice));
   }
 
   /** The ragged fill is the sparse one at rank 1. */
   private static Object filledRagged(List<Object> row) {
     Map<String, Object> sparse =
-        filled(map(row.get(0), id -> Lists.of(id)), list(row.get(1)), List.of(natural(row.get(2))), row.get(3));
-    sparse.put("output_value_rowids", map(sparse.remove("output_indices"), index -> list(index).get(0)));
+        filled(
+            map(row.get(0), id -> Lists.of(id)),
+            list(row.get(1)),
+            List.of(natural(row.get(2))),
+            row.get(3));
+    sparse.put(
+        "output_value_rowids", map(sparse.remove("output_indices"), index -> list(index).get(0)));
     return sparse;
   }
 
-  private static Map<String, Object> filled(List<Object> indices, List<Object> values, List<Integer> shape, Object filler) {
+  private static Map<String, Object> filled(
+      List<Object> indices, List<Object> values, List<Integer> shape, Object filler) {
     require(!shape.isEmpty() && indices.size() == values.size());
     for (Object index : indices) {
       require(index != null && list(index).size() == shape.size());
@@ -214,9 +256,11 @@ class FillEmptyRowsByIndexTest {
     return Lists.struct(SPARSE_FIELDS, outputIndices, outputValues, isEmpty, Lists.of(reverseMap));
   }
 
-  private static Object gradientOf(List<Integer> reverseMap, List<Object> gradient, int rank, Field number) {
+  private static Object gradientOf(
+      List<Integer> reverseMap, List<Object> gradient, int rank, Field number) {
     require(reverseMap.stream().allMatch(position -> position < gradient.size()));
-    List<Object> others = tabulate(gradient.size(), i -> reverseMap.contains(i) ? null : gradient.get(i));
+    List<Object> others =
+        tabulate(gradient.size(), i -> reverseMap.contains(i) ? null : gradient.get(i));
     return Lists.struct(
         GRADIENT_FIELDS,
         reverseMap.stream().map(gradient::get).toList(),

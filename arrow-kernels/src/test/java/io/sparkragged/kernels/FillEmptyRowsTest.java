@@ -1,32 +1,33 @@
 package io.sparkragged.kernels;
 
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static io.sparkragged.kernels.testing.Adjoint.dot;
+import static io.sparkragged.kernels.testing.Lists.field;
 import static io.sparkragged.kernels.testing.Lists.list;
 import static io.sparkragged.kernels.testing.Lists.map;
-import static io.sparkragged.kernels.testing.Lists.field;
 import static io.sparkragged.kernels.testing.Refusal.require;
-import static io.sparkragged.kernels.testing.Adjoint.dot;
-import static io.sparkragged.kernels.testing.Types.lists;
-import static io.sparkragged.kernels.testing.Types.INT;
-import static io.sparkragged.kernels.testing.Types.FLOAT;
-import static io.sparkragged.kernels.testing.Types.DOUBLE;
-import static io.sparkragged.kernels.testing.Types.STRING;
 import static io.sparkragged.kernels.testing.Types.BINARY;
+import static io.sparkragged.kernels.testing.Types.DOUBLE;
+import static io.sparkragged.kernels.testing.Types.FLOAT;
+import static io.sparkragged.kernels.testing.Types.INT;
+import static io.sparkragged.kernels.testing.Types.STRING;
+import static io.sparkragged.kernels.testing.Types.lists;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.sparkragged.kernels.testing.Adjoint;
+import io.sparkragged.kernels.testing.Call;
+import io.sparkragged.kernels.testing.KernelHarness;
+import io.sparkragged.kernels.testing.Lists;
+import io.sparkragged.kernels.testing.Seeds;
+import io.sparkragged.kernels.testing.Specification;
+import io.sparkragged.kernels.testing.Sums;
+import io.sparkragged.kernels.testing.Types;
 import java.util.List;
 import java.util.stream.Stream;
 import org.apache.arrow.vector.types.pojo.Field;
+import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestFactory;
-import org.junit.jupiter.api.DynamicTest;
-import io.sparkragged.kernels.testing.Types;
-import io.sparkragged.kernels.testing.Lists;
-import io.sparkragged.kernels.testing.Sums;
-import io.sparkragged.kernels.testing.Call;
-import io.sparkragged.kernels.testing.Specification;
-import io.sparkragged.kernels.testing.Seeds;
-import io.sparkragged.kernels.testing.KernelHarness;
-import io.sparkragged.kernels.testing.Adjoint;
 
 class FillEmptyRowsTest {
   private static final List<String> GRADIENT_FIELDS = List.of("d_values", "d_default");
@@ -41,7 +42,9 @@ class FillEmptyRowsTest {
           return new Specification(
               fillCall(type, element),
               type,
-              () -> Lists.of(random.values(random.size(), Types.element(type)), random.value(element)),
+              () ->
+                  Lists.of(
+                      random.values(random.size(), Types.element(type)), random.value(element)),
               row -> filled(row.get(0), depth, row.get(1)));
         });
   }
@@ -59,9 +62,14 @@ class FillEmptyRowsTest {
               Types.struct(GRADIENT_FIELDS, lists(1, sum), sum),
               () -> {
                 int size = random.size();
-                return Lists.of(random.slices(random.about(Math.max(1, size)), rank, number), random.values(size, element));
+                return Lists.of(
+                    random.slices(random.about(Math.max(1, size)), rank, number),
+                    random.values(size, element));
               },
-              row -> row.get(0) == null ? null : gradientOf(list(row.get(0)), list(row.get(1)), rank, number));
+              row ->
+                  row.get(0) == null
+                      ? null
+                      : gradientOf(list(row.get(0)), list(row.get(1)), rank, number));
         });
   }
 
@@ -96,11 +104,13 @@ class FillEmptyRowsTest {
   }
 
   private static Call fillCall(Field type, Field filler) {
-    return Call.of((in, context) -> FillEmptyRows.fill(in.list(0), in.get(1), context), type, filler);
+    return Call.of(
+        (in, context) -> FillEmptyRows.fill(in.list(0), in.get(1), context), type, filler);
   }
 
   private static Call gradientCall(Field gradient, Field values) {
-    return Call.of((in, context) -> FillEmptyRows.gradient(in.list(0), in.list(1), context), gradient, values);
+    return Call.of(
+        (in, context) -> FillEmptyRows.gradient(in.list(0), in.list(1), context), gradient, values);
   }
 
   private static Object filled(Object value, int depth, Object filler) {
@@ -110,7 +120,8 @@ class FillEmptyRowsTest {
     return value == null ? null : map(value, inner -> filled(inner, depth - 1, filler));
   }
 
-  private static Object gradientOf(List<Object> gradient, List<Object> values, int rank, Field number) {
+  private static Object gradientOf(
+      List<Object> gradient, List<Object> values, int rank, Field number) {
     boolean wasFilled = values == null || values.isEmpty();
     require(gradient.size() == (wasFilled ? 1 : values.size()));
     Sums sums = new Sums(gradient, rank, number);

@@ -1,33 +1,34 @@
 package io.sparkragged.kernels;
 
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static io.sparkragged.kernels.testing.Adjoint.dot;
 import static io.sparkragged.kernels.testing.Lists.list;
-import static io.sparkragged.kernels.testing.Refusal.require;
 import static io.sparkragged.kernels.testing.Refusal.natural;
 import static io.sparkragged.kernels.testing.Refusal.naturals;
-import static io.sparkragged.kernels.testing.Adjoint.dot;
-import static io.sparkragged.kernels.testing.Types.lists;
+import static io.sparkragged.kernels.testing.Refusal.require;
+import static io.sparkragged.kernels.testing.Types.DOUBLE;
+import static io.sparkragged.kernels.testing.Types.FLOAT;
 import static io.sparkragged.kernels.testing.Types.INT;
 import static io.sparkragged.kernels.testing.Types.LONG;
-import static io.sparkragged.kernels.testing.Types.FLOAT;
-import static io.sparkragged.kernels.testing.Types.DOUBLE;
-import java.util.List;
+import static io.sparkragged.kernels.testing.Types.lists;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.sparkragged.kernels.testing.Adjoint;
+import io.sparkragged.kernels.testing.Call;
+import io.sparkragged.kernels.testing.Generator;
+import io.sparkragged.kernels.testing.KernelHarness;
+import io.sparkragged.kernels.testing.Lists;
+import io.sparkragged.kernels.testing.Seeds;
+import io.sparkragged.kernels.testing.Specification;
+import io.sparkragged.kernels.testing.Sums;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.List;
 import java.util.stream.Stream;
 import org.apache.arrow.vector.types.pojo.Field;
+import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestFactory;
-import org.junit.jupiter.api.DynamicTest;
-import io.sparkragged.kernels.testing.Generator;
-import io.sparkragged.kernels.testing.Lists;
-import io.sparkragged.kernels.testing.Sums;
-import io.sparkragged.kernels.testing.Call;
-import io.sparkragged.kernels.testing.Specification;
-import io.sparkragged.kernels.testing.Seeds;
-import io.sparkragged.kernels.testing.KernelHarness;
-import io.sparkragged.kernels.testing.Adjoint;
 
 class LengthsTileTest {
   @TestFactory
@@ -55,7 +56,8 @@ class LengthsTileTest {
               repeatCall(type, random.integerType()),
               lists(1, type),
               () -> Lists.of(random.present(type), random.index(random.size())),
-              row -> row.contains(null) ? null : Collections.nCopies(natural(row.get(1)), row.get(0)));
+              row ->
+                  row.contains(null) ? null : Collections.nCopies(natural(row.get(1)), row.get(0)));
         });
   }
 
@@ -70,10 +72,17 @@ class LengthsTileTest {
               lists(1, Sums.resultType(rank, number)),
               () -> {
                 List<Object> lengths = lengths(random, random.size());
-                int total = lengths.stream().mapToInt(length -> length == null ? 0 : ((Long) length).intValue()).sum();
-                return Lists.of(random.slices(random.about(Math.max(0, total)), rank, number), lengths);
+                int total =
+                    lengths.stream()
+                        .mapToInt(length -> length == null ? 0 : ((Long) length).intValue())
+                        .sum();
+                return Lists.of(
+                    random.slices(random.about(Math.max(0, total)), rank, number), lengths);
               },
-              row -> row.contains(null) ? null : runSums(list(row.get(0)), naturals(row.get(1)), rank, number));
+              row ->
+                  row.contains(null)
+                      ? null
+                      : runSums(list(row.get(0)), naturals(row.get(1)), rank, number));
         });
   }
 
@@ -90,7 +99,11 @@ class LengthsTileTest {
                 int size = random.size();
                 return Lists.of(random.slices(random.about(size), rank, number), (long) size);
               },
-              row -> row.contains(null) ? null : runSums(list(row.get(0)), List.of(natural(row.get(1))), rank, number).get(0));
+              row ->
+                  row.contains(null)
+                      ? null
+                      : runSums(list(row.get(0)), List.of(natural(row.get(1))), rank, number)
+                          .get(0));
         });
   }
 
@@ -105,7 +118,8 @@ class LengthsTileTest {
           Object lengths = random.listOf(data.size(), () -> (long) random.between(0, 4));
           Object output = tileCall(slice, INT).on(data, lengths);
           Object gradient = Adjoint.like(random, output);
-          assertThat(dot(data, tileGradientCall(slice, INT).on(gradient, lengths))).isEqualTo(dot(output, gradient));
+          assertThat(dot(data, tileGradientCall(slice, INT).on(gradient, lengths)))
+              .isEqualTo(dot(output, gradient));
         });
   }
 
@@ -120,7 +134,8 @@ class LengthsTileTest {
           long count = random.size();
           Object output = repeatCall(slice, INT).on(data, count);
           Object gradient = Adjoint.like(random, output);
-          assertThat(dot(data, repeatGradientCall(slice, INT).on(gradient, count))).isEqualTo(dot(output, gradient));
+          assertThat(dot(data, repeatGradientCall(slice, INT).on(gradient, count)))
+              .isEqualTo(dot(output, gradient));
         });
   }
 
@@ -145,7 +160,10 @@ class LengthsTileTest {
   }
 
   private static Call tileCall(Field element, Field length) {
-    return Call.of((in, context) -> LengthsTile.tile(in.list(0), in.list(1), context), lists(1, element), lists(1, length));
+    return Call.of(
+        (in, context) -> LengthsTile.tile(in.list(0), in.list(1), context),
+        lists(1, element),
+        lists(1, length));
   }
 
   private static Call repeatCall(Field type, Field count) {
@@ -153,11 +171,17 @@ class LengthsTileTest {
   }
 
   private static Call tileGradientCall(Field slice, Field length) {
-    return Call.of((in, context) -> LengthsTile.tileGradient(in.list(0), in.list(1), context), lists(1, slice), lists(1, length));
+    return Call.of(
+        (in, context) -> LengthsTile.tileGradient(in.list(0), in.list(1), context),
+        lists(1, slice),
+        lists(1, length));
   }
 
   private static Call repeatGradientCall(Field slice, Field count) {
-    return Call.of((in, context) -> LengthsTile.repeatGradient(in.list(0), in.get(1), context), lists(1, slice), count);
+    return Call.of(
+        (in, context) -> LengthsTile.repeatGradient(in.list(0), in.get(1), context),
+        lists(1, slice),
+        count);
   }
 
   private static Object tiled(List<Object> data, List<Integer> lengths) {
@@ -169,7 +193,8 @@ class LengthsTileTest {
     return result;
   }
 
-  private static List<Object> runSums(List<Object> gradient, List<Integer> lengths, int rank, Field number) {
+  private static List<Object> runSums(
+      List<Object> gradient, List<Integer> lengths, int rank, Field number) {
     require(lengths.stream().mapToInt(length -> length).sum() == gradient.size());
     Sums sums = new Sums(gradient, rank, number);
     List<Object> result = new ArrayList<>();

@@ -1,36 +1,37 @@
 package io.sparkragged.kernels;
 
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static io.sparkragged.kernels.testing.Adjoint.dot;
 import static io.sparkragged.kernels.testing.Lists.list;
 import static io.sparkragged.kernels.testing.Lists.map;
 import static io.sparkragged.kernels.testing.Lists.tabulate;
-import static io.sparkragged.kernels.testing.Refusal.require;
 import static io.sparkragged.kernels.testing.Refusal.natural;
 import static io.sparkragged.kernels.testing.Refusal.naturals;
-import static io.sparkragged.kernels.testing.Adjoint.dot;
-import static io.sparkragged.kernels.testing.Types.lists;
+import static io.sparkragged.kernels.testing.Refusal.require;
+import static io.sparkragged.kernels.testing.Types.DOUBLE;
 import static io.sparkragged.kernels.testing.Types.INT;
 import static io.sparkragged.kernels.testing.Types.LONG;
-import static io.sparkragged.kernels.testing.Types.DOUBLE;
 import static io.sparkragged.kernels.testing.Types.STRING;
-import java.util.List;
-import java.util.Map;
+import static io.sparkragged.kernels.testing.Types.lists;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.sparkragged.kernels.testing.Adjoint;
+import io.sparkragged.kernels.testing.Call;
+import io.sparkragged.kernels.testing.KernelHarness;
+import io.sparkragged.kernels.testing.Lists;
+import io.sparkragged.kernels.testing.Seeds;
+import io.sparkragged.kernels.testing.Specification;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.apache.arrow.vector.types.pojo.Field;
+import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestFactory;
-import org.junit.jupiter.api.DynamicTest;
-import io.sparkragged.kernels.testing.Lists;
-import io.sparkragged.kernels.testing.Call;
-import io.sparkragged.kernels.testing.Specification;
-import io.sparkragged.kernels.testing.Seeds;
-import io.sparkragged.kernels.testing.KernelHarness;
-import io.sparkragged.kernels.testing.Adjoint;
 
 class ReverseSequenceTest {
   @TestFactory
@@ -49,7 +50,8 @@ class ReverseSequenceTest {
                     ? Lists.of(random.values(size, element), random.index(size))
                     : Lists.of(random.present(type), random.index(2));
               },
-              row -> row.contains(null) ? null : reversed(row.get(0), axis - 1, natural(row.get(1))));
+              row ->
+                  row.contains(null) ? null : reversed(row.get(0), axis - 1, natural(row.get(1))));
         });
   }
 
@@ -71,10 +73,15 @@ class ReverseSequenceTest {
                   shape.set(random.between(0, 1), random.size());
                 }
                 return Lists.of(
-                    random.oneIn(4) ? random.present(type) : random.tensor(shape, () -> random.value(element)),
+                    random.oneIn(4)
+                        ? random.present(type)
+                        : random.tensor(shape, () -> random.value(element)),
                     random.indices(random.about(shape.get(batchAxis)), shape.get(sequenceAxis)));
               },
-              row -> row.contains(null) ? null : reversedTensor(row.get(0), naturals(row.get(1)), sequenceAxis, batchAxis));
+              row ->
+                  row.contains(null)
+                      ? null
+                      : reversedTensor(row.get(0), naturals(row.get(1)), sequenceAxis, batchAxis));
         });
   }
 
@@ -114,7 +121,9 @@ class ReverseSequenceTest {
     assertThatThrownBy(() -> reverseCall(lists(1, INT), LONG, 1).on(Lists.of(1L, 2L), length))
         .isInstanceOf(RaggedException.class)
         .hasMessage("length is 4294967297 but the sequence has only 2 entries");
-    assertThatThrownBy(() -> tensorCall(lists(2, INT), LONG, 0, 1).on(Lists.of(Lists.of(1L)), Lists.of(length)))
+    assertThatThrownBy(
+            () ->
+                tensorCall(lists(2, INT), LONG, 0, 1).on(Lists.of(Lists.of(1L)), Lists.of(length)))
         .isInstanceOf(RaggedException.class)
         .hasMessageContaining("4294967297");
   }
@@ -135,12 +144,16 @@ class ReverseSequenceTest {
   }
 
   private static Call reverseCall(Field type, Field length, int axis) {
-    return Call.of((in, context) -> ReverseSequence.reverse(in.list(0), in.get(1), axis, context), type, length);
+    return Call.of(
+        (in, context) -> ReverseSequence.reverse(in.list(0), in.get(1), axis, context),
+        type,
+        length);
   }
 
   private static Call tensorCall(Field type, Field length, int sequenceAxis, int batchAxis) {
     return Call.of(
-        (in, context) -> ReverseSequence.reverseTensor(in.list(0), in.list(1), sequenceAxis, batchAxis, context),
+        (in, context) ->
+            ReverseSequence.reverseTensor(in.list(0), in.list(1), sequenceAxis, batchAxis, context),
         type,
         lists(1, length));
   }
@@ -157,7 +170,8 @@ class ReverseSequenceTest {
     return result;
   }
 
-  private static Object reversedTensor(Object value, List<Integer> lengths, int sequenceAxis, int batchAxis) {
+  private static Object reversedTensor(
+      Object value, List<Integer> lengths, int sequenceAxis, int batchAxis) {
     if (value == null) {
       return null;
     } else if (sequenceAxis > 0 && batchAxis > 0) {
@@ -166,7 +180,8 @@ class ReverseSequenceTest {
     List<Object> entries = list(value);
     if (batchAxis == 0) {
       require(entries.size() == lengths.size());
-      return tabulate(entries.size(), i -> reversed(entries.get(i), sequenceAxis - 1, lengths.get(i)));
+      return tabulate(
+          entries.size(), i -> reversed(entries.get(i), sequenceAxis - 1, lengths.get(i)));
     }
     require(lengths.stream().allMatch(length -> length <= entries.size()));
     List<Object> level = entries;

@@ -1,8 +1,9 @@
 package io.sparkragged.kernels.testing;
 
-import static org.assertj.core.api.Assertions.assertThat;
 import static io.sparkragged.kernels.testing.Lists.list;
 import static io.sparkragged.kernels.testing.Lists.map;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import java.util.List;
 import java.util.stream.IntStream;
 
@@ -24,7 +25,9 @@ public final class Adjoint {
 
   /** Returns other numbers in the shape of {@code value}. */
   public static Object like(Generator random, Object value) {
-    return value instanceof List ? map(value, part -> like(random, part)) : slice(random, List.of());
+    return value instanceof List
+        ? map(value, part -> like(random, part))
+        : slice(random, List.of());
   }
 
   /** A NULL on the right, the gradient where no shape is known, counts as zeros. */
@@ -33,7 +36,9 @@ public final class Adjoint {
       return 0;
     } else if (left instanceof List<?> parts) {
       assertThat(list(right)).hasSameSizeAs(parts);
-      return IntStream.range(0, parts.size()).mapToLong(i -> dot(parts.get(i), list(right).get(i))).sum();
+      return IntStream.range(0, parts.size())
+          .mapToLong(i -> dot(parts.get(i), list(right).get(i)))
+          .sum();
     }
     return (long) ((Double) left * (Double) right);
   }

@@ -1,15 +1,16 @@
 package io.sparkragged.kernels.testing;
 
-import static org.assertj.core.api.Assertions.assertThat;
 import static io.sparkragged.kernels.testing.Lists.map;
-import java.util.List;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.sparkragged.kernels.KernelContext;
 import java.util.ArrayList;
+import java.util.List;
 import java.util.function.UnaryOperator;
 import org.apache.arrow.memory.RootAllocator;
 import org.apache.arrow.vector.FieldVector;
 import org.apache.arrow.vector.complex.ListVector;
 import org.apache.arrow.vector.types.pojo.Field;
-import io.sparkragged.kernels.KernelContext;
 
 /** A kernel with the types of its arguments, run on plain rows that hold a value for each. */
 public record Call(List<Field> types, Kernel kernel) {
@@ -58,7 +59,9 @@ public record Call(List<Field> types, Kernel kernel) {
           vectors.add(Vectors.write(type, column, allocator, junk));
         }
         FieldVector result = kernel.apply(new Arguments(vectors), context);
-        assertThat(vectors.stream().map(Vectors::read).toList()).as("the arguments").isEqualTo(columns);
+        assertThat(vectors.stream().map(Vectors::read).toList())
+            .as("the arguments")
+            .isEqualTo(columns);
         return result;
       } finally {
         vectors.forEach(FieldVector::close);

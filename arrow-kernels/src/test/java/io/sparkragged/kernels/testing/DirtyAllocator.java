@@ -1,11 +1,12 @@
 package io.sparkragged.kernels.testing;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import java.util.List;
+
+import io.sparkragged.kernels.internal.memory.Memory;
 import java.util.ArrayList;
+import java.util.List;
 import org.apache.arrow.memory.ArrowBuf;
 import org.apache.arrow.memory.RootAllocator;
-import io.sparkragged.kernels.internal.memory.Memory;
 
 /**
  * A real allocator whose memory is never zero and can run out on cue. Closing it fails if anything

@@ -1,27 +1,28 @@
 package io.sparkragged.kernels.testing;
 
+import static io.sparkragged.kernels.testing.Types.BINARY;
+import static io.sparkragged.kernels.testing.Types.BOOLEAN;
 import static io.sparkragged.kernels.testing.Types.BYTE;
-import static io.sparkragged.kernels.testing.Types.SHORT;
+import static io.sparkragged.kernels.testing.Types.DECIMAL;
+import static io.sparkragged.kernels.testing.Types.DOUBLE;
+import static io.sparkragged.kernels.testing.Types.FLOAT;
 import static io.sparkragged.kernels.testing.Types.INT;
 import static io.sparkragged.kernels.testing.Types.LONG;
-import static io.sparkragged.kernels.testing.Types.FLOAT;
-import static io.sparkragged.kernels.testing.Types.DOUBLE;
-import static io.sparkragged.kernels.testing.Types.BOOLEAN;
-import static io.sparkragged.kernels.testing.Types.STRING;
-import static io.sparkragged.kernels.testing.Types.BINARY;
-import static io.sparkragged.kernels.testing.Types.DECIMAL;
 import static io.sparkragged.kernels.testing.Types.NULL;
-import java.util.List;
-import java.util.Map;
+import static io.sparkragged.kernels.testing.Types.SHORT;
+import static io.sparkragged.kernels.testing.Types.STRING;
+
+import java.math.BigDecimal;
+import java.math.BigInteger;
+import java.nio.charset.StandardCharsets;
 import java.util.HexFormat;
 import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
 import java.util.Random;
 import java.util.SplittableRandom;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
-import java.math.BigDecimal;
-import java.math.BigInteger;
-import java.nio.charset.StandardCharsets;
 import org.apache.arrow.vector.types.pojo.ArrowType;
 import org.apache.arrow.vector.types.pojo.Field;
 
@@ -82,7 +83,9 @@ public final class Generator {
 
   /** Returns a length or an index up to {@code highest}, or now and then one that may be bad. */
   public Object index(int highest) {
-    return oneIn(12) ? oneOf(null, -1L, Math.min(127, highest + 1L)) : (Object) (long) between(0, Math.max(0, highest));
+    return oneIn(12)
+        ? oneOf(null, -1L, Math.min(127, highest + 1L))
+        : (Object) (long) between(0, Math.max(0, highest));
   }
 
   /** Returns lengths or indices up to {@code highest}; now and then the list may be bad. */
@@ -129,10 +132,13 @@ public final class Generator {
       case Null -> null;
       case Bool -> random.nextBoolean();
       case Int -> integer(((ArrowType.Int) type).getBitWidth());
-      case FloatingPoint -> type.equals(FLOAT.getType()) ? (Object) (float) real() : (Object) real();
+      case FloatingPoint ->
+          type.equals(FLOAT.getType()) ? (Object) (float) real() : (Object) real();
       case Utf8 -> text();
-      case Binary -> new Vectors.Binary(HexFormat.of().formatHex(text().getBytes(StandardCharsets.UTF_16LE)));
-      case Decimal -> new BigDecimal(new BigInteger(100, random).subtract(BigInteger.ONE.shiftLeft(99)), 2);
+      case Binary ->
+          new Vectors.Binary(HexFormat.of().formatHex(text().getBytes(StandardCharsets.UTF_16LE)));
+      case Decimal ->
+          new BigDecimal(new BigInteger(100, random).subtract(BigInteger.ONE.shiftLeft(99)), 2);
       case List, Map -> {
         Field element = Types.element(field);
         boolean isLong = element.getChildren().isEmpty() && oneIn(40);

@@ -1,20 +1,22 @@
 package io.sparkragged.kernels.testing;
 
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static io.sparkragged.kernels.testing.Lists.list;
 import static io.sparkragged.kernels.testing.Lists.map;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.sparkragged.kernels.BatchTooLargeException;
+import io.sparkragged.kernels.KernelContext;
+import io.sparkragged.kernels.RaggedException;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.apache.arrow.memory.OutOfMemoryException;
 import org.apache.arrow.vector.FieldVector;
-import org.apache.arrow.vector.util.ValueVectorUtility;
+import org.apache.arrow.vector.validate.ValidateVectorBufferVisitor;
+import org.apache.arrow.vector.validate.ValidateVectorDataVisitor;
 import org.junit.jupiter.api.DynamicTest;
-import io.sparkragged.kernels.KernelContext;
-import io.sparkragged.kernels.RaggedException;
-import io.sparkragged.kernels.BatchTooLargeException;
 
 /**
  * Checks a kernel against its reference in every way that it can be called. Return {@link #tests}
@@ -30,6 +32,9 @@ public final class KernelHarness {
   private final Specification specification;
   private final DirtyAllocator allocator;
   private final KernelContext context;
+
+  /** Junk under a NULL entry is moved with it, so it counts towards the limits. */
+  private boolean withJunk = true;
 
   private KernelHarness(Generator random, Specification specification, DirtyAllocator allocator) {
     this.random = random;
@@ -69,6 +74,7 @@ public final class KernelHarness {
   }
 
   private void elementLimit() {
+    withJunk = false;
     List<List<Object>> rows = rows();
     Object result = expected(rows.get(random.between(0, rows.size() - 1)), Integer.MAX_VALUE);
     int limit = Math.max(1, Lists.mostElements(result) - random.between(0, 1));
@@ -76,6 +82,7 @@ public final class KernelHarness {
   }
 
   private void batchLimit() {
+    withJunk = false;
     List<List<Object>> rows = rows();
     int limit = random.oneOf(1, 500, 5000);
     KernelContext limited = context.withNullOnError().withMaxBatchBytes(limit);
@@ -130,7 +137,9 @@ public final class KernelHarness {
       assertResults(rows, strict, limit);
     } else {
       assertThatThrownBy(() -> apply(rows, strict).close(), "%s", rows.get(firstBad))
-          .isInstanceOfSatisfying(RaggedException.class, e -> assertThat(e.row()).as(e.getMessage()).isEqualTo(firstBad));
+          .isInstanceOfSatisfying(
+              RaggedException.class,
+              e -> assertThat(e.row()).as(e.getMessage()).isEqualTo(firstBad));
       assertThat(allocator.allocations()).as("allocations before a refusal").isZero();
     }
     assertResults(rows, strict.withNullOnError(), limit);
@@ -143,8 +152,11 @@ public final class KernelHarness {
   }
 
   private void assertHolds(FieldVector result, List<List<Object>> rows, int limit) {
-    ValueVectorUtility.validateFull(result);
-    assertThat(Types.describe(result.getField())).isEqualTo(Types.describe(specification.resultType()));
+    // Arrow's third validator, of types, refuses every MapVector; the next line checks the type.
+    result.accept(new ValidateVectorBufferVisitor(), null);
+    result.accept(new ValidateVectorDataVisitor(), null);
+    assertThat(Types.describe(result.getField()))
+        .isEqualTo(Types.describe(specification.resultType()));
     List<Object> actual = Vectors.read(result);
     assertThat(actual).hasSameSizeAs(rows);
     for (int row = 0; row < rows.size(); row++) {
@@ -156,7 +168,7 @@ public final class KernelHarness {
   }
 
   private FieldVector apply(List<List<Object>> rows, KernelContext options) {
-    return specification.call().apply(rows, options, random.oneIn(4) ? null : random);
+    return specification.call().apply(rows, options, withJunk && !random.oneIn(4) ? random : null);
   }
 
   private List<List<Object>> rows() {

@@ -1,16 +1,16 @@
 package io.sparkragged.kernels.testing;
 
-import java.util.List;
-import java.util.Map;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
 import java.util.function.IntFunction;
 import java.util.function.UnaryOperator;
-import java.util.stream.IntStream;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 
 /** What references need of plain lists, which here may hold null. */
 public final class Lists {
@@ -26,7 +26,9 @@ public final class Lists {
   }
 
   public static List<Object> tabulate(int size, IntFunction<Object> element) {
-    return IntStream.range(0, size).mapToObj(element).collect(Collectors.toCollection(ArrayList::new));
+    return IntStream.range(0, size)
+        .mapToObj(element)
+        .collect(Collectors.toCollection(ArrayList::new));
   }
 
   public static List<Object> map(Object list, UnaryOperator<Object> function) {

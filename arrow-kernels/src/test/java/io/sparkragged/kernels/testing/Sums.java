@@ -4,9 +4,10 @@ import static io.sparkragged.kernels.testing.Lists.list;
 import static io.sparkragged.kernels.testing.Lists.map;
 import static io.sparkragged.kernels.testing.Lists.tabulate;
 import static io.sparkragged.kernels.testing.Refusal.require;
+
+import java.math.BigInteger;
 import java.util.List;
 import java.util.Objects;
-import java.math.BigInteger;
 import org.apache.arrow.vector.types.pojo.ArrowType;
 import org.apache.arrow.vector.types.pojo.Field;
 

@@ -13,8 +13,10 @@ public final class Types {
   public static final Field SHORT = scalar(new ArrowType.Int(16, true));
   public static final Field INT = scalar(new ArrowType.Int(32, true));
   public static final Field LONG = scalar(new ArrowType.Int(64, true));
-  public static final Field FLOAT = scalar(new ArrowType.FloatingPoint(FloatingPointPrecision.SINGLE));
-  public static final Field DOUBLE = scalar(new ArrowType.FloatingPoint(FloatingPointPrecision.DOUBLE));
+  public static final Field FLOAT =
+      scalar(new ArrowType.FloatingPoint(FloatingPointPrecision.SINGLE));
+  public static final Field DOUBLE =
+      scalar(new ArrowType.FloatingPoint(FloatingPointPrecision.DOUBLE));
   public static final Field BOOLEAN = scalar(ArrowType.Bool.INSTANCE);
   public static final Field STRING = scalar(ArrowType.Utf8.INSTANCE);
   public static final Field BINARY = scalar(ArrowType.Binary.INSTANCE);

@@ -1,29 +1,30 @@
 package io.sparkragged.kernels.testing;
 
+import static io.sparkragged.kernels.testing.Lists.field;
 import static io.sparkragged.kernels.testing.Lists.map;
 import static io.sparkragged.kernels.testing.Lists.tabulate;
-import static io.sparkragged.kernels.testing.Lists.field;
-import java.util.List;
-import java.util.Map;
+
+import java.math.BigDecimal;
+import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.Collections;
 import java.util.HexFormat;
 import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.function.Function;
 import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
-import java.math.BigDecimal;
-import java.nio.charset.StandardCharsets;
 import org.apache.arrow.memory.ArrowBuf;
 import org.apache.arrow.memory.BufferAllocator;
-import org.apache.arrow.vector.FieldVector;
-import org.apache.arrow.vector.NullVector;
-import org.apache.arrow.vector.BitVector;
 import org.apache.arrow.vector.BaseFixedWidthVector;
 import org.apache.arrow.vector.BaseIntVector;
+import org.apache.arrow.vector.BitVector;
+import org.apache.arrow.vector.FieldVector;
+import org.apache.arrow.vector.NullVector;
 import org.apache.arrow.vector.VarBinaryVector;
 import org.apache.arrow.vector.VarCharVector;
 import org.apache.arrow.vector.complex.ListVector;
@@ -62,10 +63,13 @@ public final class Vectors {
       return null;
     } else if (vector instanceof ListVector lists) {
       int start = lists.getElementStartIndex(index);
-      return tabulate(lists.getElementEndIndex(index) - start, i -> read(lists.getDataVector(), start + i));
+      return tabulate(
+          lists.getElementEndIndex(index) - start, i -> read(lists.getDataVector(), start + i));
     } else if (vector instanceof StructVector) {
       Map<String, Object> struct = new LinkedHashMap<>();
-      vector.getChildrenFromFields().forEach(child -> struct.put(child.getName(), read(child, index)));
+      vector
+          .getChildrenFromFields()
+          .forEach(child -> struct.put(child.getName(), read(child, index)));
       return struct;
     } else if (vector instanceof BaseIntVector integers) {
       return integers.getValueAsLong(index);
@@ -88,7 +92,8 @@ public final class Vectors {
     if (vector instanceof StructVector) {
       for (int i = 0; i < type.getChildren().size(); i++) {
         Field child = type.getChildren().get(i);
-        List<Object> fields = map(stored, struct -> struct == null ? null : field(struct, child.getName()));
+        List<Object> fields =
+            map(stored, struct -> struct == null ? null : field(struct, child.getName()));
         fill(vector.getChildrenFromFields().get(i), child, fields, junk);
       }
     } else if (vector instanceof ListVector lists) {

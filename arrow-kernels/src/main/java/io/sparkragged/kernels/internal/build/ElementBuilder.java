@@ -58,7 +58,7 @@ public abstract class ElementBuilder implements Builder {
 
   @Override
   public final long mostElementsSince(int first) {
-    return size - first;
+    return (long) size - first;
   }
 
   @Override

@@ -15,8 +15,8 @@ public final class Footprint {
 
   private Footprint() {}
 
-  static int structBytes(int fields) {
-    return 16 + 8 * fields;
+  static long structBytes(int fields) {
+    return 16 + 8L * fields;
   }
 
   /** Returns the bytes of each entry, or 0 if that depends on the entry. */
@@ -30,7 +30,7 @@ public final class Footprint {
   }
 
   static long bytes(Column column, int from, int to) {
-    long count = to - from;
+    long count = (long) to - from;
     if (count == 0) {
       return 0;
     }

@@ -52,7 +52,7 @@ public final class StructBuilder implements Builder {
 
   @Override
   public long mostElementsSince(int first) {
-    long most = size - first;
+    long most = (long) size - first;
     for (Builder field : fields) {
       most = Math.max(most, field.mostElementsSince(first));
     }

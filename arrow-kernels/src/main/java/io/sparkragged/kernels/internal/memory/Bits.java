@@ -50,7 +50,7 @@ public final class Bits {
     long word = value ? -1L : 0L;
     append(bitmap, index, word, Long.SIZE);
     long last = ((long) index + count) >>> 6;
-    for (long next = (index >>> 6) + 1; next <= last; next++) {
+    for (long next = (index >>> 6) + 1L; next <= last; next++) {
       Memory.putLong(bitmap + (next << 3), word);
     }
   }

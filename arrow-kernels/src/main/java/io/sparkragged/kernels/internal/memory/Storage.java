@@ -70,6 +70,7 @@ public final class Storage {
   }
 
   /** Makes room for {@code entries} in a vector that is written from its start. */
+  @SuppressWarnings("ReferenceEquality")
   public void allocate(Layout expected, int expectedWidth, int childCount, int entries) {
     if (layout != expected || width != expectedWidth || children.length != childCount) {
       throw new IllegalArgumentException(vector.getField() + " is not the type of the result");

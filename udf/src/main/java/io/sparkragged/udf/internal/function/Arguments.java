@@ -136,7 +136,7 @@ public final class Arguments {
   public int integerOption(String name) {
     Object value =
         isGiven(name) ? constant(get(name)) : parameters.get(position(name)).defaultValue();
-    if (isGiven(name) && !Types.isInteger(type(name))
+    if ((isGiven(name) && !Types.isInteger(type(name)))
         || !(value instanceof Number number)
         || number.longValue() != number.intValue()) {
       throw new WrongCall(name + " is " + get(name).sql() + " but must be a constant integer");
