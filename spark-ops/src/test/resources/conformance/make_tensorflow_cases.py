@@ -415,11 +415,13 @@ def slices_cases():
             "slices_to_dense(ragged_gather_grad(g, i, s))",
             draw_gather_grad,
         )
+        # The columns' types are the same at every rank, but the result's type is not.
+        rank_argument = "" if rank == 2 else f", rank => {rank}"
         case(
             f"slices_from_sparse/rank{rank}",
             "tf.sparse.to_dense",
             "i array<array<bigint>>, v array<float>, s array<bigint>",
-            "slices_to_dense(slices_from_sparse(i, v, s))",
+            f"slices_to_dense(slices_from_sparse(i, v, s{rank_argument}))",
             draw_from_sparse,
         )
         case(f"slices_to_sparse/rank{rank}", "tf.sparse.from_dense", parts, f"slices_to_sparse({made})", draw_to_sparse)

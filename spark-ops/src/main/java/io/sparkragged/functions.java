@@ -4,6 +4,7 @@ package io.sparkragged;
 import static org.apache.spark.sql.functions.call_function;
 import static org.apache.spark.sql.functions.lit;
 
+import io.sparkragged.kernels.Reduction;
 import org.apache.spark.sql.Column;
 
 /**
@@ -213,5 +214,505 @@ public final class functions {
   /** Like {@code lengths_tile_grad}, but NULL for a row on which that fails because of its data. */
   public static Column try_lengths_tile_grad(Column grad, long lengths) {
     return call_function("try_lengths_tile_grad", grad, lit(lengths));
+  }
+
+  /** Reduces the entries of {@code data} that share a segment id, to one entry for each segment. */
+  public static Column segment_reduce(Column data, Column segmentIds, Column op) {
+    return call_function("segment_reduce", data, segmentIds, op);
+  }
+
+  /** Reduces the entries of {@code data} that share a segment id, to one entry for each segment. */
+  public static Column segment_reduce(Column data, Column segmentIds, Reduction op) {
+    return call_function("segment_reduce", data, segmentIds, lit(op.sqlName()));
+  }
+
+  /** Reduces the entries of {@code data} that share a segment id, to one entry for each segment. */
+  public static Column segment_reduce(Column data, Column segmentIds, Column op, Column numSegments) {
+    return call_function("segment_reduce", data, segmentIds, op, numSegments);
+  }
+
+  /** Reduces the entries of {@code data} that share a segment id, to one entry for each segment. */
+  public static Column segment_reduce(Column data, Column segmentIds, Reduction op, Column numSegments) {
+    return call_function("segment_reduce", data, segmentIds, lit(op.sqlName()), numSegments);
+  }
+
+  /** Reduces the entries of {@code data} that share a segment id, to one entry for each segment. */
+  public static Column segment_reduce(Column data, Column segmentIds, Reduction op, long numSegments) {
+    return call_function("segment_reduce", data, segmentIds, lit(op.sqlName()), lit(numSegments));
+  }
+
+  /** Like {@code segment_reduce}, but NULL for a row on which that fails because of its data. */
+  public static Column try_segment_reduce(Column data, Column segmentIds, Column op) {
+    return call_function("try_segment_reduce", data, segmentIds, op);
+  }
+
+  /** Like {@code segment_reduce}, but NULL for a row on which that fails because of its data. */
+  public static Column try_segment_reduce(Column data, Column segmentIds, Reduction op) {
+    return call_function("try_segment_reduce", data, segmentIds, lit(op.sqlName()));
+  }
+
+  /** Like {@code segment_reduce}, but NULL for a row on which that fails because of its data. */
+  public static Column try_segment_reduce(Column data, Column segmentIds, Column op, Column numSegments) {
+    return call_function("try_segment_reduce", data, segmentIds, op, numSegments);
+  }
+
+  /** Like {@code segment_reduce}, but NULL for a row on which that fails because of its data. */
+  public static Column try_segment_reduce(Column data, Column segmentIds, Reduction op, Column numSegments) {
+    return call_function("try_segment_reduce", data, segmentIds, lit(op.sqlName()), numSegments);
+  }
+
+  /** Like {@code segment_reduce}, but NULL for a row on which that fails because of its data. */
+  public static Column try_segment_reduce(Column data, Column segmentIds, Reduction op, long numSegments) {
+    return call_function("try_segment_reduce", data, segmentIds, lit(op.sqlName()), lit(numSegments));
+  }
+
+  /** Short for {@code segment_reduce} with {@code 'sum'}; the ids need not be sorted. */
+  public static Column segment_sum(Column data, Column segmentIds) {
+    return call_function("segment_sum", data, segmentIds);
+  }
+
+  /** Short for {@code segment_reduce} with {@code 'sum'}; the ids need not be sorted. */
+  public static Column segment_sum(Column data, Column segmentIds, Column numSegments) {
+    return call_function("segment_sum", data, segmentIds, numSegments);
+  }
+
+  /** Short for {@code segment_reduce} with {@code 'sum'}; the ids need not be sorted. */
+  public static Column segment_sum(Column data, Column segmentIds, long numSegments) {
+    return call_function("segment_sum", data, segmentIds, lit(numSegments));
+  }
+
+  /** Like {@code segment_sum}, but NULL for a row on which that fails because of its data. */
+  public static Column try_segment_sum(Column data, Column segmentIds) {
+    return call_function("try_segment_sum", data, segmentIds);
+  }
+
+  /** Like {@code segment_sum}, but NULL for a row on which that fails because of its data. */
+  public static Column try_segment_sum(Column data, Column segmentIds, Column numSegments) {
+    return call_function("try_segment_sum", data, segmentIds, numSegments);
+  }
+
+  /** Like {@code segment_sum}, but NULL for a row on which that fails because of its data. */
+  public static Column try_segment_sum(Column data, Column segmentIds, long numSegments) {
+    return call_function("try_segment_sum", data, segmentIds, lit(numSegments));
+  }
+
+  /** Short for {@code segment_reduce} with {@code 'mean'}; the ids need not be sorted. */
+  public static Column segment_mean(Column data, Column segmentIds) {
+    return call_function("segment_mean", data, segmentIds);
+  }
+
+  /** Short for {@code segment_reduce} with {@code 'mean'}; the ids need not be sorted. */
+  public static Column segment_mean(Column data, Column segmentIds, Column numSegments) {
+    return call_function("segment_mean", data, segmentIds, numSegments);
+  }
+
+  /** Short for {@code segment_reduce} with {@code 'mean'}; the ids need not be sorted. */
+  public static Column segment_mean(Column data, Column segmentIds, long numSegments) {
+    return call_function("segment_mean", data, segmentIds, lit(numSegments));
+  }
+
+  /** Like {@code segment_mean}, but NULL for a row on which that fails because of its data. */
+  public static Column try_segment_mean(Column data, Column segmentIds) {
+    return call_function("try_segment_mean", data, segmentIds);
+  }
+
+  /** Like {@code segment_mean}, but NULL for a row on which that fails because of its data. */
+  public static Column try_segment_mean(Column data, Column segmentIds, Column numSegments) {
+    return call_function("try_segment_mean", data, segmentIds, numSegments);
+  }
+
+  /** Like {@code segment_mean}, but NULL for a row on which that fails because of its data. */
+  public static Column try_segment_mean(Column data, Column segmentIds, long numSegments) {
+    return call_function("try_segment_mean", data, segmentIds, lit(numSegments));
+  }
+
+  /** Short for {@code segment_reduce} with {@code 'sqrt_n'}; the ids need not be sorted. */
+  public static Column segment_sqrt_n(Column data, Column segmentIds) {
+    return call_function("segment_sqrt_n", data, segmentIds);
+  }
+
+  /** Short for {@code segment_reduce} with {@code 'sqrt_n'}; the ids need not be sorted. */
+  public static Column segment_sqrt_n(Column data, Column segmentIds, Column numSegments) {
+    return call_function("segment_sqrt_n", data, segmentIds, numSegments);
+  }
+
+  /** Short for {@code segment_reduce} with {@code 'sqrt_n'}; the ids need not be sorted. */
+  public static Column segment_sqrt_n(Column data, Column segmentIds, long numSegments) {
+    return call_function("segment_sqrt_n", data, segmentIds, lit(numSegments));
+  }
+
+  /** Like {@code segment_sqrt_n}, but NULL for a row on which that fails because of its data. */
+  public static Column try_segment_sqrt_n(Column data, Column segmentIds) {
+    return call_function("try_segment_sqrt_n", data, segmentIds);
+  }
+
+  /** Like {@code segment_sqrt_n}, but NULL for a row on which that fails because of its data. */
+  public static Column try_segment_sqrt_n(Column data, Column segmentIds, Column numSegments) {
+    return call_function("try_segment_sqrt_n", data, segmentIds, numSegments);
+  }
+
+  /** Like {@code segment_sqrt_n}, but NULL for a row on which that fails because of its data. */
+  public static Column try_segment_sqrt_n(Column data, Column segmentIds, long numSegments) {
+    return call_function("try_segment_sqrt_n", data, segmentIds, lit(numSegments));
+  }
+
+  /** Short for {@code segment_reduce} with {@code 'min'}; the ids need not be sorted. */
+  public static Column segment_min(Column data, Column segmentIds) {
+    return call_function("segment_min", data, segmentIds);
+  }
+
+  /** Short for {@code segment_reduce} with {@code 'min'}; the ids need not be sorted. */
+  public static Column segment_min(Column data, Column segmentIds, Column numSegments) {
+    return call_function("segment_min", data, segmentIds, numSegments);
+  }
+
+  /** Short for {@code segment_reduce} with {@code 'min'}; the ids need not be sorted. */
+  public static Column segment_min(Column data, Column segmentIds, long numSegments) {
+    return call_function("segment_min", data, segmentIds, lit(numSegments));
+  }
+
+  /** Like {@code segment_min}, but NULL for a row on which that fails because of its data. */
+  public static Column try_segment_min(Column data, Column segmentIds) {
+    return call_function("try_segment_min", data, segmentIds);
+  }
+
+  /** Like {@code segment_min}, but NULL for a row on which that fails because of its data. */
+  public static Column try_segment_min(Column data, Column segmentIds, Column numSegments) {
+    return call_function("try_segment_min", data, segmentIds, numSegments);
+  }
+
+  /** Like {@code segment_min}, but NULL for a row on which that fails because of its data. */
+  public static Column try_segment_min(Column data, Column segmentIds, long numSegments) {
+    return call_function("try_segment_min", data, segmentIds, lit(numSegments));
+  }
+
+  /** Short for {@code segment_reduce} with {@code 'max'}; the ids need not be sorted. */
+  public static Column segment_max(Column data, Column segmentIds) {
+    return call_function("segment_max", data, segmentIds);
+  }
+
+  /** Short for {@code segment_reduce} with {@code 'max'}; the ids need not be sorted. */
+  public static Column segment_max(Column data, Column segmentIds, Column numSegments) {
+    return call_function("segment_max", data, segmentIds, numSegments);
+  }
+
+  /** Short for {@code segment_reduce} with {@code 'max'}; the ids need not be sorted. */
+  public static Column segment_max(Column data, Column segmentIds, long numSegments) {
+    return call_function("segment_max", data, segmentIds, lit(numSegments));
+  }
+
+  /** Like {@code segment_max}, but NULL for a row on which that fails because of its data. */
+  public static Column try_segment_max(Column data, Column segmentIds) {
+    return call_function("try_segment_max", data, segmentIds);
+  }
+
+  /** Like {@code segment_max}, but NULL for a row on which that fails because of its data. */
+  public static Column try_segment_max(Column data, Column segmentIds, Column numSegments) {
+    return call_function("try_segment_max", data, segmentIds, numSegments);
+  }
+
+  /** Like {@code segment_max}, but NULL for a row on which that fails because of its data. */
+  public static Column try_segment_max(Column data, Column segmentIds, long numSegments) {
+    return call_function("try_segment_max", data, segmentIds, lit(numSegments));
+  }
+
+  /** Short for {@code segment_reduce} with {@code 'prod'}; the ids need not be sorted. */
+  public static Column segment_prod(Column data, Column segmentIds) {
+    return call_function("segment_prod", data, segmentIds);
+  }
+
+  /** Short for {@code segment_reduce} with {@code 'prod'}; the ids need not be sorted. */
+  public static Column segment_prod(Column data, Column segmentIds, Column numSegments) {
+    return call_function("segment_prod", data, segmentIds, numSegments);
+  }
+
+  /** Short for {@code segment_reduce} with {@code 'prod'}; the ids need not be sorted. */
+  public static Column segment_prod(Column data, Column segmentIds, long numSegments) {
+    return call_function("segment_prod", data, segmentIds, lit(numSegments));
+  }
+
+  /** Like {@code segment_prod}, but NULL for a row on which that fails because of its data. */
+  public static Column try_segment_prod(Column data, Column segmentIds) {
+    return call_function("try_segment_prod", data, segmentIds);
+  }
+
+  /** Like {@code segment_prod}, but NULL for a row on which that fails because of its data. */
+  public static Column try_segment_prod(Column data, Column segmentIds, Column numSegments) {
+    return call_function("try_segment_prod", data, segmentIds, numSegments);
+  }
+
+  /** Like {@code segment_prod}, but NULL for a row on which that fails because of its data. */
+  public static Column try_segment_prod(Column data, Column segmentIds, long numSegments) {
+    return call_function("try_segment_prod", data, segmentIds, lit(numSegments));
+  }
+
+  /** Like {@code segment_reduce}, where the segments are consecutive runs that must cover {@code data}. */
+  public static Column lengths_reduce(Column data, Column lengths, Column op) {
+    return call_function("lengths_reduce", data, lengths, op);
+  }
+
+  /** Like {@code segment_reduce}, where the segments are consecutive runs that must cover {@code data}. */
+  public static Column lengths_reduce(Column data, Column lengths, Reduction op) {
+    return call_function("lengths_reduce", data, lengths, lit(op.sqlName()));
+  }
+
+  /** Like {@code lengths_reduce}, but NULL for a row on which that fails because of its data. */
+  public static Column try_lengths_reduce(Column data, Column lengths, Column op) {
+    return call_function("try_lengths_reduce", data, lengths, op);
+  }
+
+  /** Like {@code lengths_reduce}, but NULL for a row on which that fails because of its data. */
+  public static Column try_lengths_reduce(Column data, Column lengths, Reduction op) {
+    return call_function("try_lengths_reduce", data, lengths, lit(op.sqlName()));
+  }
+
+  /** Pools a whole row to one entry, with any {@code op} of {@code segment_reduce}. */
+  public static Column ragged_reduce(Column values, Column op) {
+    return call_function("ragged_reduce", values, op);
+  }
+
+  /** Pools a whole row to one entry, with any {@code op} of {@code segment_reduce}. */
+  public static Column ragged_reduce(Column values, Reduction op) {
+    return call_function("ragged_reduce", values, lit(op.sqlName()));
+  }
+
+  /** Like {@code ragged_reduce}, but NULL for a row on which that fails because of its data. */
+  public static Column try_ragged_reduce(Column values, Column op) {
+    return call_function("try_ragged_reduce", values, op);
+  }
+
+  /** Like {@code ragged_reduce}, but NULL for a row on which that fails because of its data. */
+  public static Column try_ragged_reduce(Column values, Reduction op) {
+    return call_function("try_ragged_reduce", values, lit(op.sqlName()));
+  }
+
+  /** The gradient of {@code segment_reduce}, shaped like {@code data}. */
+  public static Column segment_reduce_grad(Column grad, Column data, Column segmentIds, Column op) {
+    return call_function("segment_reduce_grad", grad, data, segmentIds, op);
+  }
+
+  /** The gradient of {@code segment_reduce}, shaped like {@code data}. */
+  public static Column segment_reduce_grad(Column grad, Column data, Column segmentIds, Reduction op) {
+    return call_function("segment_reduce_grad", grad, data, segmentIds, lit(op.sqlName()));
+  }
+
+  /** Like {@code segment_reduce_grad}, but NULL for a row on which that fails because of its data. */
+  public static Column try_segment_reduce_grad(Column grad, Column data, Column segmentIds, Column op) {
+    return call_function("try_segment_reduce_grad", grad, data, segmentIds, op);
+  }
+
+  /** Like {@code segment_reduce_grad}, but NULL for a row on which that fails because of its data. */
+  public static Column try_segment_reduce_grad(Column grad, Column data, Column segmentIds, Reduction op) {
+    return call_function("try_segment_reduce_grad", grad, data, segmentIds, lit(op.sqlName()));
+  }
+
+  /** The gradient of {@code lengths_reduce}, by the rules of {@code segment_reduce_grad}. */
+  public static Column lengths_reduce_grad(Column grad, Column data, Column lengths, Column op) {
+    return call_function("lengths_reduce_grad", grad, data, lengths, op);
+  }
+
+  /** The gradient of {@code lengths_reduce}, by the rules of {@code segment_reduce_grad}. */
+  public static Column lengths_reduce_grad(Column grad, Column data, Column lengths, Reduction op) {
+    return call_function("lengths_reduce_grad", grad, data, lengths, lit(op.sqlName()));
+  }
+
+  /** Like {@code lengths_reduce_grad}, but NULL for a row on which that fails because of its data. */
+  public static Column try_lengths_reduce_grad(Column grad, Column data, Column lengths, Column op) {
+    return call_function("try_lengths_reduce_grad", grad, data, lengths, op);
+  }
+
+  /** Like {@code lengths_reduce_grad}, but NULL for a row on which that fails because of its data. */
+  public static Column try_lengths_reduce_grad(Column grad, Column data, Column lengths, Reduction op) {
+    return call_function("try_lengths_reduce_grad", grad, data, lengths, lit(op.sqlName()));
+  }
+
+  /** The gradient of {@code ragged_reduce}, by the rules of {@code segment_reduce_grad}. */
+  public static Column ragged_reduce_grad(Column grad, Column values, Column op) {
+    return call_function("ragged_reduce_grad", grad, values, op);
+  }
+
+  /** The gradient of {@code ragged_reduce}, by the rules of {@code segment_reduce_grad}. */
+  public static Column ragged_reduce_grad(Column grad, Column values, Reduction op) {
+    return call_function("ragged_reduce_grad", grad, values, lit(op.sqlName()));
+  }
+
+  /** Like {@code ragged_reduce_grad}, but NULL for a row on which that fails because of its data. */
+  public static Column try_ragged_reduce_grad(Column grad, Column values, Column op) {
+    return call_function("try_ragged_reduce_grad", grad, values, op);
+  }
+
+  /** Like {@code ragged_reduce_grad}, but NULL for a row on which that fails because of its data. */
+  public static Column try_ragged_reduce_grad(Column grad, Column values, Reduction op) {
+    return call_function("try_ragged_reduce_grad", grad, values, lit(op.sqlName()));
+  }
+
+  /** Makes {@code struct<indices, values, dense_shape>}, which stands for a tensor that is zero but for some slices along its first axis. */
+  public static Column indexed_slices(Column indices, Column values, Column denseShape) {
+    return call_function("indexed_slices", indices, values, denseShape);
+  }
+
+  /** Like {@code indexed_slices}, but NULL for a row on which that fails because of its data. */
+  public static Column try_indexed_slices(Column indices, Column values, Column denseShape) {
+    return call_function("try_indexed_slices", indices, values, denseShape);
+  }
+
+  /** Adds up repeats, so that the indices are ascending and unique. */
+  public static Column slices_coalesce(Column s) {
+    return call_function("slices_coalesce", s);
+  }
+
+  /** Like {@code slices_coalesce}, but NULL for a row on which that fails because of its data. */
+  public static Column try_slices_coalesce(Column s) {
+    return call_function("try_slices_coalesce", s);
+  }
+
+  /** The sum of two IndexedSlices of one dense shape, coalesced. */
+  public static Column slices_add(Column a, Column b) {
+    return call_function("slices_add", a, b);
+  }
+
+  /** Like {@code slices_add}, but NULL for a row on which that fails because of its data. */
+  public static Column try_slices_add(Column a, Column b) {
+    return call_function("try_slices_add", a, b);
+  }
+
+  /** Multiplies the values by {@code factor}, and leaves the indices as they are. */
+  public static Column slices_scale(Column s, Column factor) {
+    return call_function("slices_scale", s, factor);
+  }
+
+  /** Multiplies the values by {@code factor}, and leaves the indices as they are. */
+  public static Column slices_scale(Column s, double factor) {
+    return call_function("slices_scale", s, lit(factor));
+  }
+
+  /** Like {@code slices_scale}, but NULL for a row on which that fails because of its data. */
+  public static Column try_slices_scale(Column s, Column factor) {
+    return call_function("try_slices_scale", s, factor);
+  }
+
+  /** Like {@code slices_scale}, but NULL for a row on which that fails because of its data. */
+  public static Column try_slices_scale(Column s, double factor) {
+    return call_function("try_slices_scale", s, lit(factor));
+  }
+
+  /** The L2 norm as a double, after repeats are added up. */
+  public static Column slices_norm(Column s) {
+    return call_function("slices_norm", s);
+  }
+
+  /** Like {@code slices_norm}, but NULL for a row on which that fails because of its data. */
+  public static Column try_slices_norm(Column s) {
+    return call_function("try_slices_norm", s);
+  }
+
+  /** Coalesces, and scales down to an L2 norm of {@code max_norm} if the norm is greater. */
+  public static Column slices_clip_by_norm(Column s, Column maxNorm) {
+    return call_function("slices_clip_by_norm", s, maxNorm);
+  }
+
+  /** Coalesces, and scales down to an L2 norm of {@code max_norm} if the norm is greater. */
+  public static Column slices_clip_by_norm(Column s, double maxNorm) {
+    return call_function("slices_clip_by_norm", s, lit(maxNorm));
+  }
+
+  /** Like {@code slices_clip_by_norm}, but NULL for a row on which that fails because of its data. */
+  public static Column try_slices_clip_by_norm(Column s, Column maxNorm) {
+    return call_function("try_slices_clip_by_norm", s, maxNorm);
+  }
+
+  /** Like {@code slices_clip_by_norm}, but NULL for a row on which that fails because of its data. */
+  public static Column try_slices_clip_by_norm(Column s, double maxNorm) {
+    return call_function("try_slices_clip_by_norm", s, lit(maxNorm));
+  }
+
+  /** Adds IndexedSlices to the dense tensor {@code params}, which must have their dense shape. */
+  public static Column scatter_add(Column params, Column s) {
+    return call_function("scatter_add", params, s);
+  }
+
+  /** Like {@code scatter_add}, but NULL for a row on which that fails because of its data. */
+  public static Column try_scatter_add(Column params, Column s) {
+    return call_function("try_scatter_add", params, s);
+  }
+
+  /** Picks the entries of {@code params} at a list of positions, as {@code tf.gather} does on axis 0. */
+  public static Column ragged_gather(Column params, Column indices) {
+    return call_function("ragged_gather", params, indices);
+  }
+
+  /** Like {@code ragged_gather}, but NULL for a row on which that fails because of its data. */
+  public static Column try_ragged_gather(Column params, Column indices) {
+    return call_function("try_ragged_gather", params, indices);
+  }
+
+  /** The gradient of {@code ragged_gather}, as IndexedSlices in the order of {@code indices}. */
+  public static Column ragged_gather_grad(Column grad, Column indices, Column denseShape) {
+    return call_function("ragged_gather_grad", grad, indices, denseShape);
+  }
+
+  /** Like {@code ragged_gather_grad}, but NULL for a row on which that fails because of its data. */
+  public static Column try_ragged_gather_grad(Column grad, Column indices, Column denseShape) {
+    return call_function("try_ragged_gather_grad", grad, indices, denseShape);
+  }
+
+  /** The dense tensor that IndexedSlices stand for. */
+  public static Column slices_to_dense(Column s) {
+    return call_function("slices_to_dense", s);
+  }
+
+  /** Like {@code slices_to_dense}, but NULL for a row on which that fails because of its data. */
+  public static Column try_slices_to_dense(Column s) {
+    return call_function("try_slices_to_dense", s);
+  }
+
+  /** The slices of a dense tensor that are not all zero, as IndexedSlices. */
+  public static Column slices_from_dense(Column tensor) {
+    return call_function("slices_from_dense", tensor);
+  }
+
+  /** Like {@code slices_from_dense}, but NULL for a row on which that fails because of its data. */
+  public static Column try_slices_from_dense(Column tensor) {
+    return call_function("try_slices_from_dense", tensor);
+  }
+
+  /** The three parts of a SparseTensor, as {@code struct<indices, values, dense_shape>}. */
+  public static Column slices_to_sparse(Column s) {
+    return call_function("slices_to_sparse", s);
+  }
+
+  /** Like {@code slices_to_sparse}, but NULL for a row on which that fails because of its data. */
+  public static Column try_slices_to_sparse(Column s) {
+    return call_function("try_slices_to_sparse", s);
+  }
+
+  /** Coalesced IndexedSlices from the three parts of a SparseTensor. */
+  public static Column slices_from_sparse(Column indices, Column values, Column denseShape) {
+    return call_function("slices_from_sparse", indices, values, denseShape);
+  }
+
+  /** Coalesced IndexedSlices from the three parts of a SparseTensor. */
+  public static Column slices_from_sparse(Column indices, Column values, Column denseShape, Column rank) {
+    return call_function("slices_from_sparse", indices, values, denseShape, rank);
+  }
+
+  /** Coalesced IndexedSlices from the three parts of a SparseTensor. */
+  public static Column slices_from_sparse(Column indices, Column values, Column denseShape, int rank) {
+    return call_function("slices_from_sparse", indices, values, denseShape, lit(rank));
+  }
+
+  /** Like {@code slices_from_sparse}, but NULL for a row on which that fails because of its data. */
+  public static Column try_slices_from_sparse(Column indices, Column values, Column denseShape) {
+    return call_function("try_slices_from_sparse", indices, values, denseShape);
+  }
+
+  /** Like {@code slices_from_sparse}, but NULL for a row on which that fails because of its data. */
+  public static Column try_slices_from_sparse(Column indices, Column values, Column denseShape, Column rank) {
+    return call_function("try_slices_from_sparse", indices, values, denseShape, rank);
+  }
+
+  /** Like {@code slices_from_sparse}, but NULL for a row on which that fails because of its data. */
+  public static Column try_slices_from_sparse(Column indices, Column values, Column denseShape, int rank) {
+    return call_function("try_slices_from_sparse", indices, values, denseShape, lit(rank));
   }
 }

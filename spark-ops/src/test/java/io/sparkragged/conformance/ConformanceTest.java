@@ -33,13 +33,7 @@ class ConformanceTest {
   private static final Set<String> NOT_YET_PROVIDED =
       Set.of(
           """
-          segment_reduce segment_reduce_grad segment_agg
-          segment_sum segment_mean segment_sqrt_n segment_min segment_max segment_prod
-          lengths_reduce lengths_reduce_grad ragged_reduce ragged_reduce_grad
-
-          indexed_slices slices_coalesce slices_add slices_scale slices_norm slices_agg
-          slices_to_dense slices_from_dense slices_to_sparse slices_from_sparse
-          ragged_gather ragged_gather_grad scatter_add
+          segment_agg slices_agg
 
           pad_sequence truncate_sequence sequence_mask strip_padding sliding_windows hash_bucket
           row_lengths row_splits value_rowids from_row_lengths from_row_splits from_value_rowids

@@ -10,7 +10,10 @@ public final class FunctionCatalog {
       List.of(
           new Section("Reversing", ReverseFunctions.ALL),
           new Section("Filling empty rows", FillFunctions.ALL),
-          new Section("Tiling", TileFunctions.ALL));
+          new Section("Tiling", TileFunctions.ALL),
+          new Section("Segment reductions", SegmentFunctions.ALL),
+          new Section("IndexedSlices", SlicesFunctions.ALL),
+          new Section("Converting IndexedSlices", SlicesConversions.ALL));
 
   /** Functions that belong together. */
   public record Section(String title, List<FunctionDefinition> functions) {}

@@ -45,6 +45,9 @@ public abstract sealed class Cells permits DoubleCells, LongCells {
   /** Writes cells as the result type, rounding each once. */
   public abstract void writeTo(long address, int at, int count);
 
+  /** Sets one cell to a cell of other cells with the same result type. */
+  public abstract void copyCell(int at, Cells source, int from);
+
   static int grow(int current, int needed) {
     return (int) Math.min(Integer.MAX_VALUE - 8, Math.max(needed, 2L * current));
   }

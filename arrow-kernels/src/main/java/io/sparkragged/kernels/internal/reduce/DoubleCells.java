@@ -98,6 +98,15 @@ public final class DoubleCells extends Cells {
     }
   }
 
+  @Override
+  public void copyCell(int at, Cells source, int from) {
+    cells[at] = source.get(from);
+  }
+
+  public void set(int at, double value) {
+    cells[at] = value;
+  }
+
   private boolean adds() {
     return reduction == Reduction.SUM
         || reduction == Reduction.MEAN

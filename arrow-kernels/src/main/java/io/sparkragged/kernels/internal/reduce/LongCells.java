@@ -76,6 +76,11 @@ public final class LongCells extends Cells {
     }
   }
 
+  @Override
+  public void copyCell(int at, Cells source, int from) {
+    cells[at] = ((LongCells) source).cells[from];
+  }
+
   private long combine(long cell, long number) {
     if (reduction == Reduction.MIN || reduction == Reduction.MAX) {
       return reduction == Reduction.MIN ? Math.min(cell, number) : Math.max(cell, number);

@@ -58,6 +58,11 @@ public enum NumberType {
     return isInteger() ? DOUBLE : this;
   }
 
+  /** Returns the type of a reduction's gradient; only that of a sum neither divides nor scales. */
+  public NumberType gradientOf(Reduction reduction) {
+    return reduction == Reduction.SUM ? reducedBy(reduction) : scaled();
+  }
+
   /** Returns the type of the sum of this type and another. */
   public NumberType plus(NumberType other) {
     if (isInteger() && other.isInteger()) {

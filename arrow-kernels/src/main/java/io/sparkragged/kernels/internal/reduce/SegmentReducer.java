@@ -5,6 +5,7 @@ import io.sparkragged.kernels.internal.Checks;
 import io.sparkragged.kernels.internal.build.Batch;
 import io.sparkragged.kernels.internal.build.Builder;
 import io.sparkragged.kernels.internal.memory.Column;
+import java.util.Arrays;
 import java.util.function.IntUnaryOperator;
 import org.jspecify.annotations.Nullable;
 
@@ -18,6 +19,7 @@ public final class SegmentReducer {
   private final Slices data;
   private final SliceBuilder result;
   private final Cells cells;
+  private int[] counts = new int[0];
 
   public SegmentReducer(Batch batch, Slices data, Reduction reduction) {
     this.data = data;
@@ -90,8 +92,9 @@ public final class SegmentReducer {
     }
     int width = shape.cells();
     int at = result.append(shape, segments);
-    int[] counts = new int[(int) segments];
-    cells.reset(at, counts.length * width);
+    counts = Scratch.atLeast(counts, (int) segments);
+    Arrays.fill(counts, 0, (int) segments, 0);
+    cells.reset(at, (int) segments * width);
     int first = data.rows().start(row);
     int end = data.rows().end(row);
     for (int entry = first; entry < end; entry++) {
@@ -104,7 +107,7 @@ public final class SegmentReducer {
         }
       }
     }
-    for (int segment = 0; segment < counts.length; segment++) {
+    for (int segment = 0; segment < segments; segment++) {
       cells.finish(at + segment * width, width, counts[segment]);
     }
   }

@@ -1,5 +1,6 @@
 package io.sparkragged.kernels.internal.reduce;
 
+import io.sparkragged.kernels.internal.memory.Column;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
@@ -7,17 +8,36 @@ import org.jspecify.annotations.Nullable;
 public final class Shape {
   public static final Shape SCALAR = new Shape(new int[0]);
 
-  private final int[] sizes;
+  private final long[] sizes;
   private final long cells;
 
-  /** Takes over {@code sizes}. */
   public Shape(int[] sizes) {
+    this(widen(sizes));
+  }
+
+  private Shape(long[] sizes) {
     this.sizes = sizes;
     long product = 1;
-    for (int size : sizes) {
+    for (long size : sizes) {
       product = times(product, size);
     }
     cells = product;
+  }
+
+  /** Reads a shape from a range of integers, none of them NULL or negative. */
+  public static Shape read(Column integers, int from, int to) {
+    long[] sizes = new long[to - from];
+    Arrays.setAll(sizes, axis -> integers.integer(from + axis));
+    return new Shape(sizes);
+  }
+
+  /** Like {@link #read}, but returns this shape if it is that one. */
+  public Shape orElseRead(Column integers, int from, int to) {
+    boolean same = sizes.length == to - from;
+    for (int axis = 0; same && axis < sizes.length; axis++) {
+      same = sizes[axis] == integers.integer(from + axis);
+    }
+    return same ? this : read(integers, from, to);
   }
 
   /** Multiplies two counts, and gives {@code Long.MAX_VALUE} where that overflows. */
@@ -30,7 +50,13 @@ public final class Shape {
     return sizes.length;
   }
 
+  /** Returns the size of an axis, up to {@code Integer.MAX_VALUE}. */
   public int size(int axis) {
+    return (int) Math.min(sizes[axis], Integer.MAX_VALUE);
+  }
+
+  /** Returns the size of an axis, which in a dense shape can be more than any list holds. */
+  public long exactSize(int axis) {
     return sizes[axis];
   }
 
@@ -52,5 +78,13 @@ public final class Shape {
   @Override
   public String toString() {
     return Arrays.toString(sizes);
+  }
+
+  private static long[] widen(int[] sizes) {
+    long[] wide = new long[sizes.length];
+    for (int axis = 0; axis < sizes.length; axis++) {
+      wide[axis] = sizes[axis];
+    }
+    return wide;
   }
 }

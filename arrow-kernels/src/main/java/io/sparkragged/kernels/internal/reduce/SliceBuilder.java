@@ -24,6 +24,25 @@ public final class SliceBuilder {
     axes = ListBuilder.nest(batch, rank, numbers);
   }
 
+  /** Returns a builder of sums of a column's entries. */
+  public static SliceBuilder ofSums(Batch batch, Slices terms) {
+    return ofSums(batch, terms, terms);
+  }
+
+  /** Returns a builder of sums of two columns' entries, which must have one rank. */
+  public static SliceBuilder ofSums(Batch batch, Slices left, Slices right) {
+    if (left.rank() != right.rank()) {
+      throw new IllegalArgumentException(
+          "slices of rank " + left.rank() + " cannot be added to slices of rank " + right.rank());
+    }
+    return new SliceBuilder(batch, left.rank(), Reduction.SUM, left.type().plus(right.type()));
+  }
+
+  /** Returns a builder of multiples of a column's entries, whose cells are {@link DoubleCells}. */
+  public static SliceBuilder ofScaled(Batch batch, Slices terms) {
+    return new SliceBuilder(batch, terms.rank(), Reduction.SUM, terms.type().scaled());
+  }
+
   /** Returns the builder whose entries are the slices. */
   public Builder output() {
     return axes.length == 0 ? numbers : axes[0];
@@ -31,6 +50,11 @@ public final class SliceBuilder {
 
   public Cells cells() {
     return cells;
+  }
+
+  /** Returns how many cells have been appended, which is also the next one's index. */
+  public int cellCount() {
+    return (int) numbers.size();
   }
 
   /** Refuses {@code count} slices that would take the row past a limit. */
@@ -43,7 +67,7 @@ public final class SliceBuilder {
     long bytes = 0;
     for (int axis = 0; axis < shape.rank(); axis++) {
       bytes += (long) batch.checkElements(entries) * Footprint.LIST_BYTES;
-      entries = Shape.times(entries, shape.size(axis));
+      entries = Shape.times(entries, shape.exactSize(axis));
     }
     batch.checkBytes(bytes + (long) batch.checkElements(entries) * type.width());
   }
@@ -61,6 +85,23 @@ public final class SliceBuilder {
       lists *= shape.size(axis);
     }
     return numbers.extend(lists);
+  }
+
+  /** Appends the entries of a checked row as they are. NULL entries stay NULL. */
+  public void appendRow(Slices source, int row, Shape shape) {
+    int end = source.rows().end(row);
+    int from = source.rows().start(row);
+    while (from < end) {
+      int to = source.nextNull(from, end);
+      if (from < to) {
+        int at = append(shape, (long) to - from);
+        cells.copy(at, source.numbers(), source.firstNumber(from), cellCount() - at);
+      }
+      if (to < end) {
+        appendNulls(1);
+      }
+      from = to + 1;
+    }
   }
 
   public void appendNulls(long count) {

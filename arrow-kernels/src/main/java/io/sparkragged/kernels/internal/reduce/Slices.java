@@ -2,6 +2,7 @@ package io.sparkragged.kernels.internal.reduce;
 
 import io.sparkragged.kernels.internal.build.BadRow;
 import io.sparkragged.kernels.internal.memory.Column;
+import io.sparkragged.kernels.internal.memory.Memory;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -34,6 +35,12 @@ public final class Slices {
   /** Opens a column in which each row is one slice; the methods on rows do not apply to it. */
   public static Slices ofEachRow(String name, Column column) {
     return new Slices(name, column, column);
+  }
+
+  /** Checks that a column holds plain numbers, and returns it. */
+  public static Column scalars(String name, Column column) {
+    NumberType.of(name, column);
+    return column;
   }
 
   public String name() {
@@ -96,8 +103,11 @@ public final class Slices {
 
   /** Checks that an entry, not NULL itself, has the shape, and returns where its numbers begin. */
   public int locate(int entry, Shape shape) {
-    int from = entry;
-    int to = entry + 1;
+    return locateAll(entry, entry + 1, shape);
+  }
+
+  /** Like {@link #locate} for a range of entries, whose numbers then follow each other. */
+  public int locateAll(int from, int to, Shape shape) {
     Column level = entries;
     for (int axis = 0; axis < rank && from < to; axis++) {
       for (int list = from; list < to; list++) {
@@ -115,6 +125,67 @@ public final class Slices {
     return from;
   }
 
+  /** Checks that each entry of a row is NULL or has the shape. */
+  public void checkRow(int row, Shape shape) {
+    int end = rows.end(row);
+    int from = rank == 0 ? end : rows.start(row);
+    while (from < end) {
+      int to = nextNull(from, end);
+      locateAll(from, to, shape);
+      from = to + 1;
+    }
+  }
+
+  /** Returns the first NULL entry of a range, or the range's end. */
+  public int nextNull(int from, int to) {
+    int entry = entries.hasNulls() ? from : to;
+    while (entry < to && !entries.isNull(entry)) {
+      entry++;
+    }
+    return entry;
+  }
+
+  /** Returns where the numbers of a checked entry begin, or 0 if it has none. */
+  public int firstNumber(int entry) {
+    Column level = entries;
+    for (int axis = 0; axis < rank; axis++) {
+      if (level.length(entry) == 0) {
+        return 0;
+      }
+      entry = level.start(entry);
+      level = level.elements();
+    }
+    return entry;
+  }
+
+  /** Tells whether a range of the numbers holds only zeros. */
+  public boolean allZero(int from, int count) {
+    for (int i = from; i < from + count; i++) {
+      if (numbers.number(i) != 0) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  /** Copies a range of the numbers to the start of an array. */
+  void read(int from, int count, double[] target) {
+    long address = numbers.dataAddress() + (long) type.width() * from;
+    if (type == NumberType.FLOAT) {
+      for (int i = 0; i < count; i++) {
+        target[i] = Memory.getFloat(address + 4L * i);
+      }
+    } else if (type == NumberType.DOUBLE) {
+      for (int i = 0; i < count; i++) {
+        target[i] = Memory.getDouble(address + 8L * i);
+      }
+    } else {
+      for (int i = 0; i < count; i++) {
+        target[i] = (double) numbers.integer(from + i);
+      }
+    }
+  }
+
   private BadRow unequalShapes(Shape shape, int axis, int size) {
     return new BadRow(
         "the slices of "
@@ -126,7 +197,7 @@ public final class Slices {
             + " on axis "
             + axis
             + " and not "
-            + shape.size(axis));
+            + shape.exactSize(axis));
   }
 
   private BadRow nullInside() {

@@ -5,10 +5,14 @@ import io.sparkragged.udf.internal.expression.ExactConversion;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.OptionalInt;
+import org.apache.spark.sql.catalyst.expressions.Cast;
 import org.apache.spark.sql.catalyst.expressions.Cast$;
+import org.apache.spark.sql.catalyst.expressions.CreateArray;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.RuntimeReplaceable;
 import org.apache.spark.sql.catalyst.expressions.Unevaluable;
+import org.apache.spark.sql.catalyst.util.ArrayData;
 import org.apache.spark.sql.internal.SQLConf;
 import org.apache.spark.sql.types.ArrayType;
 import org.apache.spark.sql.types.DataType;
@@ -101,6 +105,43 @@ public final class Arguments {
       throw wrongType(name, "numbers, or arrays of numbers");
     }
     return type;
+  }
+
+  /** Takes numbers inside exactly {@code depth} arrays. Decimals become doubles. */
+  public DataType numbersExactly(String name, int depth) {
+    DataType type = type(name);
+    if (Types.isUntyped(type)
+        ? Types.depth(type) > depth
+        : Types.depth(type) != depth || !(Types.leaf(type) instanceof NumericType)) {
+      throw wrongType(
+          name,
+          depth == 0 ? "a number" : "an array of " + "arrays of ".repeat(depth - 1) + "numbers");
+    }
+    return numbers(name, depth);
+  }
+
+  /** Takes a number, and refuses at once a constant that is negative or NaN. */
+  public void magnitude(String name) {
+    numbersExactly(name, 0);
+    if (!nullOnError
+        && constant(get(name)) instanceof Number value
+        && !(value.doubleValue() >= 0)) {
+      throw new WrongCall(name + " is " + value + " but must be at least 0");
+    }
+  }
+
+  /** Returns the size of an array that is a constant or is written as {@code array(...)}. */
+  public OptionalInt knownSize(String name) {
+    Expression array = get(name);
+    while (array instanceof Cast cast && cast.child().dataType() instanceof ArrayType) {
+      array = cast.child();
+    }
+    if (array instanceof CreateArray written) {
+      return OptionalInt.of(written.children().size());
+    }
+    return constant(array) instanceof ArrayData value
+        ? OptionalInt.of(value.numElements())
+        : OptionalInt.empty();
   }
 
   /**

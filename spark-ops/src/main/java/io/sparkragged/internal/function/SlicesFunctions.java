@@ -1,0 +1,256 @@
+package io.sparkragged.internal.function;
+
+import static io.sparkragged.udf.internal.function.Parameter.Kind.FACTOR;
+import static io.sparkragged.udf.internal.function.Parameter.column;
+
+import io.sparkragged.kernels.Gather;
+import io.sparkragged.kernels.Reduction;
+import io.sparkragged.kernels.SlicesCoalesce;
+import io.sparkragged.kernels.SlicesDense;
+import io.sparkragged.kernels.SlicesFromParts;
+import io.sparkragged.kernels.SlicesNorm;
+import io.sparkragged.kernels.SlicesScale;
+import io.sparkragged.udf.internal.function.Arguments;
+import io.sparkragged.udf.internal.function.Binding;
+import io.sparkragged.udf.internal.function.FunctionDefinition;
+import io.sparkragged.udf.internal.function.FunctionDefinition.Example;
+import io.sparkragged.udf.internal.function.Numbers;
+import io.sparkragged.udf.internal.function.Parameter;
+import io.sparkragged.udf.internal.function.Types;
+import java.util.List;
+import java.util.OptionalInt;
+import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.DataTypes;
+
+/** Defines the functions that make IndexedSlices within a row and compute with them. */
+final class SlicesFunctions {
+  private static final Parameter SLICES = column("s");
+  private static final String REPEATS = "indexed_slices(array(4, 0, 4), array(1, 4, 2), array(9))";
+
+  private static final FunctionDefinition INDEXED_SLICES =
+      new FunctionDefinition(
+          "indexed_slices",
+          List.of(column("indices"), column("values"), column("dense_shape")),
+          """
+          Makes `struct<indices, values, dense_shape>`, which stands for a tensor that is zero but
+          for some slices along its first axis.
+
+          Indices may repeat, and repeats add up. An index outside `[0, dense_shape[0])` is an
+          error, and so is a slice whose shape is not the rest of `dense_shape`. Only a function
+          that takes or gives a dense tensor costs in proportion to `dense_shape[0]`.
+
+          The functions that take such a struct check it again, so it may come from anywhere: its
+          fields may have any order and letter case, and integers of any width. They skip a NULL
+          among `values` together with its index, and treat a struct with a NULL field as NULL.
+          """,
+          List.of(
+              new Example(
+                  "indexed_slices(array(4, 0), array(array(1, 2), array(3, 4)), array(9, 2))",
+                  "{[4, 0], [[1, 2], [3, 4]], [9, 2]}")),
+          arguments -> {
+            arguments.integers("indices", 1);
+            return new Binding(
+                SlicesTypes.of(valuesOfDenseShape(arguments, "values").asNullable()),
+                (inputs, context) ->
+                    SlicesFromParts.assemble(
+                        inputs.list(0), inputs.list(1), inputs.list(2), context));
+          });
+
+  private static final FunctionDefinition SLICES_COALESCE =
+      new FunctionDefinition(
+          "slices_coalesce",
+          List.of(SLICES),
+          """
+          Adds up repeats, so that the indices are ascending and unique.
+          """,
+          List.of(new Example("slices_coalesce(" + REPEATS + ")", "{[0, 4], [4, 3], [9]}")),
+          arguments ->
+              new Binding(
+                  SlicesTypes.of(Numbers.reduced(SlicesTypes.take(arguments, "s"), Reduction.SUM)),
+                  (inputs, context) -> SlicesCoalesce.coalesce(inputs.struct(0), context)));
+
+  private static final FunctionDefinition SLICES_ADD =
+      new FunctionDefinition(
+          "slices_add",
+          List.of(column("a"), column("b")),
+          """
+          The sum of two IndexedSlices of one dense shape, coalesced.
+          """,
+          List.of(
+              new Example(
+                  "slices_add(slices_from_dense(array(0, 0, 1)), slices_from_dense(array(5, 0, 2)))",
+                  "{[0, 2], [5, 3], [3]}")),
+          SlicesFunctions::bindAdd);
+
+  private static final FunctionDefinition SLICES_SCALE =
+      new FunctionDefinition(
+          "slices_scale",
+          List.of(SLICES, Parameter.of(FACTOR, "factor")),
+          """
+          Multiplies the values by `factor`, and leaves the indices as they are.
+
+          Floats stay floats, whatever the type of `factor`.
+          """,
+          List.of(
+              new Example(
+                  "slices_scale(" + REPEATS + ", 0.5)", "{[4, 0, 4], [0.5, 2.0, 1.0], [9]}")),
+          arguments -> {
+            arguments.numbersExactly("factor", 0);
+            return new Binding(
+                scaledType(arguments),
+                (inputs, context) -> SlicesScale.scale(inputs.struct(0), inputs.get(1), context));
+          });
+
+  private static final FunctionDefinition SLICES_NORM =
+      new FunctionDefinition(
+          "slices_norm",
+          List.of(SLICES),
+          """
+          The L2 norm as a double, after repeats are added up.
+          """,
+          List.of(new Example("slices_norm(" + REPEATS + ")", "5.0")),
+          arguments -> {
+            SlicesTypes.take(arguments, "s");
+            return new Binding(
+                DataTypes.DoubleType,
+                (inputs, context) -> SlicesNorm.norm(inputs.struct(0), context));
+          });
+
+  private static final FunctionDefinition SLICES_CLIP_BY_NORM =
+      new FunctionDefinition(
+          "slices_clip_by_norm",
+          List.of(SLICES, Parameter.of(FACTOR, "max_norm")),
+          """
+          Coalesces, and scales down to an L2 norm of `max_norm` if the norm is greater.
+
+          A `max_norm` that is negative or NaN is an error. A NaN among the values makes them all
+          NaN. Floats stay floats, whatever the type of `max_norm`.
+          """,
+          List.of(
+              new Example("slices_clip_by_norm(" + REPEATS + ", 1)", "{[0, 4], [0.8, 0.6], [9]}")),
+          arguments -> {
+            arguments.magnitude("max_norm");
+            return new Binding(
+                scaledType(arguments),
+                (inputs, context) -> SlicesNorm.clip(inputs.struct(0), inputs.get(1), context));
+          });
+
+  private static final FunctionDefinition SCATTER_ADD =
+      new FunctionDefinition(
+          "scatter_add",
+          List.of(column("params"), SLICES),
+          """
+          Adds IndexedSlices to the dense tensor `params`, which must have their dense shape.
+
+          A NULL entry of `params` counts as zeros.
+          """,
+          List.of(
+              new Example(
+                  "scatter_add(array(1, 1, 1), indexed_slices(array(2, 2), array(3, 4), array(3)))",
+                  "[1, 1, 8]")),
+          SlicesFunctions::bindScatter);
+
+  private static final FunctionDefinition RAGGED_GATHER =
+      new FunctionDefinition(
+          "ragged_gather",
+          List.of(column("params"), column("indices")),
+          """
+          Picks the entries of `params` at a list of positions, as `tf.gather` does on axis 0.
+
+          The entries may have any type. An index outside `params` is an error, a negative one too.
+          """,
+          List.of(new Example("ragged_gather(array('a', 'b', 'c'), array(2, 0, 2))", "[c, a, c]")),
+          arguments -> {
+            arguments.integers("indices", 1);
+            return new Binding(
+                arguments.list("params"),
+                (inputs, context) -> Gather.gather(inputs.list(0), inputs.list(1), context));
+          });
+
+  private static final FunctionDefinition RAGGED_GATHER_GRAD =
+      new FunctionDefinition(
+          "ragged_gather_grad",
+          List.of(column("grad"), column("indices"), column("dense_shape")),
+          """
+          The gradient of `ragged_gather`, as IndexedSlices in the order of `indices`.
+
+          `dense_shape` is the shape of `params`.
+          """,
+          List.of(
+              new Example(
+                  "ragged_gather_grad(array(1, 2, 4), array(2, 0, 2), array(3))",
+                  "{[2, 0, 2], [1, 2, 4], [3]}")),
+          arguments -> {
+            arguments.integers("indices", 1);
+            return new Binding(
+                SlicesTypes.of(
+                    Numbers.reduced(valuesOfDenseShape(arguments, "grad"), Reduction.SUM)),
+                (inputs, context) ->
+                    Gather.gradient(inputs.list(0), inputs.list(1), inputs.list(2), context));
+          });
+
+  static final List<FunctionDefinition> ALL =
+      List.of(
+          INDEXED_SLICES,
+          SLICES_COALESCE,
+          SLICES_ADD,
+          SLICES_SCALE,
+          SLICES_NORM,
+          SLICES_CLIP_BY_NORM,
+          SCATTER_ADD,
+          RAGGED_GATHER,
+          RAGGED_GATHER_GRAD);
+
+  private SlicesFunctions() {}
+
+  /** Takes slices and {@code dense_shape}. A bare {@code array()} takes the shape's rank. */
+  private static DataType valuesOfDenseShape(Arguments arguments, String values) {
+    arguments.integers("dense_shape", 1);
+    OptionalInt rank = arguments.knownSize("dense_shape");
+    boolean takesRank = rank.isPresent() && Types.isUntyped(arguments.type(values));
+    return arguments.numbers(values, takesRank ? SlicesTypes.checkRank(rank.getAsInt()) : 1);
+  }
+
+  private static DataType scaledType(Arguments arguments) {
+    DataType values = SlicesTypes.take(arguments, "s");
+    return SlicesTypes.of(Numbers.with(values, Numbers.of(values).scaled()));
+  }
+
+  private static Binding bindAdd(Arguments arguments) {
+    boolean swaps = SlicesTypes.isUntyped(arguments, "a");
+    String second = swaps ? "a" : "b";
+    DataType values = SlicesTypes.take(arguments, swaps ? "b" : "a");
+    DataType others = SlicesTypes.take(arguments, second, values);
+    if (Types.depth(others) != Types.depth(values)) {
+      throw arguments.wrongType(second, ofRank(values));
+    }
+    return new Binding(
+        SlicesTypes.of(sumType(values, others)),
+        (inputs, context) -> SlicesCoalesce.add(inputs.struct(0), inputs.struct(1), context));
+  }
+
+  private static Binding bindScatter(Arguments arguments) {
+    if (Types.isUntyped(arguments.type("params")) && !SlicesTypes.isUntyped(arguments, "s")) {
+      DataType values = SlicesTypes.take(arguments, "s");
+      if (Types.depth(arguments.type("params")) <= Types.depth(values)) {
+        arguments.cast("params", values);
+      }
+    }
+    DataType params = arguments.numbers("params", 1);
+    DataType values = SlicesTypes.take(arguments, "s", params.asNullable());
+    if (Types.depth(values) != Types.depth(params)) {
+      throw arguments.wrongType("s", ofRank(params));
+    }
+    return new Binding(
+        sumType(params, values),
+        (inputs, context) -> SlicesDense.scatterAdd(inputs.list(0), inputs.struct(1), context));
+  }
+
+  private static String ofRank(DataType tensor) {
+    return "IndexedSlices whose values are nested as deep as " + tensor.simpleString();
+  }
+
+  private static DataType sumType(DataType left, DataType right) {
+    return Numbers.with(left, Numbers.of(left).plus(Numbers.of(right)));
+  }
+}
