@@ -2,6 +2,9 @@ package io.sparkragged.benchmarks;
 
 /** One way to compute a workload's result. */
 interface Contender {
+String LIBRARY = "spark-ragged";
+String BUILT_IN = "built-in SQL";
+
   /** The tool. A tool with several contenders is judged by its fastest. */
   String tool();
 

@@ -16,26 +16,13 @@ import org.apache.spark.sql.SparkSession;
  * </ul>
  */
 final class Lists {
-  private static final int FILES = 4;
 
   private Lists() {}
 
-  /** Writes the files unless an earlier run has. */
-  static Dataset<Row> parquet(SparkSession spark, long rows, Path cache) {
-    Path folder = cache.resolve("lists-" + rows);
-    if (!Files.exists(folder.resolve("_SUCCESS"))) {
-      generate(spark, rows)
-          .write()
-          .mode("overwrite")
-          .option("compression", "snappy")
-          .parquet(folder.toString());
-    }
-    return spark.read().parquet(folder.toString());
-  }
 
-  private static Dataset<Row> generate(SparkSession spark, long rows) {
+  static Dataset<Row> generate(SparkSession spark, long rows) {
     return spark
-        .range(0, rows, 1, FILES)
+        .range(0, rows, 1, Inputs.FILES)
         .selectExpr(
             "id",
             """

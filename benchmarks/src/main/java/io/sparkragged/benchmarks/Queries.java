@@ -17,7 +17,7 @@ import picocli.CommandLine.Option;
     showDefaultValues = true,
     description = "Times whole queries against Spark's built-in SQL and prints a Markdown table.")
 final class Queries implements Runnable {
-  private static final Path DATA = Path.of("benchmarks", "target", "data");
+  
 
   @Option(names = "--rows", description = "Rows of input, each a list of about 50 numbers.")
   long rows = 1_000_000;
@@ -50,13 +50,16 @@ final class Queries implements Runnable {
         if (chosen.isEmpty()) {
           continue;
         }
-        Dataset<Row> input = source.open(Lists.parquet(spark, rows, DATA));
+        Dataset<Row> input = source.open(Inputs.parquet(spark, "lists-" + rows, () -> Lists.generate(spark, rows)));
         for (Workload workload : chosen) {
           System.err.println("Measuring " + name(workload, source));
           measurements.add(runner.measure(name(workload, source), workload.contenders(input)));
         }
       }
-      System.out.printf(
+      if (only.matcher("gradients").find()) {
+Dataset<Row> input = Inputs.parquet(spark, "gradients-" + 2 * rows, () -> Gradients.generate(spark, 2 * rows));
+measurements.add(runner.measure("gradients", Gradients.contenders(input))); }
+System.out.printf(
           "Spark %s, Java %s, local[%d], %,d rows, medians of %d rounds%n%n%s",
           spark.version(), Runtime.version(), threads, rows, rounds, Report.markdown(measurements));
     } finally {

@@ -36,8 +36,8 @@ record Workload(String name, String call, List<String> builtIn) {
   /** The library comes first. */
   List<Contender> contenders(Dataset<Row> input) {
     List<Contender> contenders = new ArrayList<>();
-    contenders.add(new SqlContender("spark-ragged", call, input));
-    builtIn.forEach(sql -> contenders.add(new SqlContender("built-in SQL", sql, input)));
+    contenders.add(new SqlContender(Contender.LIBRARY, call, input));
+    builtIn.forEach(sql -> contenders.add(new SqlContender(Contender.BUILT_IN, sql, input)));
     return contenders;
   }
 }

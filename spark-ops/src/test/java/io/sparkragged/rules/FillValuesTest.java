@@ -104,4 +104,13 @@ class FillValuesTest {
             "[NULL], true",
             "[1], false");
   }
+
+  @Test
+  void aConversionThatWouldLoseSomethingIsRefused(SparkSession spark) {
+    Table table =
+        Table.of(spark, "maps array<map<int, int>>, times array<timestamp>", "array(), array()");
+    table.assertFails("fill_empty_rows(maps, map('1', 1, '01', 2))", "fill_empty_rows", "01");
+    table.assertFails(
+        "fill_empty_rows(times, '2020-01-01 00:00:00.1234567')", "fill_empty_rows", "1234567");
+  }
 }

@@ -8,6 +8,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** A call does not fail on rows that a conditional or a filter keeps from it. */
 @ExtendWith(LocalSpark.class)
@@ -72,5 +73,33 @@ class GuardsTest {
   @Test
   void rowsThatTheGuardAdmitsStillFail() {
     table.assertFails("if(n > 2, reverse_sequence(a, n), a)", "reverse_sequence", "57");
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "SELECT id FROM (SELECT id, n <= 2 AND R[0] BETWEEN 1 AND 2 AS p FROM t) GROUP BY id, p HAVING p",
+        "SELECT id FROM t WHERE n + id BETWEEN 1 AND 2 AND R[0] BETWEEN 1 AND 2",
+        "SELECT max(if(n + id BETWEEN 1 AND 2 AND nullif(R[0], 1) = 2, id, NULL)) FROM t",
+        "SELECT id FROM t WHERE (n + 1 = 3 AND size(R) > 1) OR (id * 2 = 66 AND size(R) > 1)",
+        "SELECT id FROM t WHERE id IN (SELECT id FROM t WHERE n = 2) AND size(R) > 0",
+        "SELECT id FROM t x WHERE EXISTS (SELECT 1 FROM t y WHERE y.id = x.id AND y.n = 2) AND size(R) > 0",
+        "SELECT id FROM (SELECT *, explode(array(n)) k FROM t) WHERE k = 2 AND size(R) > 0",
+        "SELECT id FROM (SELECT *, max(n) OVER (PARTITION BY a, n) m FROM t) WHERE m = 2 AND exists(array(1), x -> size(R) > x)",
+        "SELECT t.id FROM t LEFT JOIN (SELECT id AS other FROM t) ON n <= 2 AND get(R, 0) = other WHERE other = 2",
+        "SELECT max(size(R)) FILTER (WHERE n <= 2) - min(size(R)) FILTER (WHERE n <= 2) FROM t",
+        "SELECT (SELECT max(id) FROM t WHERE (n = 2 AND size(R) > 1) OR (id = 66 AND size(R) > 1))"
+      })
+  void theOptimizerCannotMoveACallAheadOfItsGuard(String query) {
+    table.assertQueryGives(query.replaceAll("\\bR\\b", "reverse_sequence(a, n)"), "0");
+  }
+
+  @Test
+  void aGuardCoversTheCastOfAFillValue() {
+    table.assertGives(
+        "n = 2 AND fill_empty_rows(a, n / 2)[0] <= size(fill_empty_rows(a, n / 2))",
+        "true",
+        "false",
+        "false");
   }
 }

@@ -128,4 +128,24 @@ class SourcesTest {
       assertThat(Plans.batchOperators(query)).hasSize(vectorized ? 1 : 0);
     }
   }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "SELECT lengths_tile(n, 2) r, count(*) FROM cached GROUP BY r",
+        "SELECT DISTINCT lengths_tile(n, 2) r FROM cached WHERE id > 1 ORDER BY r",
+        "SELECT DISTINCT lengths_tile(slice(lengths_tile(n, 2), 1, 1), 2) FROM cached",
+        "SELECT n, sum(size(lengths_tile(n, 2))) FROM cached GROUP BY n",
+        "SELECT DISTINCT explode(lengths_tile(n, 2)) FROM cached"
+      })
+  void someColumnsOfACachedTableBeforeAShuffle(String query, SparkSession spark) {
+    Dataset<Row> cached =
+        spark.range(20).selectExpr("id", "int(id % 3) AS n", "id AS unread").cache();
+    try {
+      cached.createOrReplaceTempView("cached");
+      assertThat(spark.sql(query).collectAsList()).hasSize(3);
+    } finally {
+      cached.unpersist();
+    }
+  }
 }

@@ -42,11 +42,18 @@ final class ReverseFunctions {
               new Example(
                   "reverse_sequence(array(array(1, 2, 3), array(4, 5)), array(3, 2))",
                   "[[3, 2, 1], [5, 4]]")),
-          arguments -> arguments.isList("length") ? bindTensor(arguments) : bindRow(arguments));
+          arguments -> isTensorForm(arguments) ? bindTensor(arguments) : bindRow(arguments));
 
   static final List<FunctionDefinition> ALL = List.of(REVERSE_SEQUENCE);
 
   private ReverseFunctions() {}
+
+  /** A bare NULL is a number, unless the axes make sense only for a tensor. */
+  private static boolean isTensorForm(Arguments arguments) {
+    return arguments.isList("length")
+        || (Types.isUntyped(arguments.type("length"))
+            && arguments.integerOption("batch_axis") != 0);
+  }
 
   private static Binding bindRow(Arguments arguments) {
     ArrayType values = arguments.list("values");

@@ -1,6 +1,8 @@
 package io.sparkragged.udf.internal;
 
 import io.sparkragged.udf.internal.function.FunctionDefinition;
+import io.sparkragged.udf.internal.plan.GeneratorStrategy;
+import io.sparkragged.udf.internal.plan.GroupingStrategy;
 import io.sparkragged.udf.internal.plan.KeepCallsGuarded;
 import io.sparkragged.udf.internal.plan.ProjectionStrategy;
 import java.util.Collections;
@@ -22,8 +24,10 @@ public final class Installer {
   private static final Set<SparkSessionExtensions> EXTENDED =
       Collections.synchronizedSet(Collections.newSetFromMap(new WeakHashMap<>()));
 
-  private static final List<SparkStrategy> STRATEGIES = List.of(new ProjectionStrategy());
-  private static final List<Rule<LogicalPlan>> OPTIMIZATIONS = List.of(new KeepCallsGuarded());
+  private static final List<SparkStrategy> STRATEGIES =
+      List.of(new ProjectionStrategy(), new GroupingStrategy(), new GeneratorStrategy());
+  private static final List<Rule<LogicalPlan>> OPTIMIZATIONS =
+      List.of(KeepCallsGuarded.IN_OPTIMIZER);
 
   private Installer() {}
 
@@ -42,6 +46,7 @@ public final class Installer {
     }
     STRATEGIES.forEach(strategy -> extensions.injectPlannerStrategy(spark -> strategy));
     OPTIMIZATIONS.forEach(rule -> extensions.injectOptimizerRule(spark -> rule));
+    extensions.injectPlanNormalizationRule(spark -> KeepCallsGuarded.BEFORE_OPTIMIZER);
   }
 
   /** Extends a SparkSession that is already running. */

@@ -12,6 +12,8 @@ public final class Settings {
   public static final String BATCH_BYTES = "spark.ragged.batchBytes";
   public static final String MAX_ROW_ELEMENTS = "spark.ragged.maxRowElements";
 
+  public static final String MAX_AGGREGATE_BYTES = "spark.ragged.maxAggregateBytes";
+
   private static final int DEFAULT_BATCH_ROWS = 1024;
   private static final long DEFAULT_BATCH_BYTES = 8L << 20;
 
@@ -35,6 +37,11 @@ public final class Settings {
   public static long batchBytes() {
     return positive(
         BATCH_BYTES, DEFAULT_BATCH_BYTES, JavaUtils::byteStringAsBytes, MAX_BATCH_BYTES);
+  }
+
+  public static long maxAggregateBytes() {
+    return positive(
+        MAX_AGGREGATE_BYTES, Long.MAX_VALUE, JavaUtils::byteStringAsBytes, Long.MAX_VALUE);
   }
 
   public static int maxRowElements() {

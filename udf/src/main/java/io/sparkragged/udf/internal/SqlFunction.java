@@ -46,7 +46,7 @@ record SqlFunction(FunctionDefinition definition, String name) {
         "\n" + definition.description().indent(4),
         examples.toString(),
         "",
-        "array_funcs",
+        definition.isAggregate() ? "agg_funcs" : "array_funcs",
         "",
         "",
         "java_udf");

@@ -2,6 +2,7 @@ package io.sparkragged.kernels.internal.reduce;
 
 import io.sparkragged.kernels.Reduction;
 import io.sparkragged.kernels.internal.memory.Column;
+import java.nio.ByteBuffer;
 
 /**
  * A flat, growing buffer of running reductions, which every adding kernel and aggregate works on.
@@ -39,6 +40,15 @@ public abstract sealed class Cells permits DoubleCells, LongCells {
 
   /** Turns reductions over {@code entries} entries each into their results. */
   public abstract void finish(int at, int count, long entries);
+
+  /** Sets cells to those of another buffer of the same result type. */
+  public abstract void copyCells(int at, Cells source, int from, int count);
+
+  /** Appends unfinished cells to {@code state}, eight bytes each. */
+  public abstract void save(int at, int count, ByteBuffer state);
+
+  /** Combines each cell with the next one that was saved in {@code state}. */
+  public abstract void combineSaved(int at, int count, ByteBuffer state);
 
   public abstract double get(int at);
 

@@ -3,6 +3,7 @@ package io.sparkragged.kernels.internal.reduce;
 import io.sparkragged.kernels.Reduction;
 import io.sparkragged.kernels.internal.memory.Column;
 import io.sparkragged.kernels.internal.memory.Memory;
+import java.nio.ByteBuffer;
 import java.util.Arrays;
 
 /** Reductions in double precision. NaN propagates through all of them. */
@@ -77,6 +78,24 @@ public final class DoubleCells extends Cells {
       for (int i = at; i < at + count; i++) {
         cells[i] /= divisor;
       }
+    }
+  }
+
+  @Override
+  public void copyCells(int at, Cells source, int from, int count) {
+    System.arraycopy(((DoubleCells) source).cells, from, cells, at, count);
+  }
+
+  @Override
+  public void save(int at, int count, ByteBuffer state) {
+    state.asDoubleBuffer().put(cells, at, count);
+    state.position(state.position() + Double.BYTES * count);
+  }
+
+  @Override
+  public void combineSaved(int at, int count, ByteBuffer state) {
+    for (int i = at; i < at + count; i++) {
+      cells[i] = combine(cells[i], state.getDouble());
     }
   }
 

@@ -4,6 +4,7 @@ import io.sparkragged.kernels.Reduction;
 import io.sparkragged.kernels.internal.build.BadRow;
 import io.sparkragged.kernels.internal.memory.Column;
 import io.sparkragged.kernels.internal.memory.Memory;
+import java.nio.ByteBuffer;
 import java.util.Arrays;
 
 /** Exact reductions of integers, which fail on overflow. */
@@ -60,6 +61,24 @@ public final class LongCells extends Cells {
   public void finish(int at, int count, long entries) {
     if (entries == 0) {
       Arrays.fill(cells, at, at + count, reduction == Reduction.PROD ? 1 : 0);
+    }
+  }
+
+  @Override
+  public void copyCells(int at, Cells source, int from, int count) {
+    System.arraycopy(((LongCells) source).cells, from, cells, at, count);
+  }
+
+  @Override
+  public void save(int at, int count, ByteBuffer state) {
+    state.asLongBuffer().put(cells, at, count);
+    state.position(state.position() + Long.BYTES * count);
+  }
+
+  @Override
+  public void combineSaved(int at, int count, ByteBuffer state) {
+    for (int i = at; i < at + count; i++) {
+      cells[i] = combine(cells[i], state.getLong());
     }
   }
 

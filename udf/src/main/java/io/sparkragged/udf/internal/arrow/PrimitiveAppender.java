@@ -13,7 +13,7 @@ import org.apache.spark.unsafe.Platform;
 /** Appends numbers, dates and times, which have the same bytes in Spark as in Arrow. */
 final class PrimitiveAppender extends Appender {
   /** Spark's bulk getters allocate their result, which at this size stays in the cache. */
-  private static final int CHUNK = 2048;
+  static final int CHUNK = 2048;
 
   private final Physical physical;
   private final int width;
@@ -42,7 +42,7 @@ final class PrimitiveAppender extends Appender {
     if (values instanceof UnsafeArrayData unsafe) {
       appendUnsafe(unsafe);
     } else if (values instanceof ColumnarArray columnar && !hasNull(columnar)) {
-      appendPrimitives(toPrimitives(columnar), columnar.numElements());
+      appendPrimitives(toPrimitives(columnar), 0, columnar.numElements());
     } else {
       super.appendAll(values);
     }
@@ -52,11 +52,14 @@ final class PrimitiveAppender extends Appender {
   @Override
   public void appendRange(ColumnVector vector, int from, int to) {
     boolean mayHaveNulls = vector.hasNull();
+    Object inPlace = HeapVectors.values(vector, physical);
     while (from < to) {
       int limit = from + Math.min(CHUNK, to - from);
-      int end = mayHaveNulls ? nextNull(vector, from, limit) : limit;
-      if (end > from) {
-        appendPrimitives(toPrimitives(vector, from, end - from), end - from);
+      int end = mayHaveNulls ? HeapVectors.nextNull(vector, from, limit) : limit;
+      if (inPlace != null) {
+        appendPrimitives(inPlace, from, end - from);
+      } else if (end > from) {
+        appendPrimitives(toPrimitives(vector, from, end - from), 0, end - from);
       }
       for (from = end; from < limit && vector.isNullAt(from); from++) {
         appendNull();
@@ -78,24 +81,15 @@ final class PrimitiveAppender extends Appender {
     size += count;
   }
 
-  private void appendPrimitives(Object array, int count) {
+  private void appendPrimitives(Object array, int from, int count) {
     reserve(count);
     Bits.appendRepeated(storage.validityAddress(), size, true, count);
-    Memory.copy(array, arrayOffset(), null, end(), (long) count * width);
+    Memory.copy(array, arrayOffset() + (long) from * width, null, end(), (long) count * width);
     size += count;
   }
 
   private long end() {
     return storage.dataAddress() + (long) size * width;
-  }
-
-  private static int nextNull(ColumnVector vector, int from, int to) {
-    for (int i = from; i < to; i++) {
-      if (vector.isNullAt(i)) {
-        return i;
-      }
-    }
-    return to;
   }
 
   private static boolean hasNull(ColumnarArray values) {

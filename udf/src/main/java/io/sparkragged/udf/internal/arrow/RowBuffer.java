@@ -36,6 +36,17 @@ public final class RowBuffer {
     return row;
   }
 
+  /** Tells whether some bytes of this buffer are those of a row. */
+  public boolean holds(int from, int to, UnsafeRow row) {
+    return to - from == row.getSizeInBytes()
+        && ByteArrayMethods.arrayEquals(
+            bytes,
+            BASE + (long) from,
+            row.getBaseObject(),
+            row.getBaseOffset(),
+            row.getSizeInBytes());
+  }
+
   public byte[] toByteArray() {
     return Arrays.copyOf(bytes, size);
   }

@@ -30,10 +30,6 @@ public final class Workspace implements AutoCloseable {
     return Appender.create(type, new Storage(newVector(type)));
   }
 
-  public boolean isClosed() {
-    return closed;
-  }
-
   @Override
   public void close() {
     if (!closed) {

@@ -5,24 +5,18 @@ import io.sparkragged.kernels.RaggedException;
 import io.sparkragged.kernels.internal.memory.Column;
 import io.sparkragged.udf.internal.arrow.RowBuffer;
 import io.sparkragged.udf.internal.arrow.ValueWriter;
-import io.sparkragged.udf.internal.arrow.Workspace;
 import io.sparkragged.udf.internal.expression.RaggedCall;
 import java.util.Arrays;
 import java.util.List;
-import java.util.NoSuchElementException;
 import java.util.stream.IntStream;
-import org.apache.spark.TaskContext;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.Literal;
 import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
 import org.apache.spark.sql.types.DataTypes;
-import scala.collection.AbstractIterator;
 
 /** Computes a projection over one partition, its calls a batch at a time. */
-public final class ProjectionIterator extends AbstractIterator<InternalRow> {
-  private final Workspace workspace = new Workspace();
-  private final TaskContext task = TaskContext.get();
+public final class ProjectionIterator extends TaskIterator {
   private final OperatorMetrics metrics;
   private final KernelProgram program;
   private final BatchSource source;
@@ -49,8 +43,7 @@ public final class ProjectionIterator extends AbstractIterator<InternalRow> {
       int partition,
       BatchLimits limits,
       OperatorMetrics metrics) {
-    task.addTaskCompletionListener(
-        (org.apache.spark.util.TaskCompletionListener) ended -> workspace.close());
+
     this.metrics = metrics;
     fieldCount = fields.size();
     output = new UnsafeRow(fieldCount);
@@ -73,15 +66,12 @@ public final class ProjectionIterator extends AbstractIterator<InternalRow> {
   }
 
   @Override
-  public boolean hasNext() {
-    return !workspace.isClosed() && (position < computedTo || computeMore());
+  protected boolean isReady() {
+    return position < computedTo;
   }
 
   @Override
-  public InternalRow next() {
-    if (!hasNext()) {
-      throw new NoSuchElementException();
-    }
+  protected InternalRow takeRow() {
     buffer.clear();
     buffer.append(source.carried(position));
     for (int i = 0; i < writers.length; i++) {
@@ -93,7 +83,8 @@ public final class ProjectionIterator extends AbstractIterator<InternalRow> {
     return buffer.point(output, 0, buffer.size());
   }
 
-  private boolean computeMore() {
+  @Override
+  protected void advance() {
     task.killTaskIfInterrupted();
     if (position == loaded) {
       position = 0;
@@ -101,9 +92,7 @@ public final class ProjectionIterator extends AbstractIterator<InternalRow> {
       loaded = 0;
       loaded = source.load(targetRows);
       if (loaded == 0) {
-        // After a coalesce, one task computes many partitions.
-        workspace.close();
-        return false;
+        return;
       }
     }
     long started = System.nanoTime();
@@ -112,7 +101,6 @@ public final class ProjectionIterator extends AbstractIterator<InternalRow> {
     metrics.kernelTime().add(System.nanoTime() - started);
     metrics.batches().add(1);
     metrics.recordPeakMemory(workspace.allocator().getPeakMemoryAllocation());
-    return true;
   }
 
   /**

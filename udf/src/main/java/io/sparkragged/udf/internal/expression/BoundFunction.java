@@ -46,10 +46,14 @@ public record BoundFunction(
           ? kernel.apply(new Inputs(vectors), context)
           : applyUnboxed(vectors, context);
     } catch (RaggedException e) {
-      String reason = String.valueOf(e.getMessage());
-      throw new RaggedException(
-          name + ": " + reason.replace("maxRowElements", Settings.MAX_ROW_ELEMENTS), e.row());
+      throw inWordsOfSql(name, e, e.row());
     }
+  }
+
+  static RaggedException inWordsOfSql(String name, RuntimeException error, int row) {
+    String reason = String.valueOf(error.getMessage());
+    return new RaggedException(
+        name + ": " + reason.replace("maxRowElements", Settings.MAX_ROW_ELEMENTS), row);
   }
 
   private FieldVector applyUnboxed(FieldVector[] vectors, KernelContext context) {

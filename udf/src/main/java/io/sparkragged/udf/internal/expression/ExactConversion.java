@@ -8,6 +8,8 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.BoundReference;
@@ -48,9 +50,10 @@ import org.jspecify.annotations.Nullable;
  * Spark's own casts drop fractions and times of day in silence, even in ANSI mode.
  */
 public final class ExactConversion {
+  private static final Pattern BELOW_MICROSECONDS = Pattern.compile("\\.\\d{6}0*[1-9]");
+
   private final String zone;
-  private final Map<List<DataType>, Expression> casts =
-      new java.util.concurrent.ConcurrentHashMap<>();
+  private final Map<List<DataType>, Expression> casts = new ConcurrentHashMap<>();
 
   public ExactConversion(String zone) {
     this.zone = zone;
@@ -104,9 +107,12 @@ public final class ExactConversion {
       return elements((ArrayData) value, ((ArrayType) from).elementType(), target.elementType());
     } else if (to instanceof MapType target) {
       MapData map = (MapData) value;
+      ArrayData keys = elements(map.keyArray(), ((MapType) from).keyType(), target.keyType());
+      if (Arrays.stream(keys.array()).distinct().count() < keys.numElements()) {
+        return require(null);
+      }
       return new ArrayBasedMapData(
-          elements(map.keyArray(), ((MapType) from).keyType(), target.keyType()),
-          elements(map.valueArray(), ((MapType) from).valueType(), target.valueType()));
+          keys, elements(map.valueArray(), ((MapType) from).valueType(), target.valueType()));
     } else if (to instanceof StructType target) {
       return fields((InternalRow) value, (StructType) from, target);
     } else if (to instanceof FloatType || to instanceof DoubleType) {
@@ -115,6 +121,11 @@ public final class ExactConversion {
       return exactNumber(value, to);
     }
     Object result = require(cast(value, from, to));
+    if (from instanceof StringType
+        && to instanceof DatetimeType
+        && BELOW_MICROSECONDS.matcher(value.toString()).find()) {
+      return require(null);
+    }
     if (from instanceof StringType && to instanceof DateType) {
       DataType full = DataTypes.TimestampNTZType;
       return exact(require(cast(value, from, full)), full, to);

@@ -23,17 +23,12 @@ public final class RaggedCall extends JavaExpression {
 
   private final BoundFunction function;
   private final scala.collection.immutable.List<Expression> arguments;
-  private final int occurrence;
+
   private transient @Nullable RowEvaluator evaluator;
 
-  /** {@code occurrence} tells apart equal calls that must not be computed once for all. */
-  public RaggedCall(
-      BoundFunction function,
-      scala.collection.immutable.List<Expression> arguments,
-      int occurrence) {
+  public RaggedCall(BoundFunction function, scala.collection.immutable.List<Expression> arguments) {
     this.function = function;
     this.arguments = arguments;
-    this.occurrence = occurrence;
   }
 
   public BoundFunction function() {
@@ -43,10 +38,6 @@ public final class RaggedCall extends JavaExpression {
   /** Returns the arguments that the kernel gets. */
   public List<Expression> inputs() {
     return function.inputs().stream().map(position -> arguments.apply((int) position)).toList();
-  }
-
-  public RaggedCall withOccurrence(int newOccurrence) {
-    return newOccurrence == occurrence ? this : new RaggedCall(function, arguments, newOccurrence);
   }
 
   /** Called by generated code too, where each instance of a class needs its own buffers. */
@@ -121,11 +112,11 @@ public final class RaggedCall extends JavaExpression {
 
   @Override
   protected List<Object> fields() {
-    return List.of(function, arguments, occurrence);
+    return List.of(function, arguments);
   }
 
   @Override
   protected Expression withChildren(List<Expression> children) {
-    return new RaggedCall(function, Scala.seq(children), occurrence);
+    return new RaggedCall(function, Scala.seq(children));
   }
 }

@@ -2,8 +2,10 @@ package io.sparkragged.udf.internal.function;
 
 import io.sparkragged.udf.internal.Scala;
 import io.sparkragged.udf.internal.Settings;
+import io.sparkragged.udf.internal.expression.BoundAggregate;
 import io.sparkragged.udf.internal.expression.BoundFunction;
 import io.sparkragged.udf.internal.expression.ExactCast;
+import io.sparkragged.udf.internal.expression.RaggedAggregate;
 import io.sparkragged.udf.internal.expression.RaggedCall;
 import java.util.ArrayList;
 import java.util.List;
@@ -34,13 +36,24 @@ public final class CallResolver {
     try {
       List<Parameter> parameters = definition.parameters();
       Arguments arguments = new Arguments(sqlName, nullOnError, parameters, inOrder(given));
-      Binding binding = definition.binder().bind(arguments);
+      Implementation implementation = definition.binder().bind(arguments);
       List<Expression> children = arguments.expressions();
       List<Integer> inputs =
           IntStream.range(0, children.size())
               .filter(i -> !parameters.get(i).isOption())
               .boxed()
               .toList();
+      if (implementation instanceof AggregateBinding bound) {
+        BoundAggregate aggregate =
+            new BoundAggregate(
+                sqlName,
+                bound.resultType(),
+                bound.aggregation(),
+                inputs,
+                Settings.maxRowElements());
+        return new RaggedAggregate(aggregate, Scala.seq(children), 0, 0);
+      }
+      Binding binding = (Binding) implementation;
       List<Integer> boxed =
           inputs.stream()
               .filter(i -> children.get(i) instanceof ExactCast cast && cast.isBoxed())
@@ -55,7 +68,7 @@ public final class CallResolver {
               boxed,
               nullOnError,
               Settings.maxRowElements());
-      return new RaggedCall(function, Scala.seq(children), 0);
+      return new RaggedCall(function, Scala.seq(children));
     } catch (WrongCall e) {
       String call = given.stream().map(CallResolver::describe).collect(Collectors.joining(", "));
       Map<String, String> message =
@@ -118,6 +131,9 @@ public final class CallResolver {
   }
 
   private static String describe(Expression argument) {
+    if (argument instanceof NamedArgumentExpression named) {
+      return named.key() + " => " + describe(named.value());
+    }
     return argument instanceof NamedExpression named ? named.name() : argument.sql();
   }
 }

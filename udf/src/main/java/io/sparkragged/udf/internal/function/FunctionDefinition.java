@@ -17,10 +17,30 @@ public record FunctionDefinition(
 
   private static final String TRY_PREFIX = "try_";
 
-  /** Checks and casts the arguments of a call, and picks its kernel. */
+  /** Checks and casts the arguments of a call, and picks what computes it. */
   @FunctionalInterface
   public interface Binder {
-    Binding bind(Arguments arguments);
+    Implementation bind(Arguments arguments);
+  }
+
+  /** The binder of an aggregate, which has no {@code try_} twin. */
+  @FunctionalInterface
+  public interface AggregateBinder extends Binder {
+    @Override
+    AggregateBinding bind(Arguments arguments);
+  }
+
+  public static FunctionDefinition aggregate(
+      String name,
+      List<Parameter> parameters,
+      String description,
+      List<Example> examples,
+      AggregateBinder binder) {
+    return new FunctionDefinition(name, parameters, description, examples, binder);
+  }
+
+  public boolean isAggregate() {
+    return binder instanceof AggregateBinder;
   }
 
   /** A query without its {@code SELECT}, and its one value cast to a string. */
@@ -28,7 +48,7 @@ public record FunctionDefinition(
 
   /** Returns the function's name and that of its twin. */
   public List<String> sqlNames() {
-    return List.of(name, TRY_PREFIX + name);
+    return isAggregate() ? List.of(name) : List.of(name, TRY_PREFIX + name);
   }
 
   /** Returns one sentence on the function or on its twin. */

@@ -5,6 +5,7 @@ import io.sparkragged.udf.internal.expression.ExactCast;
 import io.sparkragged.udf.internal.expression.RaggedCall;
 import java.util.List;
 import org.apache.spark.sql.catalyst.expressions.Alias;
+import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.AttributeSet;
 import org.apache.spark.sql.catalyst.expressions.BinaryExpression;
 import org.apache.spark.sql.catalyst.expressions.Concat;
@@ -13,6 +14,7 @@ import org.apache.spark.sql.catalyst.expressions.CreateArray;
 import org.apache.spark.sql.catalyst.expressions.CreateMap;
 import org.apache.spark.sql.catalyst.expressions.CreateNamedStruct;
 import org.apache.spark.sql.catalyst.expressions.DivModLike;
+import org.apache.spark.sql.catalyst.expressions.ExprId;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.HigherOrderFunction;
 import org.apache.spark.sql.catalyst.expressions.Murmur3Hash;
@@ -24,6 +26,8 @@ import org.apache.spark.sql.catalyst.expressions.UnaryExpression;
 import org.apache.spark.sql.catalyst.expressions.XxHash64;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.plans.logical.Project;
+import org.apache.spark.sql.catalyst.plans.physical.Distribution;
+import org.apache.spark.sql.execution.SparkPlan;
 
 /** Small things that the planning rules do with expressions. */
 public final class Expressions {
@@ -34,22 +38,21 @@ public final class Expressions {
   }
 
   public static Alias alias(Expression expression, String name) {
-    return new Alias(
-        expression,
-        name,
-        NamedExpression.newExprId(),
-        Scala.seq(List.of()),
-        scala.Option.empty(),
-        Scala.seq(List.of()));
+    return alias(expression, name, NamedExpression.newExprId());
   }
 
-  /** Returns the columns of a plan that some expressions read, in the plan's order. */
+  static Alias alias(Expression expression, String name, ExprId id) {
+    return new Alias(
+        expression, name, id, Scala.seq(List.of()), scala.Option.empty(), Scala.seq(List.of()));
+  }
+
+  /** Returns those of the columns that some expressions read, in order. */
   public static List<NamedExpression> columnsRead(
-      LogicalPlan plan, List<? extends Object> expressions) {
+      List<Attribute> columns, List<? extends Object> expressions) {
     AttributeSet read =
         AttributeSet.apply(
             Scala.<Expression>seq(expressions.stream().map(Expression.class::cast).toList()));
-    return Scala.<NamedExpression>list(plan.output()).stream().filter(read::contains).toList();
+    return columns.stream().filter(read::contains).map(NamedExpression.class::cast).toList();
   }
 
   /** Returns a plan with just these fields, so that a scan reads no others. */
@@ -85,5 +88,13 @@ public final class Expressions {
             || expression instanceof HigherOrderFunction
             || expression instanceof Concat;
     return startsWithFirstChild ? Math.min(1, expression.children().size()) : 0;
+  }
+
+  /** Asks Spark's window operator, since the class's constructor differs between releases. */
+  static Distribution clusteredBy(List<Expression> keys, SparkPlan child) {
+    return new org.apache.spark.sql.execution.window.WindowExec(
+            Scala.seq(List.of()), Scala.seq(keys), Scala.seq(List.of()), child)
+        .requiredChildDistribution()
+        .head();
   }
 }

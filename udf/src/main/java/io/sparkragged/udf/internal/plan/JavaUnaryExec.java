@@ -1,6 +1,7 @@
 package io.sparkragged.udf.internal.plan;
 
 import io.sparkragged.udf.internal.Scala;
+import io.sparkragged.udf.internal.batch.OperatorMetrics;
 import java.io.Serializable;
 import java.util.List;
 import org.apache.spark.rdd.RDD;
@@ -23,6 +24,7 @@ public abstract class JavaUnaryExec extends SparkPlan implements UnaryExecNode {
   private static final long serialVersionUID = 1L;
 
   private final SparkPlan child;
+  private transient @Nullable OperatorMetrics operatorMetrics;
 
   /** Computes one partition from its {@code ColumnarBatch}es or {@code InternalRow}s. */
   protected interface PartitionFunction extends Serializable {
@@ -79,6 +81,13 @@ public abstract class JavaUnaryExec extends SparkPlan implements UnaryExecNode {
     boolean columnar = child.supportsColumnar();
     RDD<?> input = columnar ? child.executeColumnar() : child.execute();
     return mapPartitions(input, function, columnar);
+  }
+
+  protected final synchronized OperatorMetrics operatorMetrics() {
+    if (operatorMetrics == null) {
+      operatorMetrics = OperatorMetrics.create(sparkContext());
+    }
+    return operatorMetrics;
   }
 
   /** Binds expressions to the child's columns. */

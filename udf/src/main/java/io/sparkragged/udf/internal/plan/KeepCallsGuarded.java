@@ -1,71 +1,151 @@
 package io.sparkragged.udf.internal.plan;
 
 import io.sparkragged.udf.internal.Scala;
+import io.sparkragged.udf.internal.expression.Guard;
 import io.sparkragged.udf.internal.expression.RaggedCall;
-import java.util.HashMap;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import org.apache.spark.sql.catalyst.expressions.And;
+import org.apache.spark.sql.catalyst.expressions.EqualNullSafe;
+import org.apache.spark.sql.catalyst.expressions.EqualTo;
 import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.Literal;
+import org.apache.spark.sql.catalyst.expressions.Not;
 import org.apache.spark.sql.catalyst.expressions.Or;
+import org.apache.spark.sql.catalyst.expressions.SubqueryExpression;
+import org.apache.spark.sql.catalyst.expressions.aggregate.AggregateExpression;
+import org.apache.spark.sql.catalyst.expressions.aggregate.AggregateFunction;
+import org.apache.spark.sql.catalyst.plans.logical.Aggregate;
+import org.apache.spark.sql.catalyst.plans.logical.Join;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.rules.Rule;
 
 /**
- * Keeps {@code AND} and {@code OR} guarding the calls on their right.
+ * Keeps {@code AND}, {@code OR} and an aggregate's {@code FILTER} guarding the calls behind them.
  *
- * <p>Spark computes a repeated subexpression once, up front, and spares only the branches of {@code
- * IF}, {@code CASE} and {@code COALESCE}. In {@code n <= size(a) AND f(a, n)[0] < f(a, n)[1]} that
- * would run {@code f} on the rows that the left side excludes. Numbering such calls makes them
- * differ.
+ * <p>Spark reorders conditions, pushes them below joins, and computes repeated parts up front. So
+ * each such call gets its own copy of the conditions before it, in a {@link Guard}.
  */
 public final class KeepCallsGuarded extends Rule<LogicalPlan> {
-  @Override
-  public LogicalPlan apply(LogicalPlan plan) {
-    Numbering numbering = new Numbering();
-    return plan.mapChildren(this::apply).mapExpressions(numbering::visit);
+  /** Runs on the analyzed plan. A running SparkSession cannot be given such a rule. */
+  public static final KeepCallsGuarded BEFORE_OPTIMIZER = new KeepCallsGuarded(true);
+
+  /** Also sees the conditions that merging filters makes. */
+  public static final KeepCallsGuarded IN_OPTIMIZER = new KeepCallsGuarded(false);
+
+  private final boolean beforeOptimizer;
+
+  private KeepCallsGuarded(boolean beforeOptimizer) {
+    this.beforeOptimizer = beforeOptimizer;
   }
 
-  /** Numbers the calls of one operator. */
-  private static final class Numbering {
-    /** Equal conditions must stay equal, as one may be a grouping key and the other its use. */
-    private final Map<Expression, Integer> firstNumbers = new HashMap<>();
-
-    private int unused = 1;
-    private int next;
-
-    Expression visit(Expression expression) {
-      if (!isShortCircuit(expression)) {
-        return expression.mapChildren(this::visit);
-      }
-      if (!expression.exists(part -> part instanceof RaggedCall)) {
-        return expression;
-      }
-      next = firstNumbers.computeIfAbsent(unnumbered(expression).canonicalized(), key -> unused);
-      Expression numbered = number(expression, false);
-      unused = Math.max(unused, next);
-      return numbered;
+  @Override
+  public LogicalPlan apply(LogicalPlan plan) {
+    LogicalPlan operator = plan.mapChildren(this::apply);
+    if (!operator.expressions().exists(expression -> expression.exists(this::needsVisit))) {
+      return operator;
     }
+    // A field must stay equal to its grouping key until the optimizer has given the key a name.
+    boolean guards = !(beforeOptimizer && operator instanceof Aggregate);
+    return operator.mapExpressions(expression -> visit(expression, guards, operator));
+  }
 
-    private Expression number(Expression expression, boolean guarded) {
-      if (isShortCircuit(expression)) {
-        List<Expression> sides = Expressions.children(expression);
-        return expression.withNewChildren(
-            Scala.seq(List.of(number(sides.get(0), guarded), number(sides.get(1), true))));
-      }
-      Expression numbered = expression.mapChildren(child -> number(child, guarded));
-      return numbered instanceof RaggedCall call
-          ? call.withOccurrence(guarded ? next++ : 0)
-          : numbered;
+  private Expression visit(Expression expression, boolean guards, LogicalPlan operator) {
+    if (expression instanceof SubqueryExpression subquery) {
+      return beforeOptimizer ? subquery.withNewPlan(apply(subquery.plan())) : subquery;
+    } else if (expression instanceof AggregateExpression aggregate) {
+      return visitAggregate(aggregate, operator);
+    } else if (guards && isShortCircuit(expression)) {
+      return visitCondition(expression, List.of(), operator);
     }
+    return expression instanceof Guard
+        ? expression
+        : expression.mapChildren(child -> visit(child, guards, operator));
+  }
 
-    private static Expression unnumbered(Expression expression) {
-      Expression plain = expression.mapChildren(Numbering::unnumbered);
-      return plain instanceof RaggedCall call ? call.withOccurrence(0) : plain;
+  private Expression visitAggregate(AggregateExpression aggregate, LogicalPlan operator) {
+    Expression visited = aggregate.mapChildren(part -> visit(part, true, operator));
+    if (aggregate.filter().isEmpty()) {
+      return visited;
     }
+    List<Expression> excluded =
+        List.of(new Not(new EqualNullSafe(aggregate.filter().get(), Literal.TrueLiteral())));
+    return visited.mapChildren(
+        part ->
+            part instanceof AggregateFunction
+                ? part.mapChildren(argument -> guard(argument, excluded))
+                : part);
+  }
 
-    private static boolean isShortCircuit(Expression expression) {
-      return expression instanceof And || expression instanceof Or;
+  /** {@code exclusions} are conditions, in order, under each of which no call may run. */
+  private Expression visitCondition(
+      Expression condition, List<Expression> exclusions, LogicalPlan operator) {
+    if (isShortCircuit(condition)) {
+      List<Expression> sides = Expressions.children(condition);
+      List<Expression> more = new ArrayList<>(exclusions);
+      addExclusions(sides.get(0), condition instanceof Or, more);
+      return condition.withNewChildren(
+          Scala.seq(
+              List.of(
+                  visitCondition(sides.get(0), exclusions, operator),
+                  visitCondition(sides.get(1), more, operator))));
     }
+    Expression visited = visit(condition, true, operator);
+    boolean mayJoin =
+        (visited instanceof EqualTo || visited instanceof EqualNullSafe)
+            && visited.children().forall(side -> side.references().nonEmpty());
+    return mayJoin
+        ? visited.mapChildren(
+            key ->
+                guard(
+                    key,
+                    exclusions.stream().filter(each -> isOnOneSide(each, key, operator)).toList()))
+        : guard(visited, exclusions);
+  }
+
+  private Expression guard(Expression value, List<Expression> exclusions) {
+    if (value instanceof Guard || !value.exists(part -> part instanceof RaggedCall)) {
+      return value;
+    }
+    return exclusions.stream()
+        .filter(this::canCopy)
+        .reduce(Or::new)
+        .<Expression>map(excluded -> new Guard(excluded, value))
+        .orElse(value);
+  }
+
+  private static void addExclusions(
+      Expression condition, boolean deciding, List<Expression> exclusions) {
+    if (deciding ? condition instanceof Or : condition instanceof And) {
+      Expressions.children(condition).forEach(side -> addExclusions(side, deciding, exclusions));
+    } else {
+      exclusions.add(deciding ? condition : new Not(condition));
+    }
+  }
+
+  private static boolean isShortCircuit(Expression expression) {
+    return expression instanceof And || expression instanceof Or;
+  }
+
+  /** Spark keeps the order around a random condition itself, and rewrites subqueries only once. */
+  private boolean canCopy(Expression condition) {
+    return condition.deterministic()
+        && (beforeOptimizer || !condition.exists(part -> part instanceof SubqueryExpression));
+  }
+
+  /** A call that reads one side of a join must stay usable as that side's key. */
+  private static boolean isOnOneSide(Expression condition, Expression call, LogicalPlan operator) {
+    return !(operator instanceof Join)
+        || operator
+            .children()
+            .forall(
+                side ->
+                    !call.references().subsetOf(side.outputSet())
+                        || condition.references().subsetOf(side.outputSet()));
+  }
+
+  private boolean needsVisit(Expression expression) {
+    return expression instanceof RaggedCall
+        || (beforeOptimizer && expression instanceof SubqueryExpression);
   }
 }

@@ -1,129 +1,26 @@
 package io.sparkragged.udf.internal.plan;
 
 import io.sparkragged.udf.internal.Scala;
-import io.sparkragged.udf.internal.Settings;
-import io.sparkragged.udf.internal.expression.RaggedCall;
-import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
-import java.util.function.UnaryOperator;
-import org.apache.spark.sql.catalyst.expressions.Alias;
-import org.apache.spark.sql.catalyst.expressions.Attribute;
-import org.apache.spark.sql.catalyst.expressions.Expression;
-import org.apache.spark.sql.catalyst.expressions.NamedExpression;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.plans.logical.Project;
-import org.apache.spark.sql.execution.ProjectExec;
 import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.execution.SparkStrategy;
 
-/**
- * Plans a projection that holds calls as up to three steps.
- *
- * <pre>
- * Project          size(r)                        what surrounds a call
- * RaggedProject    fill(reverse(x, n), 0) AS r    the calls, fused, and fields without any
- * (planned anew)   slice(tile(a, c), 1, 9) AS x   arguments with a call somewhere inside
- * </pre>
- *
- * <p>A call that Spark might not evaluate for some row, such as one in a branch or a lambda, stays
- * where it is.
- */
+/** Batches the calls in a projection. */
 public final class ProjectionStrategy extends SparkStrategy {
   @Override
   public scala.collection.immutable.List<SparkPlan> apply(LogicalPlan plan) {
-    boolean applies =
-        plan instanceof Project project
-            && project.projectList().exists(field -> isBatched((Expression) field))
-            && Settings.vectorized();
-    return Scala.seq(applies ? List.of(plan((Project) plan)) : List.of());
-  }
-
-  private SparkPlan plan(Project project) {
-    Fields below = new Fields();
-    Fields calls = new Fields();
-    List<NamedExpression> batched = new ArrayList<>();
-    List<NamedExpression> above = new ArrayList<>();
-    for (NamedExpression field : Scala.list(project.projectList())) {
-      Expression expression = (Expression) field;
-      if (isCall(expression) || !isBatched(expression)) {
-        batched.add(
-            isCall(expression)
-                ? (NamedExpression) replaceCalls(expression, call -> detachArguments(call, below))
-                : field);
-        above.add(field.toAttribute());
-      } else {
-        above.add(
-            (NamedExpression)
-                replaceCalls(expression, call -> calls.add(detachArguments(call, below))));
-      }
+    if (plan instanceof Project project
+        && BatchedProjection.applies(Scala.list(project.projectList()))) {
+      LogicalPlan child = project.child();
+      return Scala.seq(
+          List.of(
+              BatchedProjection.plan(
+                  Scala.list(project.projectList()),
+                  Scala.list(child.output()),
+                  fields -> Planner.plan(Expressions.select(fields, child), child))));
     }
-    boolean needsStepAbove = !calls.aliases.isEmpty();
-    if (needsStepAbove) {
-      batched.addAll(calls.aliases.values());
-      Expressions.columnsRead(project.child(), above).stream()
-          .filter(column -> !batched.contains(column))
-          .forEach(batched::add);
-    }
-    List<NamedExpression> input =
-        new ArrayList<>(Expressions.columnsRead(project.child(), batched));
-    input.addAll(below.aliases.values());
-    SparkPlan operator =
-        new RaggedProjectExec(
-            Scala.seq(batched), planLater(Expressions.select(input, project.child())));
-    return needsStepAbove ? new ProjectExec(Scala.seq(above), operator) : operator;
-  }
-
-  private static boolean isCall(Expression field) {
-    return field instanceof Alias alias && alias.child() instanceof RaggedCall;
-  }
-
-  /** What surrounds a call is computed a batch later, which only a deterministic part can bear. */
-  private static boolean isBatched(Expression field) {
-    return isCall(field) || (field.deterministic() && hasUnconditionalCall(field));
-  }
-
-  private static boolean hasUnconditionalCall(Expression expression) {
-    return expression instanceof RaggedCall
-        || Expressions.children(expression).stream()
-            .limit(Expressions.alwaysEvaluatedChildren(expression))
-            .anyMatch(ProjectionStrategy::hasUnconditionalCall);
-  }
-
-  /** Replaces the outermost calls that are always evaluated. */
-  private static Expression replaceCalls(Expression expression, UnaryOperator<Expression> replace) {
-    if (expression instanceof RaggedCall) {
-      return replace.apply(expression);
-    }
-    List<Expression> children = Expressions.children(expression);
-    for (int i = 0; i < Expressions.alwaysEvaluatedChildren(expression); i++) {
-      children.set(i, replaceCalls(children.get(i), replace));
-    }
-    return expression.withNewChildren(Scala.seq(children));
-  }
-
-  /** Moves to the step below each argument that is no call but has one inside. */
-  private static Expression detachArguments(Expression call, Fields below) {
-    return call.mapChildren(
-        argument -> {
-          if (argument instanceof RaggedCall) {
-            return detachArguments(argument, below);
-          }
-          return isBatched(argument) ? below.add(argument) : argument;
-        });
-  }
-
-  /** Deterministic expressions that one step computes for the next, each once. */
-  private static final class Fields {
-    private final Map<Expression, NamedExpression> aliases = new LinkedHashMap<>();
-
-    Attribute add(Expression expression) {
-      return aliases
-          .computeIfAbsent(
-              expression.canonicalized(),
-              key -> Expressions.alias(expression, expression.prettyName()))
-          .toAttribute();
-    }
+    return Scala.seq(List.of());
   }
 }

@@ -16,7 +16,6 @@ import org.apache.spark.sql.execution.ExplainUtils;
 import org.apache.spark.sql.execution.ProjectExec;
 import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.execution.metric.SQLMetric;
-import org.jspecify.annotations.Nullable;
 
 /**
  * A projection that runs the fields which are calls on Arrow batches, together with the calls that
@@ -26,7 +25,6 @@ public final class RaggedProjectExec extends JavaUnaryExec {
   private static final long serialVersionUID = 1L;
 
   private final scala.collection.immutable.List<NamedExpression> projectList;
-  private transient @Nullable OperatorMetrics operatorMetrics;
 
   public RaggedProjectExec(scala.collection.Seq<NamedExpression> projectList, SparkPlan child) {
     super(child);
@@ -86,12 +84,5 @@ public final class RaggedProjectExec extends JavaUnaryExec {
 
   private ProjectExec asPlainProjection() {
     return new ProjectExec(projectList, child());
-  }
-
-  private synchronized OperatorMetrics operatorMetrics() {
-    if (operatorMetrics == null) {
-      operatorMetrics = OperatorMetrics.create(sparkContext());
-    }
-    return operatorMetrics;
   }
 }

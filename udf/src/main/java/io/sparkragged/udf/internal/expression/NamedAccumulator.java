@@ -1,0 +1,72 @@
+package io.sparkragged.udf.internal.expression;
+
+import io.sparkragged.kernels.RaggedException;
+import io.sparkragged.kernels.internal.aggregate.GroupedAccumulator;
+import io.sparkragged.kernels.internal.build.BadRow;
+import io.sparkragged.kernels.internal.build.Batch;
+import io.sparkragged.kernels.internal.memory.Column;
+import io.sparkragged.kernels.internal.memory.Storage;
+
+/** A {@link GroupedAccumulator} whose errors are in the words of SQL. */
+public final class NamedAccumulator {
+  private final BoundAggregate aggregate;
+  private final GroupedAccumulator accumulator;
+
+  NamedAccumulator(BoundAggregate aggregate) {
+    this.aggregate = aggregate;
+    accumulator = aggregate.aggregation().newAccumulator();
+  }
+
+  public void ensureGroups(int count) {
+    accumulator.ensureGroups(count);
+  }
+
+  public void add(Column[] inputs, int[] groups) {
+    try {
+      accumulator.add(inputs, groups);
+    } catch (BadRow e) {
+      throw named(e);
+    }
+  }
+
+  public byte[] state(int group) {
+    try {
+      return accumulator.state(group);
+    } catch (BadRow e) {
+      throw named(e);
+    }
+  }
+
+  public void merge(int group, byte[] state) {
+    try {
+      accumulator.merge(group, state);
+    } catch (BadRow e) {
+      throw named(e);
+    }
+  }
+
+  /** Writes the results of {@code count} groups to {@code target}. */
+  public Column results(int firstGroup, int count, long maxBytes, Storage target) {
+    Batch batch =
+        new Batch(
+            target.vector().getAllocator(),
+            target,
+            aggregate.maxRowElements(),
+            maxBytes,
+            false,
+            count);
+    try {
+      return new Column(accumulator.results(firstGroup, batch));
+    } catch (RaggedException e) {
+      throw named(e);
+    }
+  }
+
+  public long bytes() {
+    return accumulator.bytes();
+  }
+
+  private RaggedException named(RuntimeException error) {
+    return BoundFunction.inWordsOfSql(aggregate.name(), error, 0);
+  }
+}

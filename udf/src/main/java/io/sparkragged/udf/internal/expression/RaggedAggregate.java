@@ -1,0 +1,198 @@
+package io.sparkragged.udf.internal.expression;
+
+import io.sparkragged.kernels.internal.memory.Column;
+import io.sparkragged.kernels.internal.memory.Storage;
+import java.io.Serializable;
+import java.util.Arrays;
+import java.util.List;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.aggregate.ImperativeAggregate;
+import org.apache.spark.sql.catalyst.expressions.aggregate.TypedImperativeAggregate;
+import org.apache.spark.sql.types.DataType;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A call of any vectorized aggregate. The planner gives a grouping of only such calls an operator
+ * of its own. In Spark's operators, as for windows, streams and beside other aggregates, each group
+ * has its own accumulator and gets batches of one row.
+ */
+public final class RaggedAggregate extends TypedImperativeAggregate<NamedAccumulator>
+    implements Serializable {
+  private static final long serialVersionUID = 1L;
+  private static final int GROUP = 0;
+  private static final int[] GROUPS = {GROUP};
+
+  private final BoundAggregate aggregate;
+  private final scala.collection.immutable.List<Expression> arguments;
+  private final int mutableAggBufferOffset;
+  private final int inputAggBufferOffset;
+  private transient @Nullable List<Expression> inputs;
+  private transient @Nullable RowBuffers<Storage> buffers;
+
+  public RaggedAggregate(
+      BoundAggregate aggregate,
+      scala.collection.immutable.List<Expression> arguments,
+      int mutableAggBufferOffset,
+      int inputAggBufferOffset) {
+    this.aggregate = aggregate;
+    this.arguments = arguments;
+    this.mutableAggBufferOffset = mutableAggBufferOffset;
+    this.inputAggBufferOffset = inputAggBufferOffset;
+  }
+
+  public BoundAggregate aggregate() {
+    return aggregate;
+  }
+
+  /** Returns the arguments that the accumulator gets. */
+  public List<Expression> inputs() {
+    if (inputs == null) {
+      inputs =
+          aggregate.inputs().stream().map(position -> arguments.apply((int) position)).toList();
+    }
+    return inputs;
+  }
+
+  @Override
+  public NamedAccumulator createAggregationBuffer() {
+    NamedAccumulator accumulator = aggregate.newAccumulator();
+    accumulator.ensureGroups(1);
+    return accumulator;
+  }
+
+  @Override
+  public NamedAccumulator update(NamedAccumulator accumulator, InternalRow row) {
+    Object[] values = RowBuffers.evaluate(inputs(), row);
+    buffers()
+        .use(
+            batch -> {
+              accumulator.add(
+                  Arrays.stream(batch.toArrow(values)).map(Column::new).toArray(Column[]::new),
+                  GROUPS);
+              return null;
+            });
+    return accumulator;
+  }
+
+  @Override
+  public NamedAccumulator merge(NamedAccumulator accumulator, NamedAccumulator other) {
+    accumulator.merge(GROUP, other.state(GROUP));
+    return accumulator;
+  }
+
+  @Override
+  public @Nullable Object eval(NamedAccumulator accumulator) {
+    return buffers()
+        .use(batch -> batch.toSpark(accumulator.results(GROUP, 1, Long.MAX_VALUE, batch.target)));
+  }
+
+  @Override
+  public byte[] serialize(NamedAccumulator accumulator) {
+    return accumulator.state(GROUP);
+  }
+
+  @Override
+  public NamedAccumulator deserialize(byte[] state) {
+    NamedAccumulator accumulator = createAggregationBuffer();
+    accumulator.merge(GROUP, state);
+    return accumulator;
+  }
+
+  private RowBuffers<Storage> buffers() {
+    if (buffers == null) {
+      buffers =
+          new RowBuffers<>(
+              inputs(), dataType(), workspace -> new Storage(workspace.newVector(dataType())));
+    }
+    return buffers;
+  }
+
+  @Override
+  public int mutableAggBufferOffset() {
+    return mutableAggBufferOffset;
+  }
+
+  @Override
+  public int inputAggBufferOffset() {
+    return inputAggBufferOffset;
+  }
+
+  @Override
+  public ImperativeAggregate withNewMutableAggBufferOffset(int offset) {
+    return new RaggedAggregate(aggregate, arguments, offset, inputAggBufferOffset);
+  }
+
+  @Override
+  public ImperativeAggregate withNewInputAggBufferOffset(int offset) {
+    return new RaggedAggregate(aggregate, arguments, mutableAggBufferOffset, offset);
+  }
+
+  @Override
+  public scala.collection.immutable.List<Expression> children() {
+    return arguments;
+  }
+
+  @Override
+  public DataType dataType() {
+    return aggregate.resultType();
+  }
+
+  @Override
+  public boolean nullable() {
+    return true;
+  }
+
+  @Override
+  public String prettyName() {
+    return aggregate.name();
+  }
+
+  @Override
+  public String toString() {
+    return arguments.mkString(prettyName() + "(", ", ", ")");
+  }
+
+  // The rest is what JavaExpression supplies, which this class cannot extend as well.
+
+  @SuppressWarnings("MissingOverride")
+  public Expression withNewChildrenInternal(scala.collection.IndexedSeq<Expression> children) {
+    return new RaggedAggregate(
+        aggregate, children.toList(), mutableAggBufferOffset, inputAggBufferOffset);
+  }
+
+  @SuppressWarnings("MissingOverride")
+  public Expression withNewChildrenInternal(
+      scala.collection.immutable.IndexedSeq<Expression> children) {
+    return withNewChildrenInternal((scala.collection.IndexedSeq<Expression>) children);
+  }
+
+  @Override
+  public int productArity() {
+    return fields().size();
+  }
+
+  @Override
+  public Object productElement(int index) {
+    return fields().get(index);
+  }
+
+  @Override
+  public boolean canEqual(Object other) {
+    return other instanceof RaggedAggregate;
+  }
+
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return other instanceof RaggedAggregate that && fields().equals(that.fields());
+  }
+
+  @Override
+  public int hashCode() {
+    return fields().hashCode();
+  }
+
+  private List<Object> fields() {
+    return List.of(aggregate, arguments, mutableAggBufferOffset, inputAggBufferOffset);
+  }
+}

@@ -1,0 +1,109 @@
+package io.sparkragged.udf.internal.plan;
+
+import io.sparkragged.udf.internal.Scala;
+import io.sparkragged.udf.internal.Settings;
+import io.sparkragged.udf.internal.expression.RaggedAggregate;
+import io.sparkragged.udf.internal.expression.RaggedCall;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.Function;
+import org.apache.spark.sql.catalyst.expressions.Attribute;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.NamedExpression;
+import org.apache.spark.sql.catalyst.expressions.aggregate.AggregateExpression;
+import org.apache.spark.sql.catalyst.expressions.aggregate.First;
+import org.apache.spark.sql.catalyst.plans.logical.Aggregate;
+import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import org.apache.spark.sql.execution.SparkPlan;
+import org.apache.spark.sql.execution.SparkStrategy;
+
+/**
+ * Plans a grouping that holds calls or vectorized aggregates. The calls in the aggregates'
+ * arguments go to a projection below it, and the calls on their results to one above.
+ *
+ * <p>This is no optimizer rule, as Spark would merge the upper projection back into the grouping.
+ */
+public final class GroupingStrategy extends SparkStrategy {
+  private static final int FIELDS_ARGUMENT = 1;
+
+  @Override
+  public scala.collection.immutable.List<SparkPlan> apply(LogicalPlan plan) {
+    if (!(plan instanceof Aggregate grouping)
+        || plan.isStreaming()
+        || !grouping
+            .aggregateExpressions()
+            .exists(field -> ((Expression) field).exists(GroupingStrategy::isOurs))
+        || !Settings.vectorized()) {
+      return Scala.seq(List.of());
+    }
+    List<NamedExpression> fields = Scala.list(grouping.aggregateExpressions());
+    boolean splits =
+        BatchedProjection.applies(fields)
+            && grouping
+                .groupingExpressions()
+                .forall(key -> key instanceof Attribute || key.foldable());
+    if (!splits) {
+      return Scala.seq(List.of(planGrouping(grouping)));
+    }
+    BatchedProjection.Fields results = new BatchedProjection.Fields();
+    List<NamedExpression> above =
+        fields.stream()
+            .map(field -> (NamedExpression) mapAggregates((Expression) field, results::add))
+            .toList();
+    List<NamedExpression> plain =
+        new ArrayList<>(Expressions.columnsRead(Scala.list(grouping.child().output()), above));
+    plain.addAll(results.aliases.values());
+    return Scala.seq(
+        List.of(BatchedProjection.over(above, planGrouping(withFields(grouping, plain)))));
+  }
+
+  private static SparkPlan planGrouping(Aggregate grouping) {
+    LogicalPlan plain = detachArguments(grouping);
+    scala.collection.immutable.List<SparkPlan> ours = new AggregationStrategy().apply(plain);
+    return Planner.planBelow(
+        ours.isEmpty() ? Planner.active().Aggregation().apply(plain).head() : ours.head(),
+        grouping.child());
+  }
+
+  private static LogicalPlan detachArguments(Aggregate grouping) {
+    BatchedProjection.Fields below = new BatchedProjection.Fields();
+    LogicalPlan detached =
+        grouping.mapExpressions(
+            field -> mapAggregates(field, aggregate -> detachArguments(aggregate, below)));
+    return below.aliases.isEmpty()
+        ? grouping
+        : detached.withNewChildren(
+            Scala.seq(List.of(below.over(grouping.child(), Scala.list(detached.expressions())))));
+  }
+
+  /** A filter guards the arguments. So does, in {@code first(x)} say, an earlier row. */
+  private static Expression detachArguments(
+      AggregateExpression aggregate, BatchedProjection.Fields below) {
+    if (aggregate.filter().isDefined() || aggregate.aggregateFunction() instanceof First) {
+      return aggregate;
+    }
+    return aggregate.mapChildren(
+        function ->
+            function.mapChildren(argument -> BatchedProjection.detachCalls(argument, below)));
+  }
+
+  private static Expression mapAggregates(
+      Expression expression, Function<AggregateExpression, Expression> replace) {
+    return expression instanceof AggregateExpression aggregate
+        ? replace.apply(aggregate)
+        : expression.mapChildren(child -> mapAggregates(child, replace));
+  }
+
+  /** The constructor has more arguments in later releases. */
+  private static Aggregate withFields(Aggregate grouping, List<NamedExpression> fields) {
+    Object[] arguments = new Object[grouping.productArity()];
+    Arrays.setAll(arguments, grouping::productElement);
+    arguments[FIELDS_ARGUMENT] = Scala.seq(fields);
+    return (Aggregate) grouping.makeCopy(arguments);
+  }
+
+  private static boolean isOurs(Expression expression) {
+    return expression instanceof RaggedCall || expression instanceof RaggedAggregate;
+  }
+}

@@ -1,0 +1,56 @@
+package io.sparkragged.udf.internal.plan;
+
+import io.sparkragged.udf.internal.Scala;
+import io.sparkragged.udf.internal.aggregate.AggregateTask;
+import java.util.List;
+import org.apache.spark.rdd.RDD;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.catalyst.expressions.Attribute;
+import org.apache.spark.sql.catalyst.expressions.AttributeSet;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.NamedExpression;
+import org.apache.spark.sql.catalyst.expressions.aggregate.AggregateExpression;
+import org.apache.spark.sql.catalyst.plans.physical.Distribution;
+import org.apache.spark.sql.execution.SparkPlan;
+
+/** Merges what {@link RaggedPartialAggregateExec} gives, into a key and its results. */
+public final class RaggedFinalAggregateExec extends AggregateExec {
+  private static final long serialVersionUID = 1L;
+
+  public RaggedFinalAggregateExec(
+      scala.collection.Seq<NamedExpression> keys,
+      scala.collection.Seq<AggregateExpression> aggregates,
+      scala.collection.Seq<Attribute> results,
+      SparkPlan child) {
+    super(keys, aggregates, results, child);
+  }
+
+  @Override
+  @SuppressWarnings("unchecked")
+  public RDD<InternalRow> doExecute() {
+    AggregateTask task = task();
+    return mapInput(
+        (partition, input, columnar) -> task.merge((scala.collection.Iterator<InternalRow>) input));
+  }
+
+  @Override
+  public scala.collection.immutable.List<Distribution> requiredChildDistribution() {
+    List<Expression> clustering = Scala.list(keys).stream().map(Expression.class::cast).toList();
+    return Scala.seq(
+        List.of(
+            clustering.isEmpty()
+                ? org.apache.spark.sql.catalyst.plans.physical.AllTuples$.MODULE$
+                : Expressions.clusteredBy(clustering, child())));
+  }
+
+  /** The functions' arguments were read before the shuffle, and the states are read by position. */
+  @Override
+  public AttributeSet references() {
+    return child().outputSet();
+  }
+
+  @Override
+  protected SparkPlan withChild(SparkPlan newChild) {
+    return new RaggedFinalAggregateExec(keys, aggregates, results, newChild);
+  }
+}

@@ -1,0 +1,56 @@
+package io.sparkragged.udf.internal.plan;
+
+import io.sparkragged.udf.internal.Scala;
+import io.sparkragged.udf.internal.aggregate.AggregateTask;
+import java.util.ArrayList;
+import java.util.List;
+import org.apache.spark.rdd.RDD;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.catalyst.expressions.Attribute;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.If;
+import org.apache.spark.sql.catalyst.expressions.Literal;
+import org.apache.spark.sql.catalyst.expressions.NamedExpression;
+import org.apache.spark.sql.catalyst.expressions.aggregate.AggregateExpression;
+import org.apache.spark.sql.execution.SparkPlan;
+
+/** Reduces a partition, of columns or of rows, to a key and a binary state for each aggregate. */
+public final class RaggedPartialAggregateExec extends AggregateExec {
+  private static final long serialVersionUID = 1L;
+
+  public RaggedPartialAggregateExec(
+      scala.collection.Seq<NamedExpression> keys,
+      scala.collection.Seq<AggregateExpression> aggregates,
+      scala.collection.Seq<Attribute> states,
+      SparkPlan child) {
+    super(keys, aggregates, states, child);
+  }
+
+  @Override
+  public RDD<InternalRow> doExecute() {
+    AggregateTask task = task();
+    List<List<Expression>> inputs =
+        Scala.list(aggregates).stream().map(each -> bind(inputsAndFilter(each))).toList();
+    return mapInput(
+        (partition, input, columnar) -> task.accumulate(inputs, input, columnar, partition));
+  }
+
+  /** A filter guards the arguments, as it does in Spark's own operators. */
+  private static List<Expression> inputsAndFilter(AggregateExpression aggregate) {
+    boolean isFiltered = aggregate.filter().isDefined();
+    Expression filter = isFiltered ? aggregate.filter().get() : Literal.TrueLiteral();
+    List<Expression> expressions = new ArrayList<>();
+    for (Expression input : function(aggregate).inputs()) {
+      boolean needsGuard = isFiltered && !(input instanceof Attribute);
+      expressions.add(
+          needsGuard ? new If(filter, input, new Literal(null, input.dataType())) : input);
+    }
+    expressions.add(filter);
+    return expressions;
+  }
+
+  @Override
+  protected SparkPlan withChild(SparkPlan newChild) {
+    return new RaggedPartialAggregateExec(keys, aggregates, results, newChild);
+  }
+}
