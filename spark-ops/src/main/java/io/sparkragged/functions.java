@@ -715,4 +715,24 @@ public final class functions {
   public static Column try_slices_from_sparse(Column indices, Column values, Column denseShape, int rank) {
     return call_function("try_slices_from_sparse", indices, values, denseShape, lit(rank));
   }
+
+  /** Reduces the numbers or equally shaped slices of a group, element by element. */
+  public static Column segment_agg(Column slice, Column op) {
+    return call_function("segment_agg", slice, op);
+  }
+
+  /** Reduces the numbers or equally shaped slices of a group, element by element. */
+  public static Column segment_agg(Column slice, Reduction op) {
+    return call_function("segment_agg", slice, lit(op.sqlName()));
+  }
+
+  /** Adds up the IndexedSlices of a group, into one coalesced struct. */
+  public static Column slices_agg(Column s, Column op) {
+    return call_function("slices_agg", s, op);
+  }
+
+  /** Adds up the IndexedSlices of a group, into one coalesced struct. */
+  public static Column slices_agg(Column s, Reduction op) {
+    return call_function("slices_agg", s, lit(op.sqlName()));
+  }
 }

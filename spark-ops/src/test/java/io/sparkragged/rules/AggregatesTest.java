@@ -255,10 +255,26 @@ class AggregatesTest {
         .sum();
   }
 
-@Test void slicesOfAGroupShareOneDenseShape() {
- Table table = gradients();
- String slices = "indexed_slices(array(pmod(id, 2)), array(array(id, 1)), array(%s, 2))";
- table.assertQueryGives("SELECT slices_agg(%s, 'mean'), count(*) FROM t WHERE id < 4".formatted(slices.formatted("1000000000000")), "{[0, 1], [[0.5, 0.5], [1.0, 0.5]], [1000000000000, 2]}, 4");
- Failures.assertFails("two heights", () -> spark.sql("SELECT slices_agg(%s, 'sum') FROM t".formatted(slices.formatted("if(id = 3, 17, 23)"))).collectAsList(), List.of("slices_agg", "17", "23"));
- Failures.assertFails("max", () -> spark.sql("SELECT slices_agg(NULL, 'max')"), List.of("slices_agg", "max", "mean")); }
+  @Test
+  void slicesOfAGroupShareOneDenseShape() {
+    Table table = gradients();
+    String slices = "indexed_slices(array(pmod(id, 2)), array(array(id, 1)), array(%s, 2))";
+    table.assertQueryGives(
+        "SELECT slices_agg(%s, 'mean'), count(*) FROM t WHERE id < 4"
+            .formatted(slices.formatted("1000000000000")),
+        "{[0, 1], [[0.5, 0.5], [1.0, 0.5]], [1000000000000, 2]}, 4");
+    Failures.assertFails(
+        "two heights",
+        () ->
+            spark
+                .sql(
+                    "SELECT slices_agg(%s, 'sum') FROM t"
+                        .formatted(slices.formatted("if(id = 3, 17, 23)")))
+                .collectAsList(),
+        List.of("slices_agg", "17", "23"));
+    Failures.assertFails(
+        "max",
+        () -> spark.sql("SELECT slices_agg(NULL, 'max')"),
+        List.of("slices_agg", "max", "mean"));
+  }
 }

@@ -1,13 +1,11 @@
 package io.sparkragged.internal.function;
 
-import io.sparkragged.kernels.internal.aggregate.SlicesAccumulator;
-import io.sparkragged.udf.internal.function.WrongCall;
-
 import static io.sparkragged.udf.internal.function.Parameter.Kind.REDUCTION_OPTION;
 import static io.sparkragged.udf.internal.function.Parameter.column;
 
 import io.sparkragged.kernels.Reduction;
 import io.sparkragged.kernels.internal.aggregate.SegmentAccumulator;
+import io.sparkragged.kernels.internal.aggregate.SlicesAccumulator;
 import io.sparkragged.kernels.internal.reduce.NumberType;
 import io.sparkragged.udf.internal.function.AggregateBinding;
 import io.sparkragged.udf.internal.function.Arguments;
@@ -16,6 +14,7 @@ import io.sparkragged.udf.internal.function.FunctionDefinition.Example;
 import io.sparkragged.udf.internal.function.Numbers;
 import io.sparkragged.udf.internal.function.Parameter;
 import io.sparkragged.udf.internal.function.Types;
+import io.sparkragged.udf.internal.function.WrongCall;
 import java.util.List;
 import org.apache.spark.sql.types.DataType;
 
@@ -37,17 +36,23 @@ final class AggregateFunctions {
                   "[11, 22]")),
           AggregateFunctions::bindSegments);
 
-  private static final FunctionDefinition SLICES_AGG = FunctionDefinition.aggregate("slices_agg", List.of(column("s"), Parameter.of(REDUCTION_OPTION, "op")),
+  private static final FunctionDefinition SLICES_AGG =
+      FunctionDefinition.aggregate(
+          "slices_agg",
+          List.of(column("s"), Parameter.of(REDUCTION_OPTION, "op")),
           """
           Adds up the IndexedSlices of a group, into one coalesced struct.
 
           `op` is `sum`, or `mean`, which divides by the number of rows that are not NULL: the average
           of workers' gradients. All rows of a group must have the same `dense_shape`.
           """,
- List.of(new Example("slices_agg(indexed_slices(array(i), array(v), array(9)), 'mean') FROM VALUES (4, 2), (0, 6) AS t(i, v)", "{[0, 4], [3.0, 1.0], [9]}")),
- AggregateFunctions::bindSlices);
+          List.of(
+              new Example(
+                  "slices_agg(indexed_slices(array(i), array(v), array(9)), 'mean') FROM VALUES (4, 2), (0, 6) AS t(i, v)",
+                  "{[0, 4], [3.0, 1.0], [9]}")),
+          AggregateFunctions::bindSlices);
 
-static final List<FunctionDefinition> ALL = List.of(SEGMENT_AGG, SLICES_AGG);
+  static final List<FunctionDefinition> ALL = List.of(SEGMENT_AGG, SLICES_AGG);
 
   private AggregateFunctions() {}
 
@@ -60,11 +65,15 @@ static final List<FunctionDefinition> ALL = List.of(SEGMENT_AGG, SLICES_AGG);
         result, () -> new SegmentAccumulator("a group", rank, reduction, numbers));
   }
 
-private static AggregateBinding bindSlices(Arguments arguments) {
- Reduction reduction = arguments.choice("op", Reduction.class);
- if (reduction != Reduction.SUM && reduction != Reduction.MEAN) { throw new WrongCall("op is '" + reduction.sqlName() + "' but must be 'sum' or 'mean'"); }
- DataType values = Numbers.reduced(SlicesTypes.take(arguments, "s"), reduction);
- int rank = Types.depth(values) - 1;
- NumberType numbers = Numbers.of(values);
- return new AggregateBinding(SlicesTypes.of(values), () -> new SlicesAccumulator(rank, reduction, numbers)); }
+  private static AggregateBinding bindSlices(Arguments arguments) {
+    Reduction reduction = arguments.choice("op", Reduction.class);
+    if (reduction != Reduction.SUM && reduction != Reduction.MEAN) {
+      throw new WrongCall("op is '" + reduction.sqlName() + "' but must be 'sum' or 'mean'");
+    }
+    DataType values = Numbers.reduced(SlicesTypes.take(arguments, "s"), reduction);
+    int rank = Types.depth(values) - 1;
+    NumberType numbers = Numbers.of(values);
+    return new AggregateBinding(
+        SlicesTypes.of(values), () -> new SlicesAccumulator(rank, reduction, numbers));
+  }
 }

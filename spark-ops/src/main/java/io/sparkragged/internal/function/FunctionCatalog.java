@@ -13,7 +13,8 @@ public final class FunctionCatalog {
           new Section("Tiling", TileFunctions.ALL),
           new Section("Segment reductions", SegmentFunctions.ALL),
           new Section("IndexedSlices", SlicesFunctions.ALL),
-          new Section("Converting IndexedSlices", SlicesConversions.ALL), new Section("Aggregates", AggregateFunctions.ALL));
+          new Section("Converting IndexedSlices", SlicesConversions.ALL),
+          new Section("Aggregates", AggregateFunctions.ALL));
 
   /** Functions that belong together. */
   public record Section(String title, List<FunctionDefinition> functions) {}

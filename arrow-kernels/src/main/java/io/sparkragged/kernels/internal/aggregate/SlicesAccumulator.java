@@ -1,22 +1,22 @@
 package io.sparkragged.kernels.internal.aggregate;
 
-import java.util.ArrayList;
-import java.util.Arrays;
+import io.sparkragged.kernels.Reduction;
 import io.sparkragged.kernels.internal.build.BadRow;
 import io.sparkragged.kernels.internal.build.Batch;
-import java.nio.ByteBuffer;
 import io.sparkragged.kernels.internal.memory.Column;
-import org.apache.arrow.vector.FieldVector;
-import java.util.HashMap;
-import io.sparkragged.kernels.internal.slices.IndexedSlicesBuilder;
-import io.sparkragged.kernels.internal.slices.IndexedSlicesColumn;
-import java.util.function.IntToLongFunction;
-import java.util.List;
-import java.util.Map;
 import io.sparkragged.kernels.internal.reduce.NumberType;
-import io.sparkragged.kernels.Reduction;
 import io.sparkragged.kernels.internal.reduce.Shape;
 import io.sparkragged.kernels.internal.reduce.SliceBuilder;
+import io.sparkragged.kernels.internal.slices.IndexedSlicesBuilder;
+import io.sparkragged.kernels.internal.slices.IndexedSlicesColumn;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.IntToLongFunction;
+import org.apache.arrow.vector.FieldVector;
 
 /**
  * Adds up the IndexedSlices of each group. Each index of each group is a segment, so the cost
@@ -71,7 +71,8 @@ public final class SlicesAccumulator implements GroupedAccumulator {
     int first = slices.values().rows().start(row);
     for (int position = 0; position < slices.count(row); position++) {
       if (!slices.values().isNull(first + position)) {
-        segments.add(segment(group, slices.index(row, position)), slices.values(), first + position);
+        segments.add(
+            segment(group, slices.index(row, position)), slices.values(), first + position);
       }
     }
   }
@@ -88,7 +89,8 @@ public final class SlicesAccumulator implements GroupedAccumulator {
         state -> {
           state.putLong(group.rows);
           Arrays.stream(group.denseShape).forEach(state::putLong);
-          group.segmentOfIndex.forEach((index, segment) -> segments.writeState(segment, state.putLong(index)));
+          group.segmentOfIndex.forEach(
+              (index, segment) -> segments.writeState(segment, state.putLong(index)));
         });
   }
 
@@ -129,11 +131,16 @@ public final class SlicesAccumulator implements GroupedAccumulator {
 
   @Override
   public long bytes() {
-    return segments.bytes() + (long) BYTES_PER_GROUP * groups.size() + (long) BYTES_PER_SEGMENT * segmentCount;
+    return segments.bytes()
+        + (long) BYTES_PER_GROUP * groups.size()
+        + (long) BYTES_PER_SEGMENT * segmentCount;
   }
 
   private static int[] sliceSizes(Group group) {
-    return Arrays.stream(group.denseShape).skip(1).mapToInt(size -> (int) Math.min(size, Integer.MAX_VALUE)).toArray();
+    return Arrays.stream(group.denseShape)
+        .skip(1)
+        .mapToInt(size -> (int) Math.min(size, Integer.MAX_VALUE))
+        .toArray();
   }
 
   private void countRows(Group group, long rows, IntToLongFunction dimension) {
@@ -141,7 +148,10 @@ public final class SlicesAccumulator implements GroupedAccumulator {
     Arrays.setAll(denseShape, dimension);
     if (group.rows > 0 && !Arrays.equals(denseShape, group.denseShape)) {
       throw new BadRow(
-          "a group must have one dense_shape, but has both " + Arrays.toString(group.denseShape) + " and " + Arrays.toString(denseShape));
+          "a group must have one dense_shape, but has both "
+              + Arrays.toString(group.denseShape)
+              + " and "
+              + Arrays.toString(denseShape));
     }
     group.denseShape = denseShape;
     group.rows += rows;

@@ -1,36 +1,34 @@
 package io.sparkragged.kernels.internal.aggregate;
 
-import java.util.ArrayList;
-import io.sparkragged.kernels.internal.build.Batch;
-import io.sparkragged.kernels.internal.memory.Column;
-import io.sparkragged.kernels.testing.DirtyAllocator;
-import java.util.stream.DoubleStream;
-import org.apache.arrow.vector.types.pojo.FieldType;
-import org.apache.arrow.vector.FieldVector;
-import java.util.function.Function;
-import io.sparkragged.kernels.testing.Generator;
-import java.util.stream.IntStream;
-import java.util.List;
-import io.sparkragged.kernels.testing.Lists;
-import java.util.Map;
-import io.sparkragged.kernels.internal.reduce.NumberType;
-import io.sparkragged.kernels.Reduction;
-import org.apache.arrow.memory.RootAllocator;
-import io.sparkragged.kernels.testing.Seeds;
-import java.util.stream.Stream;
-import java.util.function.Supplier;
-import org.junit.jupiter.api.Test;
-import java.util.TreeMap;
-import io.sparkragged.kernels.testing.Vectors;
-import static org.assertj.core.api.Assertions.assertThat;
-
 import static io.sparkragged.kernels.testing.Types.DOUBLE;
 import static io.sparkragged.kernels.testing.Types.LONG;
 import static io.sparkragged.kernels.testing.Types.lists;
+import static org.assertj.core.api.Assertions.assertThat;
 
-import io.sparkragged.kernels.testing.Types;
+import io.sparkragged.kernels.Reduction;
+import io.sparkragged.kernels.internal.build.Batch;
+import io.sparkragged.kernels.internal.memory.Column;
+import io.sparkragged.kernels.internal.reduce.NumberType;
+import io.sparkragged.kernels.testing.DirtyAllocator;
+import io.sparkragged.kernels.testing.Generator;
+import io.sparkragged.kernels.testing.Lists;
+import io.sparkragged.kernels.testing.Seeds;
+import io.sparkragged.kernels.testing.Vectors;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import java.util.stream.DoubleStream;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.apache.arrow.memory.RootAllocator;
+import org.apache.arrow.vector.FieldVector;
 import org.apache.arrow.vector.types.pojo.ArrowType;
 import org.apache.arrow.vector.types.pojo.Field;
+import org.apache.arrow.vector.types.pojo.FieldType;
+import org.junit.jupiter.api.Test;
 
 /** Rows go to random groups of random tasks, whose states are then merged. */
 class AccumulatorsTest {
@@ -45,7 +43,9 @@ class AccumulatorsTest {
           Reduction reduction = random.oneOf(Reduction.values());
           // The widest slices need a page each.
           int width = random.oneIn(25) ? 40_000 : random.between(0, 5);
-          List<Object> rows = random.listOf(random.between(0, 20), () -> random.oneIn(5) ? null : slice(random, width));
+          List<Object> rows =
+              random.listOf(
+                  random.between(0, 20), () -> random.oneIn(5) ? null : slice(random, width));
           check(
               random,
               lists(1, DOUBLE),
@@ -61,7 +61,10 @@ class AccumulatorsTest {
         new Field(
             "s",
             FieldType.nullable(ArrowType.Struct.INSTANCE),
-            List.of(named("indices", lists(1, LONG)), named("values", lists(2, DOUBLE)), named("dense_shape", lists(1, LONG))));
+            List.of(
+                named("indices", lists(1, LONG)),
+                named("values", lists(2, DOUBLE)),
+                named("dense_shape", lists(1, LONG))));
     Seeds.forEach(
         "slices",
         random -> {
@@ -73,15 +76,27 @@ class AccumulatorsTest {
                     int count = random.between(0, 4);
                     return random.oneIn(5)
                         ? null
-                        : slices(random.listOf(count, () -> (long) random.between(0, HEIGHT - 1)), random.listOf(count, () -> slice(random, 2)));
+                        : slices(
+                            random.listOf(count, () -> (long) random.between(0, HEIGHT - 1)),
+                            random.listOf(count, () -> slice(random, 2)));
                   });
-          check(random, type, rows, () -> new SlicesAccumulator(1, reduction, NumberType.DOUBLE), group -> addByIndex(group, reduction));
+          check(
+              random,
+              type,
+              rows,
+              () -> new SlicesAccumulator(1, reduction, NumberType.DOUBLE),
+              group -> addByIndex(group, reduction));
         });
   }
 
   private static void check(
-      Generator random, Field type, List<Object> rows, Supplier<GroupedAccumulator> newAccumulator, Function<List<Object>, Object> reference) {
-    List<List<Object>> members = Stream.<List<Object>>generate(ArrayList::new).limit(GROUPS).toList();
+      Generator random,
+      Field type,
+      List<Object> rows,
+      Supplier<GroupedAccumulator> newAccumulator,
+      Function<List<Object>, Object> reference) {
+    List<List<Object>> members =
+        Stream.<List<Object>>generate(ArrayList::new).limit(GROUPS).toList();
     GroupedAccumulator total = newAccumulator.get();
     total.ensureGroups(GROUPS);
     try (DirtyAllocator allocator = new DirtyAllocator();
@@ -103,9 +118,11 @@ class AccumulatorsTest {
         }
         IntStream.range(0, GROUPS).forEach(group -> total.merge(group, task.state(group)));
       }
-      List<Object> expected = members.stream().map(group -> group.isEmpty() ? null : reference.apply(group)).toList();
+      List<Object> expected =
+          members.stream().map(group -> group.isEmpty() ? null : reference.apply(group)).toList();
       for (int first = 0; first < GROUPS; first++) {
-        Batch batch = new Batch(allocator, null, Integer.MAX_VALUE, Long.MAX_VALUE, false, GROUPS - first);
+        Batch batch =
+            new Batch(allocator, null, Integer.MAX_VALUE, Long.MAX_VALUE, false, GROUPS - first);
         try (FieldVector results = total.results(first, batch)) {
           assertThat(Vectors.read(results)).isEqualTo(expected.subList(first, GROUPS));
         }
@@ -122,7 +139,8 @@ class AccumulatorsTest {
     return Lists.tabulate(
         Lists.list(slices.get(0)).size(),
         cell -> {
-          DoubleStream cells = slices.stream().mapToDouble(slice -> (Double) Lists.list(slice).get(cell));
+          DoubleStream cells =
+              slices.stream().mapToDouble(slice -> (Double) Lists.list(slice).get(cell));
           return switch (reduction) {
             case SUM -> cells.sum();
             case MEAN -> cells.sum() / count;
@@ -139,10 +157,14 @@ class AccumulatorsTest {
     for (Object row : group) {
       List<Object> indices = Lists.list(((Map<?, ?>) row).get("indices"));
       for (int i = 0; i < indices.size(); i++) {
-        byIndex.computeIfAbsent(indices.get(i), absent -> new ArrayList<>()).add(Lists.list(((Map<?, ?>) row).get("values")).get(i));
+        byIndex
+            .computeIfAbsent(indices.get(i), absent -> new ArrayList<>())
+            .add(Lists.list(((Map<?, ?>) row).get("values")).get(i));
       }
     }
-    return slices(List.copyOf(byIndex.keySet()), byIndex.values().stream().map(each -> reduce(each, reduction, group.size())).toList());
+    return slices(
+        List.copyOf(byIndex.keySet()),
+        byIndex.values().stream().map(each -> reduce(each, reduction, group.size())).toList());
   }
 
   private static Object slices(List<Object> indices, List<Object> values) {
