@@ -10,6 +10,7 @@ import java.util.function.UnaryOperator;
 import org.apache.arrow.memory.RootAllocator;
 import org.apache.arrow.vector.FieldVector;
 import org.apache.arrow.vector.complex.ListVector;
+import org.apache.arrow.vector.complex.StructVector;
 import org.apache.arrow.vector.types.pojo.Field;
 
 /** A kernel with the types of its arguments, run on plain rows that hold a value for each. */
@@ -27,6 +28,10 @@ public record Call(List<Field> types, Kernel kernel) {
 
     public ListVector list(int position) {
       return (ListVector) get(position);
+    }
+
+    public StructVector struct(int position) {
+      return (StructVector) get(position);
     }
   }
 

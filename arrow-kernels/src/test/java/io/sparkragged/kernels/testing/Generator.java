@@ -115,12 +115,15 @@ public final class Generator {
 
   /** Returns numbers or slices to add: some are NULL, and now and then one has any shape. */
   public List<Object> slices(int count, int rank, Field number) {
-    List<Integer> shape = shape(rank);
+    return slices(count, shape(rank), number);
+  }
+
+  public List<Object> slices(int count, List<Integer> shape, Field number) {
     boolean hasNulls = oneIn(2);
     List<Object> slices =
         listOf(count, () -> hasNulls && oneIn(4) ? null : tensor(shape, () -> present(number)));
     if (count > 0 && oneIn(8)) {
-      slices.set(between(0, count - 1), value(Types.lists(rank, number)));
+      slices.set(between(0, count - 1), value(Types.lists(shape.size(), number)));
     }
     return slices;
   }

@@ -19,7 +19,7 @@ public final class Refusal extends RuntimeException {
   /** Returns a length or an index, which must not be NULL or negative. */
   public static int natural(Object value) {
     require(value != null && (Long) value >= 0);
-    return Math.toIntExact((Long) value);
+    return (int) Math.min((Long) value, Integer.MAX_VALUE);
   }
 
   public static List<Integer> naturals(Object list) {

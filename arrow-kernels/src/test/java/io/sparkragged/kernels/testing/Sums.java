@@ -2,10 +2,9 @@ package io.sparkragged.kernels.testing;
 
 import static io.sparkragged.kernels.testing.Lists.list;
 import static io.sparkragged.kernels.testing.Lists.map;
-import static io.sparkragged.kernels.testing.Lists.tabulate;
 import static io.sparkragged.kernels.testing.Refusal.require;
 
-import java.math.BigInteger;
+import io.sparkragged.kernels.Reduction;
 import java.util.List;
 import java.util.Objects;
 import org.apache.arrow.vector.types.pojo.ArrowType;
@@ -34,26 +33,13 @@ public final class Sums {
 
   /** Adds some of the row's entries; gives NULL if the row has no slice to take a shape from. */
   public Object of(List<Object> entries) {
-    return zero == null ? null : add(zero, entries.stream().filter(Objects::nonNull).toList());
-  }
-
-  private Object add(Object shape, List<Object> terms) {
-    if (shape instanceof List<?> parts) {
-      return tabulate(parts.size(), i -> add(parts.get(i), map(terms, term -> list(term).get(i))));
-    }
-    if (number.getType() instanceof ArrowType.Int) {
-      BigInteger sum = BigInteger.ZERO;
-      for (Object term : terms) {
-        sum = sum.add(BigInteger.valueOf((Long) term));
-        require(sum.bitLength() < Long.SIZE);
-      }
-      return sum.longValueExact();
-    }
-    double sum = 0;
-    for (Object term : terms) {
-      sum += ((Number) term).doubleValue();
-    }
-    return number.equals(Types.FLOAT) ? (Object) (float) sum : (Object) sum;
+    List<Object> terms = entries.stream().filter(Objects::nonNull).toList();
+    return zero == null
+        ? null
+        : Reductions.cellByCell(
+            zero,
+            terms,
+            numbers -> Reductions.reduce(Reduction.SUM, numbers, resultType(0, number)));
   }
 
   private static Object zeroLike(Object slice) {
