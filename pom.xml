@@ -23,6 +23,7 @@
     <module>arrow-kernels</module>
     <module>test-kit</module>
     <module>udf</module>
+    <module>formats</module>
     <module>spark-ops</module>
     <module>benchmarks</module>
   </modules>

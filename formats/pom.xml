@@ -1,0 +1,34 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0"
+         xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance"
+         xsi:schemaLocation="http://maven.apache.org/POM/4.0.0 https://maven.apache.org/xsd/maven-4.0.0.xsd">
+  <modelVersion>4.0.0</modelVersion>
+
+  <parent>
+    <groupId>io.sparkragged</groupId>
+    <artifactId>spark-ragged-parent</artifactId>
+    <version>0.1.0</version>
+  </parent>
+
+  <artifactId>spark-ragged-formats-${spark.line}_${scala.binary.version}</artifactId>
+  <name>formats</name>
+  <description>Data sources for ragged columns.</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>io.sparkragged</groupId>
+      <artifactId>spark-ragged-udf-${spark.line}_${scala.binary.version}</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.spark</groupId>
+      <artifactId>spark-sql_${scala.binary.version}</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.sparkragged</groupId>
+      <artifactId>spark-ragged-test-kit-${spark.line}_${scala.binary.version}</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
+  </dependencies>
+</project>
