@@ -2,6 +2,7 @@ package io.sparkragged.internal.job;
 
 import static org.apache.spark.sql.functions.col;
 
+import io.sparkragged.internal.frame.TypedColumn;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
@@ -29,7 +30,7 @@ final class ColumnNames {
     if (names.isEmpty()) {
       throw new WrongCallException(option + " names no column");
     }
-    return names.stream().map(name -> col(quote(name))).toArray(Column[]::new);
+    return names.stream().map(name -> col(TypedColumn.quote(name))).toArray(Column[]::new);
   }
 
   /** The schema's own spelling of a name. An exact match goes before a loose one. */
@@ -51,15 +52,11 @@ final class ColumnNames {
         : name;
   }
 
-  private static String quote(String name) {
-    return "`" + name.replace("`", "``") + "`";
-  }
-
   private static Stream<String> split(String list) {
     return LIST_ENTRY.matcher(list).results().map(MatchResult::group);
   }
 
-  private static String require(String option, String name, StructType schema) {
+  static String require(String option, String name, StructType schema) {
     return find(name, schema)
         .orElseThrow(
             () ->

@@ -18,7 +18,7 @@ import picocli.CommandLine.ScopeType;
 @Command(
     name = "spark-ragged",
     description = "Runs ragged tensor functions over files, on Spark.",
-    subcommands = Transform.class,
+    subcommands = {Transform.class, AggregateGradients.class},
     synopsisSubcommandLabel = "COMMAND",
     mixinStandardHelpOptions = true,
     versionProvider = Main.Version.class,
@@ -26,6 +26,7 @@ import picocli.CommandLine.ScopeType;
     footer = {
       "  spark-ragged transform --help",
       "  spark-ragged transform --input in.jsonl --with 'r=reverse_sequence(ids, 2)'",
+      "  spark-ragged aggregate-gradients --input in --indices id --values gradient",
       "  spark-submit --master yarn BUNDLE transform --input in --with ... --output out"
     })
 public final class Main {

@@ -42,6 +42,16 @@ class ManualExamplesTest {
   }
 
   @Test
+  void gradientsCommandPrintsItsTable(SparkSession spark) throws IOException {
+    String section = "## aggregate-gradients";
+
+    Run run = Run.of(spark, arguments(firstBlock("docs/jobs.md", section, "sh"))).assertSucceeded();
+
+    assertThat(run.out().strip())
+        .isEqualToNormalizingNewlines(firstBlock("docs/jobs.md", section, "text"));
+  }
+
+  @Test
   void queryGivesTheResultInItsComment(SparkSession spark) throws IOException {
     String query = firstBlock("README.md", "sql");
     assertThat(query).endsWith("-- " + spark.sql(query).first().getList(0));
@@ -60,8 +70,13 @@ class ManualExamplesTest {
   }
 
   private static String firstBlock(String page, String language) throws IOException {
+    return firstBlock(page, "", language);
+  }
+
+  private static String firstBlock(String page, String heading, String language)
+      throws IOException {
     Matcher block =
-        Pattern.compile("(?s)```" + language + "\\R(.*?)\\R```")
+        Pattern.compile("(?s)" + heading + ".*?```" + language + "\\R(.*?)\\R```")
             .matcher(Files.readString(ROOT.resolve(page)));
     assertThat(block.find()).as("%s has a block of %s", page, language).isTrue();
     return block.group(1);

@@ -1,0 +1,234 @@
+package io.sparkragged;
+
+import static io.sparkragged.functions.segment_agg;
+import static io.sparkragged.internal.frame.Bags.CARRIED;
+import static io.sparkragged.internal.frame.Bags.FACTOR;
+import static io.sparkragged.internal.frame.Entries.INDEX;
+import static io.sparkragged.internal.frame.Entries.VALUE;
+import static org.apache.spark.sql.functions.array;
+import static org.apache.spark.sql.functions.col;
+import static org.apache.spark.sql.functions.collect_list;
+import static org.apache.spark.sql.functions.lit;
+import static org.apache.spark.sql.functions.not;
+import static org.apache.spark.sql.functions.posexplode;
+import static org.apache.spark.sql.functions.sort_array;
+import static org.apache.spark.sql.functions.sqrt;
+import static org.apache.spark.sql.functions.struct;
+import static org.apache.spark.sql.functions.when;
+import static org.apache.spark.sql.functions.zip_with;
+
+import io.sparkragged.internal.frame.Bags;
+import io.sparkragged.internal.frame.Checks;
+import io.sparkragged.internal.frame.DenseShape;
+import io.sparkragged.internal.frame.Entries;
+import io.sparkragged.internal.frame.ListKeys;
+import io.sparkragged.internal.frame.NumberTypes;
+import io.sparkragged.internal.frame.TypedColumn;
+import io.sparkragged.internal.frame.Vectors;
+import io.sparkragged.kernels.Reduction;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.OptionalLong;
+import org.apache.spark.sql.Column;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.types.DataType;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * An embedding table that is a DataFrame, with one id and its vector in each row.
+ *
+ * <p>Spark broadcasts a small table and joins a large one. An id that is asked for must be in the
+ * table exactly once. Instances are immutable. {@link #sgd} and {@link #adagrad} compute and
+ * checkpoint the next table, and the other methods are lazy. Wrong arguments throw {@link
+ * IllegalArgumentException}, and bad data fails the query.
+ */
+public final class EmbeddingTable {
+  private static final Checks CHECKS = new Checks("EmbeddingTable");
+
+  private final Vectors table;
+
+  private EmbeddingTable(Vectors table) {
+    this.table = table;
+  }
+
+  /**
+   * Wraps a table. Its other columns are carried through the updates.
+   *
+   * @param height a bound above all ids; it costs nothing, and not every id below it needs a row
+   * @param width the length of each vector
+   */
+  public static EmbeddingTable of(
+      Dataset<Row> rows, String idColumn, String vectorColumn, long height, int width) {
+    return new EmbeddingTable(
+        new Vectors(
+            CHECKS,
+            rows,
+            CHECKS.integers(rows, idColumn, 0, 0),
+            CHECKS.numbers(rows, vectorColumn, 1),
+            DenseShape.of(CHECKS, height, width)));
+  }
+
+  /** Returns the table. */
+  public Dataset<Row> rows() {
+    return table.rows();
+  }
+
+  /**
+   * Adds a column with the vectors of each row's ids, in the order of the ids. An empty list stays
+   * empty, and a NULL one NULL. The gradient is {@link IndexedSlices#of} the ids and the new
+   * column's gradient.
+   */
+  public Dataset<Row> lookup(Dataset<Row> rows, String idsColumn, String outputColumn) {
+    TypedColumn ids = CHECKS.integers(rows, idsColumn, 1, 1);
+    ListKeys keys = new ListKeys(CHECKS, rows, List.of(ids));
+    Column index = CHECKS.index("id", col(INDEX), OptionalLong.of(table.shape().height()));
+    Dataset<Row> entries =
+        keys.distinct()
+            .toDF("key", "ids")
+            .select(col("key"), posexplode(col("ids")))
+            .toDF("key", "position", INDEX)
+            .withColumn(INDEX, index);
+    Column placed = struct(col("position"), vector().cast(table.type()).as(VALUE));
+    Dataset<Row> lists =
+        table.gather(entries).groupBy("key").agg(sort_array(collect_list(placed)).getField(VALUE));
+    return keys.attach(outputColumn, lists, noIds -> when(not(noIds), array()));
+  }
+
+  /** As {@link #bag(Dataset, String, String, Reduction, String)}, with weights of 1. */
+  public Dataset<Row> bag(
+      Dataset<Row> rows, String idsColumn, Reduction combiner, String outputColumn) {
+    return bag(rows, idsColumn, null, combiner, outputColumn);
+  }
+
+  /**
+   * Adds a column with the weighted sum of the vectors of each row's ids. {@code MEAN} divides it
+   * by the sum of the weights, and {@code SQRT_N} by the root of the sum of their squares. An empty
+   * or NULL bag gives zeros, and so does a divisor of 0.
+   */
+  public Dataset<Row> bag(
+      Dataset<Row> rows,
+      String idsColumn,
+      @Nullable String weightsColumn,
+      Reduction combiner,
+      String outputColumn) {
+    Bags bags = Bags.of(CHECKS, rows, idsColumn, weightsColumn, combiner);
+    ListKeys keys = new ListKeys(CHECKS, rows, bags.lists());
+    DenseShape shape = table.shape();
+    boolean weighted = weightsColumn != null;
+    Column term =
+        weighted
+            ? shape.scaled(
+                col(INDEX), vector().cast(NumberTypes.doubles(table.type())), col(FACTOR))
+            : vector().cast(table.type());
+    Dataset<Row> pooled =
+        table
+            .gather(bags.explode(keys.distinct(), shape.height()))
+            .select(col(CARRIED), term.as(VALUE))
+            .groupBy(CARRIED)
+            .agg(segment_agg(col(VALUE), weighted ? Reduction.SUM : combiner).cast(table.type()));
+    return keys.attach(outputColumn, pooled, noIds -> shape.zeros(table.type()));
+  }
+
+  /** As {@link #bagGradient(Dataset, String, String, Reduction, String)}, with weights of 1. */
+  public IndexedSlices bagGradient(
+      Dataset<Row> rows, String idsColumn, Reduction combiner, String gradientColumn) {
+    return bagGradient(rows, idsColumn, null, combiner, gradientColumn);
+  }
+
+  /**
+   * Returns the table's gradient, coalesced, from the gradient of each row's {@link #bag}. A NULL
+   * gradient adds nothing. The table is not read.
+   */
+  public IndexedSlices bagGradient(
+      Dataset<Row> rows,
+      String idsColumn,
+      @Nullable String weightsColumn,
+      Reduction combiner,
+      String gradientColumn) {
+    Bags bags = Bags.of(CHECKS, rows, idsColumn, weightsColumn, combiner);
+    TypedColumn gradient = CHECKS.numbers(rows, gradientColumn, 1);
+    DenseShape shape = table.shape();
+    DataType type = NumberTypes.scaled(gradient.type());
+    boolean scales = weightsColumn != null || combiner != Reduction.SUM;
+    Column carried = gradient.column().cast(scales ? NumberTypes.doubles(type) : type);
+    Column slice = shape.checked(CHECKS, col(INDEX), col(CARRIED));
+    Dataset<Row> entries =
+        Entries.withValue(
+            bags.explode(bags.select(rows, carried), shape.height()),
+            scales ? shape.scaled(col(INDEX), slice, col(FACTOR)) : slice);
+    return new IndexedSlices(entries, shape, false).coalesce().cast(type);
+  }
+
+  /** Returns the table after {@code vector -= learningRate * gradient}. */
+  public EmbeddingTable sgd(IndexedSlices gradient, double learningRate) {
+    return step(table, gradient, learningRate, col(VALUE), Map.of());
+  }
+
+  /**
+   * Returns the table after a step of Adagrad, with repeats in the gradient added up first.
+   *
+   * <pre>
+   * accumulator += gradient * gradient
+   * vector -= learningRate * gradient / (sqrt(accumulator) + epsilon)
+   * </pre>
+   *
+   * @param accumulatorColumn the table's column for the accumulator, which is added if it is absent
+   * @param initialAccumulator what a NULL accumulator stands for; untouched rows keep their NULL
+   */
+  public EmbeddingTable adagrad(
+      IndexedSlices gradient,
+      double learningRate,
+      String accumulatorColumn,
+      double initialAccumulator,
+      double epsilon) {
+    CHECKS.requireFiniteAndNotNegative("initialAccumulator", initialAccumulator);
+    CHECKS.requireFiniteAndNotNegative("epsilon", epsilon);
+    Dataset<Row> rows =
+        TypedColumn.find(rows(), accumulatorColumn).isPresent()
+            ? rows()
+            : rows().withColumn(accumulatorColumn, lit(null).cast(table.type()));
+    String name = CHECKS.numbers(rows, accumulatorColumn, 1).name();
+    if (name.equals(table.vector().name())) {
+      throw CHECKS.refusal("the column '" + name + "' cannot hold both vector and accumulator");
+    }
+    Column before =
+        when(table.field(name).isNull(), table.filledWith(initialAccumulator))
+            .otherwise(table.doubles(name));
+    Column after = zip_with(before, col(VALUE), (sum, slope) -> sum.plus(slope.multiply(slope)));
+    Column direction =
+        zip_with(
+            col(VALUE),
+            after,
+            (slope, sum) ->
+                when(sum.equalTo(0).and(lit(epsilon == 0)), 0.0)
+                    .otherwise(slope.divide(sqrt(sum).plus(epsilon))));
+    return step(table.withRows(rows), gradient, learningRate, direction, Map.of(name, after));
+  }
+
+  private Column vector() {
+    return table.field(table.vector().name());
+  }
+
+  /** Moves the touched vectors against a direction, made from the gradient's {@code value}. */
+  private static EmbeddingTable step(
+      Vectors table,
+      IndexedSlices gradient,
+      double learningRate,
+      Column direction,
+      Map<String, Column> otherChanges) {
+    CHECKS.requireFiniteAndNotNegative("learningRate", learningRate);
+    table.shape().requireEqual(CHECKS, gradient.shape());
+    String name = table.vector().name();
+    Map<String, Column> changes = new HashMap<>(otherChanges);
+    changes.put(
+        name,
+        zip_with(
+            table.doubles(name),
+            direction,
+            (number, slope) -> number.minus(slope.multiply(learningRate))));
+    Dataset<Row> entries = gradient.coalesce().cast(NumberTypes.doubles(table.type())).rows();
+    return new EmbeddingTable(table.withRows(table.update(entries, changes)));
+  }
+}

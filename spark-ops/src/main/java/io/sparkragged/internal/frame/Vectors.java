@@ -1,0 +1,113 @@
+package io.sparkragged.internal.frame;
+
+import static io.sparkragged.internal.frame.Checks.length;
+import static io.sparkragged.internal.frame.Entries.INDEX;
+import static org.apache.spark.sql.functions.array_repeat;
+import static org.apache.spark.sql.functions.col;
+import static org.apache.spark.sql.functions.count;
+import static org.apache.spark.sql.functions.exists;
+import static org.apache.spark.sql.functions.lit;
+import static org.apache.spark.sql.functions.struct;
+import static org.apache.spark.sql.functions.when;
+
+import java.util.Map;
+import org.apache.spark.sql.Column;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.expressions.Window;
+import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.DataTypes;
+
+/** The rows of an embedding table, joined to the entries that ask for them by {@code index}. */
+public record Vectors(
+    Checks checks, Dataset<Row> rows, TypedColumn id, TypedColumn vector, DenseShape shape) {
+  private static final String ROW = "row";
+
+  public Vectors withRows(Dataset<Row> newRows) {
+    return new Vectors(checks, newRows, id, checks.column(newRows, vector.name()), shape);
+  }
+
+  /** The type of the vectors that come out. */
+  public DataType type() {
+    return NumberTypes.scaled(vector.type());
+  }
+
+  public int width() {
+    return shape.sizes().get(1).intValue();
+  }
+
+  /** Joins each entry to its vector, which {@link #field} reads. */
+  public Dataset<Row> gather(Dataset<Row> entries) {
+    return join(entries, rows.select(id.column(), vector.column()), "left");
+  }
+
+  /** A column of the table, in a joined row. */
+  public Column field(String name) {
+    return col(ROW).getField(name);
+  }
+
+  /**
+   * A column of the table as doubles, which must be whole: {@code zip_with} pads and passes NULL.
+   */
+  public Column doubles(String name) {
+    Column list = field(name);
+    return when(length(list).notEqual(width()), wrongWidth(name))
+        .when(
+            exists(list, Column::isNull),
+            checks.failure("the '%s' of id %s holds a NULL", name, col(INDEX)))
+        .otherwise(list.cast(NumberTypes.doubles(vector.type())));
+  }
+
+  /** A vector that holds one number throughout. */
+  public Column filledWith(double number) {
+    return array_repeat(lit(number), width());
+  }
+
+  /**
+   * Computes the table in which some columns have new values in the rows that the entries name.
+   *
+   * @param entries at most one for each index
+   * @param changes the new values by column name, from {@link #field}s and the entry's columns
+   */
+  public Dataset<Row> update(Dataset<Row> entries, Map<String, Column> changes) {
+    Column row = col(ROW);
+    for (Map.Entry<String, Column> change : changes.entrySet()) {
+      String name = change.getKey();
+      DataType type = NumberTypes.scaled(checks.column(rows, name).type());
+      row =
+          row.withField(
+              TypedColumn.quote(name),
+              when(col(INDEX).isNull(), field(name).cast(type))
+                  .otherwise(change.getValue().cast(type)));
+    }
+    return Checkpoints.of(join(entries, rows, "full").select(row.as(ROW)).select(ROW + ".*"));
+  }
+
+  private Dataset<Row> join(Dataset<Row> entries, Dataset<Row> table, String joinType) {
+    // The window's shuffle and sort are those that the join of a large table needs anyway.
+    Dataset<Row> counted =
+        table
+            .select(struct(col("*")), id.column().cast(DataTypes.LongType))
+            .toDF(ROW, "id")
+            .withColumn("copies", count(lit(1)).over(Window.partitionBy("id")));
+    // This filter reads both sides of an outer join, so it is neither pruned nor pushed down.
+    Column sound =
+        when(col(INDEX).isNull(), true)
+            .when(col("id").isNull(), checks.failure("the table has no id %s", col(INDEX)))
+            .when(
+                col("copies").gt(1),
+                checks.failure("the table has %s rows with id %s", col("copies"), col(INDEX)))
+            .when(
+                field(vector.name()).isNull(),
+                checks.failure("the '%s' of id %s is NULL", vector.name(), col(INDEX)))
+            .when(length(field(vector.name())).notEqual(width()), wrongWidth(vector.name()))
+            .otherwise(true);
+    return entries.join(counted, col(INDEX).equalTo(col("id")), joinType).where(sound);
+  }
+
+  private Column wrongWidth(String name) {
+    return checks.failure(
+        "the '%s' of id %s has %s numbers, but the width is %s",
+        name, col(INDEX), length(field(name)), width());
+  }
+}
