@@ -4,7 +4,12 @@ import picocli.CommandLine;
 import picocli.CommandLine.Command;
 
 /** The entry point of {@code benchmarks/run}, with one command for each level of measurement. */
-@Command(name = "benchmarks/run", mixinStandardHelpOptions = true, subcommands = Queries.class)
+@Command(
+    name = "benchmarks/run",
+    mixinStandardHelpOptions = true,
+    showDefaultValues = true,
+    scope = CommandLine.ScopeType.INHERIT,
+    subcommands = {Kernels.class, Queries.class})
 public final class Benchmarks {
   private Benchmarks() {}
 

@@ -1,9 +1,9 @@
 package io.sparkragged.benchmarks;
 
-import java.util.stream.Collectors;
-import org.apache.spark.sql.Dataset;
-import java.util.stream.IntStream;
 import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
 
@@ -20,7 +20,8 @@ final class Gradients {
         .range(0, rows, 1, Inputs.FILES)
         .selectExpr(
             "bigint(%d * pow(pmod(xxhash64(id), 1000003) / 1000003, 4)) AS key".formatted(IDS),
-            "transform(sequence(1, %d), i -> float(pmod(hash(id, i), 2000001) - 1000000) / 1024f) AS wide".formatted(WIDTH))
+            "transform(sequence(1, %d), i -> float(pmod(hash(id, i), 2000001) - 1000000) / 1024f) AS wide"
+                .formatted(WIDTH))
         .selectExpr("key AS id", "CAST(wide AS array<float>) AS gradient");
   }
 
@@ -33,7 +34,8 @@ final class Gradients {
     String ours = "segment_agg(gradient, 'sum')";
     return List.of(
         new QueryContender(Contender.LIBRARY, ours, () -> byId(input, ours)),
-        new QueryContender(Contender.BUILT_IN, "array(float(sum(gradient[0])), ...)", () -> byId(input, sums)));
+        new QueryContender(
+            Contender.BUILT_IN, "array(float(sum(gradient[0])), ...)", () -> byId(input, sums)));
   }
 
   private static Dataset<Row> byId(Dataset<Row> input, String aggregate) {

@@ -1,17 +1,17 @@
 package io.sparkragged.benchmarks;
 
-import org.apache.spark.sql.Dataset;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.function.Supplier;
+import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
-import java.util.function.Supplier;
 
 /** Generated data, kept as snappy Parquet between runs. */
 final class Inputs {
   static final int FILES = 4;
 
-  private static final Path CACHE = Path.of("benchmarks", "target", "data");
+  static final Path CACHE = Path.of("benchmarks", "target", "data");
 
   private Inputs() {}
 
@@ -19,7 +19,12 @@ final class Inputs {
   static Dataset<Row> parquet(SparkSession spark, String name, Supplier<Dataset<Row>> generate) {
     Path folder = CACHE.resolve(name);
     if (!Files.exists(folder.resolve("_SUCCESS"))) {
-      generate.get().write().mode("overwrite").option("compression", "snappy").parquet(folder.toString());
+      generate
+          .get()
+          .write()
+          .mode("overwrite")
+          .option("compression", "snappy")
+          .parquet(folder.toString());
     }
     return spark.read().parquet(folder.toString());
   }

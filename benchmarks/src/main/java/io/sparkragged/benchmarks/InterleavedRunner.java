@@ -24,10 +24,9 @@ record InterleavedRunner(int warmUpRounds, int rounds) {
     for (int round = -warmUpRounds; round < rounds; round++) {
       for (int turn = 0; turn < count; turn++) {
         int index = Math.floorMod(round + turn, count);
-        long start = System.nanoTime();
-        contenders.get(index).run();
+        double time = contenders.get(index).time();
         if (round >= 0) {
-          times.get(index).add((System.nanoTime() - start) / 1e6);
+          times.get(index).add(time);
         }
       }
     }

@@ -1,7 +1,5 @@
 package io.sparkragged.benchmarks;
 
-import java.nio.file.Files;
-import java.nio.file.Path;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
@@ -18,7 +16,6 @@ import org.apache.spark.sql.SparkSession;
 final class Lists {
 
   private Lists() {}
-
 
   static Dataset<Row> generate(SparkSession spark, long rows) {
     return spark

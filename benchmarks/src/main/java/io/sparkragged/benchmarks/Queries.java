@@ -1,6 +1,5 @@
 package io.sparkragged.benchmarks;
 
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Pattern;
@@ -17,7 +16,6 @@ import picocli.CommandLine.Option;
     showDefaultValues = true,
     description = "Times whole queries against Spark's built-in SQL and prints a Markdown table.")
 final class Queries implements Runnable {
-  
 
   @Option(names = "--rows", description = "Rows of input, each a list of about 50 numbers.")
   long rows = 1_000_000;
@@ -50,18 +48,22 @@ final class Queries implements Runnable {
         if (chosen.isEmpty()) {
           continue;
         }
-        Dataset<Row> input = source.open(Inputs.parquet(spark, "lists-" + rows, () -> Lists.generate(spark, rows)));
+        Dataset<Row> input =
+            source.open(Inputs.parquet(spark, "lists-" + rows, () -> Lists.generate(spark, rows)));
         for (Workload workload : chosen) {
           System.err.println("Measuring " + name(workload, source));
           measurements.add(runner.measure(name(workload, source), workload.contenders(input)));
         }
       }
       if (only.matcher("gradients").find()) {
-Dataset<Row> input = Inputs.parquet(spark, "gradients-" + 2 * rows, () -> Gradients.generate(spark, 2 * rows));
-measurements.add(runner.measure("gradients", Gradients.contenders(input))); }
-System.out.printf(
+        Dataset<Row> input =
+            Inputs.parquet(
+                spark, "gradients-" + 2 * rows, () -> Gradients.generate(spark, 2 * rows));
+        measurements.add(runner.measure("gradients", Gradients.contenders(input)));
+      }
+      System.out.printf(
           "Spark %s, Java %s, local[%d], %,d rows, medians of %d rounds%n%n%s",
-          spark.version(), Runtime.version(), threads, rows, rounds, Report.markdown(measurements));
+          spark.version(), Runtime.version(), threads, rows, rounds, Report.summary(measurements));
     } finally {
       spark.stop();
     }

@@ -1,55 +1,92 @@
 package io.sparkragged.benchmarks;
 
 import io.sparkragged.benchmarks.Measurement.Timing;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
 
-/** Measurements as Markdown: each tool's best against the library, then every contender. */
+/** Measurements as Markdown and CSV. */
 final class Report {
+  static final String DETAILS_HEADING =
+      """
+      | workload | tool | spelling | median, ms | fastest to slowest | times ours | MB |
+      |---|---|---|--:|--:|--:|--:|
+      """;
+
+  private static final String SUMMARY_HEADING =
+      """
+      | workload | spark-ragged, ms | against | its best, ms | speed-up | our size over its |
+      |---|--:|---|--:|--:|--:|
+      """;
+
   private Report() {}
 
-  static String markdown(List<Measurement> measurements) {
-    StringBuilder summary =
-        new StringBuilder("| workload | spark-ragged, ms | against | its best, ms | speed-up |\n")
-            .append("|---|--:|---|--:|--:|\n");
-    StringBuilder details =
-        new StringBuilder("| workload | spelling | median, ms | fastest to slowest |\n")
-            .append("|---|---|--:|--:|\n");
-    for (Measurement measurement : measurements) {
-      List<Timing> timings = measurement.timings();
-      double ours = timings.get(0).median();
-      bestOfEachTool(timings.subList(1, timings.size()))
-          .forEach(
-              (tool, best) ->
-                  summary.append(
-                      String.format(
-                          Locale.ROOT,
-                          "| %s | %.0f | %s | %.0f | %.2f× |\n",
-                          measurement.name(),
-                          ours,
-                          tool,
-                          best,
-                          best / ours)));
-      for (Timing timing : timings) {
-        details.append(
-            String.format(
-                Locale.ROOT,
-                "| %s | `%s` | %.0f | %.0f–%.0f |\n",
-                measurement.name(),
-                timing.contender().spelling(),
-                timing.median(),
-                timing.fastest(),
-                timing.slowest()));
-      }
+  /** A row under {@link #DETAILS_HEADING} for every contender. */
+  static String details(Measurement measurement) {
+    StringBuilder rows = new StringBuilder();
+    for (Timing timing : measurement.timings()) {
+      rows.append(
+          row(
+              measurement.name(),
+              timing.tool(),
+              "`" + timing.spelling() + "`",
+              milliseconds(timing.median()),
+              milliseconds(timing.fastest()) + "–" + milliseconds(timing.slowest()),
+              ratio(timing.median(), measurement.ours().median()),
+              timing.bytes().isEmpty() ? "" : format("%.1f", timing.bytes().getAsLong() / 1e6)));
     }
-    return summary + "\n" + details;
+    return rows.toString();
   }
 
-  private static Map<String, Double> bestOfEachTool(List<Timing> timings) {
-    Map<String, Double> best = new LinkedHashMap<>();
-    timings.forEach(timing -> best.merge(timing.contender().tool(), timing.median(), Math::min));
-    return best;
+  /** Each tool's best against the library. */
+  static String summary(List<Measurement> measurements) {
+    StringBuilder table = new StringBuilder(SUMMARY_HEADING);
+    for (Measurement measurement : measurements) {
+      Timing ours = measurement.ours();
+      for (Timing peer : measurement.bestOfEachPeer()) {
+        boolean sized = ours.bytes().isPresent() && peer.bytes().isPresent();
+        table.append(
+            row(
+                measurement.name(),
+                milliseconds(ours.median()),
+                peer.tool(),
+                milliseconds(peer.median()),
+                ratio(peer.median(), ours.median()),
+                sized
+                    ? ratio((double) ours.bytes().getAsLong(), (double) peer.bytes().getAsLong())
+                    : ""));
+      }
+    }
+    return table.toString();
+  }
+
+  /** The figures of {@link #summary}, for {@code benchmarks/chart.py}. */
+  static String csv(List<Measurement> measurements) {
+    StringBuilder lines = new StringBuilder("workload,tool,our_ms,its_ms\n");
+    for (Measurement measurement : measurements) {
+      for (Timing peer : measurement.bestOfEachPeer()) {
+        lines.append(
+            format(
+                "\"%s\",\"%s\",%.3f,%.3f\n",
+                measurement.name(), peer.tool(), measurement.ours().median(), peer.median()));
+      }
+    }
+    return lines.toString();
+  }
+
+  private static String row(String... cells) {
+    return "| " + String.join(" | ", cells) + " |\n";
+  }
+
+  private static String milliseconds(double time) {
+    return time < 100 ? format("%.2f", time) : format("%.0f", time);
+  }
+
+  private static String ratio(double dividend, double divisor) {
+    return format("%.2f×", dividend / divisor);
+  }
+
+  @SuppressWarnings("AnnotateFormatMethod") // Error Prone's annotations are no dependency.
+  private static String format(String pattern, Object... values) {
+    return String.format(Locale.ROOT, pattern, values);
   }
 }

@@ -17,7 +17,8 @@ record SqlContender(String tool, String spelling, Dataset<Row> input) implements
   }
 
   @Override
-  public void run() {
-    input.selectExpr(spelling).write().format("noop").mode("overwrite").save();
+  public double time() {
+    return Contender.millisecondsOf(
+        () -> input.selectExpr(spelling).write().format("noop").mode("overwrite").save());
   }
 }

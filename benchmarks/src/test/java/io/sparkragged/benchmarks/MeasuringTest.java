@@ -36,8 +36,7 @@ class MeasuringTest {
                 new Timing(contender("ours", "6"), List.of(900.0, 90.0, 100.0)),
                 new Timing(contender("slow", "6"), List.of(10.0, 400.0, 400.0)),
                 new Timing(contender("quick", "6"), List.of(200.0, 300.0))));
-    assertThat(Report.markdown(List.of(measurement)))
-        .contains("| sum | 100 | Java | 250 | 2.50× |");
+    assertThat(Report.summary(List.of(measurement))).contains("| sum | 100 | Java | 250 | 2.50× |");
   }
 
   private Contender contender(String spelling, String digest) {
@@ -47,8 +46,9 @@ class MeasuringTest {
   private record Noting(String tool, String spelling, String digest, StringBuilder turns)
       implements Contender {
     @Override
-    public void run() {
+    public double time() {
       turns.append(spelling);
+      return 1;
     }
   }
 }

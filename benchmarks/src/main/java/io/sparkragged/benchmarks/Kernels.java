@@ -1,0 +1,93 @@
+package io.sparkragged.benchmarks;
+
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.function.Supplier;
+import org.openjdk.jmh.runner.Runner;
+import org.openjdk.jmh.runner.RunnerException;
+import org.openjdk.jmh.runner.options.Options;
+import org.openjdk.jmh.runner.options.OptionsBuilder;
+import org.openjdk.jmh.runner.options.VerboseMode;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+
+/** The kernels alone, on one thread. */
+@Command(
+    name = "kernels",
+    description = "Times the kernels against a memory copy and array libraries.")
+final class Kernels extends Level {
+  @Option(names = "--rows", description = "Lists of about 50 numbers, or slices of 64.")
+  int rows = 32_768;
+
+  Kernels() {
+    // Each turn warms itself up: JMH by its iterations, a peer by a call that is not counted.
+    warmUpRounds = 0;
+  }
+
+  @Override
+  int threads() {
+    return 1;
+  }
+
+  @Override
+  String setting() {
+    return String.format(Locale.ROOT, "%,d lists or slices", rows);
+  }
+
+  @Override
+  void measureAll(Peers peers) {
+    for (KernelCall call : KernelCall.values()) {
+      try (KernelFixture fixture = new KernelFixture(call, rows)) {
+        measure(call.label(), () -> contenders(call, fixture, peers));
+      }
+    }
+  }
+
+  private List<Contender> contenders(KernelCall call, KernelFixture fixture, Peers peers) {
+    Path folder = Inputs.CACHE.resolve("kernels-" + rows);
+    fixture.save(folder);
+    List<Contender> contenders = new ArrayList<>();
+    contenders.add(
+        new Jmh(Contender.LIBRARY, call.spelling, options("kernel", call), fixture::kernelDigest));
+    contenders.add(
+        new Jmh(
+            "memory copy",
+            "ArrowBuf.setBytes",
+            options("memoryCopy", call),
+            fixture::memoryCopyDigest));
+    Worker.Task task =
+        new Worker.Task(call.label(), folder.toString(), "", KernelBenchmark.MILLISECONDS / 1e3);
+    contenders.addAll(
+        peers.contenders(task, Peer.TENSORFLOW, Peer.CAFFE2, Peer.NUMPY, Peer.POLARS));
+    return contenders;
+  }
+
+  private Options options(String method, KernelCall call) {
+    return new OptionsBuilder()
+        .include(KernelBenchmark.class.getName() + "." + method + "$")
+        .param("call", call.name())
+        .param("rows", Integer.toString(rows))
+        .shouldFailOnError(true)
+        .verbosity(VerboseMode.SILENT)
+        .build();
+  }
+
+  private record Jmh(String tool, String spelling, Options options, Supplier<String> digester)
+      implements Contender {
+    @Override
+    public String digest() {
+      return digester.get();
+    }
+
+    @Override
+    public double time() {
+      try {
+        return new Runner(options).runSingle().getPrimaryResult().getScore();
+      } catch (RunnerException e) {
+        throw new IllegalStateException("JMH failed on " + spelling, e);
+      }
+    }
+  }
+}
