@@ -1,0 +1,32 @@
+package io.sparkragged.formats.internal.parquet;
+
+import io.sparkragged.formats.internal.parquet.write.PagedWriterFactory;
+import org.apache.hadoop.mapreduce.Job;
+import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.execution.datasources.OutputWriterFactory;
+import org.apache.spark.sql.execution.datasources.parquet.ParquetFileFormat;
+import org.apache.spark.sql.types.StructType;
+
+/**
+ * The {@code ragged-parquet} data source: ordinary Parquet, written a page at a time.
+ *
+ * <p>Only the writer of a single file differs from Spark's. Partitions, buckets, save modes and the
+ * commit protocol are inherited.
+ */
+public final class RaggedParquetFileFormat extends ParquetFileFormat {
+  private static final long serialVersionUID = 1L;
+
+  @Override
+  public String shortName() {
+    return "ragged-parquet";
+  }
+
+  @Override
+  public OutputWriterFactory prepareWrite(
+      SparkSession spark,
+      Job job,
+      scala.collection.immutable.Map<String, String> options,
+      StructType schema) {
+    return new PagedWriterFactory(super.prepareWrite(spark, job, options, schema));
+  }
+}

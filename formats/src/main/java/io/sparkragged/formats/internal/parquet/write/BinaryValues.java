@@ -1,0 +1,121 @@
+package io.sparkragged.formats.internal.parquet.write;
+
+import java.util.Arrays;
+import org.apache.parquet.column.statistics.Statistics;
+import org.apache.parquet.io.api.Binary;
+import org.apache.spark.sql.catalyst.expressions.SpecializedGetters;
+import org.apache.spark.sql.catalyst.expressions.UnsafeArrayData;
+import org.apache.spark.unsafe.Platform;
+import org.apache.spark.unsafe.types.UTF8String;
+
+/** Strings or byte arrays, each after its length. */
+final class BinaryValues extends Values {
+  private final boolean text;
+  private int count;
+
+  BinaryValues(boolean text) {
+    this.text = text;
+  }
+
+  /** The first eight bytes of a value, padded with zeros. */
+  static long firstWord(byte[] plain, int start, int length) {
+    long mask = length >= Long.BYTES ? -1L : (1L << (length * Byte.SIZE)) - 1;
+    return Bytes.getLong(plain, start) & mask;
+  }
+
+  @Override
+  int count() {
+    return count;
+  }
+
+  @Override
+  void add(SpecializedGetters source, int index) {
+    UTF8String value =
+        text ? source.getUTF8String(index) : UTF8String.fromBytes(source.getBinary(index));
+    plain.add(value.numBytes(), Integer.BYTES);
+    plain.addMemory(value.getBaseObject(), value.getBaseOffset(), value.numBytes());
+    count++;
+  }
+
+  @Override
+  void addSelected(UnsafeArrayData list, int first, long selected) {
+    Object base = list.getBaseObject();
+    long slots = elementsOffset(list) + (long) first * Long.BYTES;
+    for (long rest = selected; rest != 0; rest &= rest - 1) {
+      long slot = Platform.getLong(base, slots + (long) Long.numberOfTrailingZeros(rest) * 8);
+      int start = (int) (slot >> 32);
+      int length = (int) slot;
+      long offset = list.getBaseOffset() + start;
+      plain.add(length, Integer.BYTES);
+      // For a short value, moving two words costs less than a call to copy memory.
+      if (length <= Bytes.SLACK && start <= list.getSizeInBytes() - Bytes.SLACK) {
+        byte[] target = plain.reserve(length);
+        Bytes.putLong(target, plain.size(), Platform.getLong(base, offset));
+        Bytes.putLong(target, plain.size() + 8, Platform.getLong(base, offset + 8));
+        plain.resize(plain.size() + length);
+      } else {
+        plain.addMemory(base, offset, length);
+      }
+    }
+    count += Long.bitCount(selected);
+  }
+
+  @Override
+  void addBoundsTo(Statistics<?> statistics) {
+    byte[] values = plain.array();
+    int least = 0;
+    int greatest = 0;
+    long leastPrefix = prefix(values, 0);
+    long greatestPrefix = leastPrefix;
+    for (int at = 0; at < plain.size(); at = end(values, at)) {
+      long prefix = prefix(values, at);
+      if (prefix <= leastPrefix && compare(values, at, least) < 0) {
+        least = at;
+        leastPrefix = prefix;
+      }
+      if (prefix >= greatestPrefix && compare(values, at, greatest) > 0) {
+        greatest = at;
+        greatestPrefix = prefix;
+      }
+    }
+    statistics.updateStats(copy(values, least));
+    statistics.updateStats(copy(values, greatest));
+  }
+
+  /** Where the value ends whose length is at a position. */
+  static int end(byte[] values, int at) {
+    return at + Integer.BYTES + Bytes.getInt(values, at);
+  }
+
+  /** A number that orders as the first eight bytes do, unsigned. */
+  private static long prefix(byte[] values, int at) {
+    long word = firstWord(values, at + Integer.BYTES, Bytes.getInt(values, at));
+    return Long.reverseBytes(word) ^ Long.MIN_VALUE;
+  }
+
+  private static int compare(byte[] values, int left, int right) {
+    return Arrays.compareUnsigned(
+        values,
+        left + Integer.BYTES,
+        end(values, left),
+        values,
+        right + Integer.BYTES,
+        end(values, right));
+  }
+
+  private static Binary copy(byte[] values, int at) {
+    return Binary.fromConstantByteArray(
+        Arrays.copyOfRange(values, at + Integer.BYTES, end(values, at)));
+  }
+
+  @Override
+  Dictionary newDictionary(int maxBytes) {
+    return new BinaryDictionary(maxBytes);
+  }
+
+  @Override
+  void clear() {
+    super.clear();
+    count = 0;
+  }
+}

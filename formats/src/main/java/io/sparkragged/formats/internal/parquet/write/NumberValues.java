@@ -1,0 +1,179 @@
+package io.sparkragged.formats.internal.parquet.write;
+
+import org.apache.parquet.column.statistics.Statistics;
+import org.apache.spark.sql.catalyst.expressions.SpecializedGetters;
+import org.apache.spark.sql.catalyst.expressions.UnsafeArrayData;
+import org.apache.spark.sql.types.ByteType;
+import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.Decimal;
+import org.apache.spark.sql.types.DecimalType;
+import org.apache.spark.sql.types.DoubleType;
+import org.apache.spark.sql.types.FloatType;
+import org.apache.spark.sql.types.IntegerType;
+import org.apache.spark.sql.types.LongType;
+import org.apache.spark.sql.types.ShortType;
+import org.apache.spark.unsafe.Platform;
+import org.jspecify.annotations.Nullable;
+
+/** Numbers that Parquet stores in four or eight bytes. */
+final class NumberValues extends Values {
+  /** Reads a number's bits from any kind of row or list. */
+  private interface Getter {
+    long bits(SpecializedGetters source, int index);
+  }
+
+  private final int widthInList;
+  private final int width;
+  private final boolean floating;
+  private final Getter getter;
+
+  private NumberValues(int widthInList, int width, boolean floating, Getter getter) {
+    this.widthInList = widthInList;
+    this.width = width;
+    this.floating = floating;
+    this.getter = getter;
+  }
+
+  /** Dates and zoned timestamps are not among these, since Spark may change their calendar. */
+  static @Nullable NumberValues ofNumbers(DataType type) {
+    if (type instanceof ByteType) {
+      return new NumberValues(1, 4, false, SpecializedGetters::getByte);
+    } else if (type instanceof ShortType) {
+      return new NumberValues(2, 4, false, SpecializedGetters::getShort);
+    } else if (type instanceof IntegerType) {
+      return new NumberValues(4, 4, false, SpecializedGetters::getInt);
+    } else if (type instanceof LongType) {
+      return new NumberValues(8, 8, false, SpecializedGetters::getLong);
+    } else if (type instanceof FloatType) {
+      return new NumberValues(4, 4, true, (from, i) -> Float.floatToRawIntBits(from.getFloat(i)));
+    } else if (type instanceof DoubleType) {
+      return new NumberValues(
+          8, 8, true, (from, i) -> Double.doubleToRawLongBits(from.getDouble(i)));
+    } else if (type instanceof DecimalType decimal
+        && decimal.precision() <= Decimal.MAX_LONG_DIGITS()) {
+      return new NumberValues(
+          8,
+          decimal.precision() <= Decimal.MAX_INT_DIGITS() ? 4 : 8,
+          false,
+          (from, i) -> from.getDecimal(i, decimal.precision(), decimal.scale()).toUnscaledLong());
+    }
+    return null;
+  }
+
+  /** The number at a position of the plain encoding, with its sign extended. */
+  static long read(byte[] plain, int index, int width) {
+    return width == Long.BYTES
+        ? Bytes.getLong(plain, index * Long.BYTES)
+        : Bytes.getInt(plain, index * Integer.BYTES);
+  }
+
+  @Override
+  int count() {
+    return plain.size() / width;
+  }
+
+  @Override
+  void add(SpecializedGetters source, int index) {
+    plain.add(getter.bits(source, index), width);
+  }
+
+  @Override
+  void addSelected(UnsafeArrayData list, int first, long selected) {
+    Object base = list.getBaseObject();
+    long start = elementsOffset(list) + (long) first * widthInList;
+    boolean hasGaps = (selected & (selected + 1)) != 0;
+    if (widthInList == width && !hasGaps) {
+      plain.addMemory(base, start, Long.bitCount(selected) * width);
+      return;
+    }
+    byte[] target = plain.reserve((long) Long.SIZE * width);
+    int end = plain.size();
+    for (long rest = selected; rest != 0; rest &= rest - 1) {
+      long offset = start + (long) Long.numberOfTrailingZeros(rest) * widthInList;
+      long bits =
+          switch (widthInList) {
+            case 1 -> Platform.getByte(base, offset);
+            case 2 -> Platform.getShort(base, offset);
+            case 4 -> Platform.getInt(base, offset);
+            default -> Platform.getLong(base, offset);
+          };
+      Bytes.putLong(target, end, bits);
+      end += width;
+    }
+    plain.resize(end);
+  }
+
+  @Override
+  void addBoundsTo(Statistics<?> statistics) {
+    if (width == Long.BYTES) {
+      addWideBounds(statistics, plain.array(), count());
+    } else {
+      addNarrowBounds(statistics, plain.array(), count());
+    }
+  }
+
+  /*
+   * Flipping all but the sign bit of negative floats orders their bits as signed integers, with
+   * -0.0 below 0.0 and NaN at either end. Flipping again undoes it. What NaN does to statistics
+   * depends on the version of parquet-java, so it is shown every value of a page that has one.
+   */
+
+  private void addWideBounds(Statistics<?> statistics, byte[] numbers, int count) {
+    long flip = floating ? Long.MAX_VALUE : 0;
+    long least = Long.MAX_VALUE;
+    long greatest = Long.MIN_VALUE;
+    for (int i = 0; i < count; i++) {
+      long bits = Bytes.getLong(numbers, i * Long.BYTES);
+      long key = bits ^ ((bits >> 63) & flip);
+      least = key < least ? key : least;
+      greatest = key > greatest ? key : greatest;
+    }
+    if (!floating) {
+      statistics.updateStats(least);
+      statistics.updateStats(greatest);
+      return;
+    }
+    double low = Double.longBitsToDouble(least ^ ((least >> 63) & flip));
+    double high = Double.longBitsToDouble(greatest ^ ((greatest >> 63) & flip));
+    if (Double.isNaN(low) || Double.isNaN(high)) {
+      for (int i = 0; i < count; i++) {
+        statistics.updateStats(Double.longBitsToDouble(Bytes.getLong(numbers, i * Long.BYTES)));
+      }
+    } else {
+      statistics.updateStats(low);
+      statistics.updateStats(high);
+    }
+  }
+
+  private void addNarrowBounds(Statistics<?> statistics, byte[] numbers, int count) {
+    int flip = floating ? Integer.MAX_VALUE : 0;
+    int least = Integer.MAX_VALUE;
+    int greatest = Integer.MIN_VALUE;
+    for (int i = 0; i < count; i++) {
+      int bits = Bytes.getInt(numbers, i * Integer.BYTES);
+      int key = bits ^ ((bits >> 31) & flip);
+      least = Math.min(least, key);
+      greatest = Math.max(greatest, key);
+    }
+    if (!floating) {
+      statistics.updateStats(least);
+      statistics.updateStats(greatest);
+      return;
+    }
+    float low = Float.intBitsToFloat(least ^ ((least >> 31) & flip));
+    float high = Float.intBitsToFloat(greatest ^ ((greatest >> 31) & flip));
+    if (Float.isNaN(low) || Float.isNaN(high)) {
+      for (int i = 0; i < count; i++) {
+        statistics.updateStats(Float.intBitsToFloat(Bytes.getInt(numbers, i * Integer.BYTES)));
+      }
+    } else {
+      statistics.updateStats(low);
+      statistics.updateStats(high);
+    }
+  }
+
+  @Override
+  Dictionary newDictionary(int maxBytes) {
+    return new NumberDictionary(width, maxBytes);
+  }
+}

@@ -1,0 +1,47 @@
+package io.sparkragged.formats.internal.parquet.write;
+
+import io.sparkragged.udf.internal.Scala;
+import java.io.IOException;
+import java.nio.ByteOrder;
+import java.util.Arrays;
+import org.apache.hadoop.mapreduce.TaskAttemptContext;
+import org.apache.spark.sql.execution.datasources.OutputWriter;
+import org.apache.spark.sql.execution.datasources.OutputWriterFactory;
+import org.apache.spark.sql.types.StructType;
+
+/** Picks the writer for each file: the paged one if it can write what was asked, else Spark's. */
+public final class PagedWriterFactory extends OutputWriterFactory {
+  private static final long serialVersionUID = 1L;
+
+  private final OutputWriterFactory sparks;
+
+  /** Wraps Spark's factory, whose making has put the schema and settings into the job. */
+  public PagedWriterFactory(OutputWriterFactory sparks) {
+    this.sparks = sparks;
+  }
+
+  @Override
+  public String getFileExtension(TaskAttemptContext context) {
+    return sparks.getFileExtension(context);
+  }
+
+  @Override
+  public OutputWriter newInstance(String path, StructType schema, TaskAttemptContext context) {
+    if (!covers(schema) || !WriteSettings.areCovered(context.getConfiguration())) {
+      return sparks.newInstance(path, schema, context);
+    }
+    try {
+      return new PagedWriter(path, schema, context);
+    } catch (IOException e) {
+      throw Scala.<RuntimeException>throwUnchecked(e);
+    }
+  }
+
+  private static boolean covers(StructType schema) {
+    // Values are copied as they lie in memory, and Parquet is little-endian.
+    return ByteOrder.nativeOrder().equals(ByteOrder.LITTLE_ENDIAN)
+        && Arrays.stream(schema.fields()).anyMatch(field -> PagedColumn.covers(field.dataType()))
+        // Spark works out a variant's Parquet schema from the first rows of each file.
+        && !schema.existsRecursively(type -> type.typeName().equals("variant"));
+  }
+}
