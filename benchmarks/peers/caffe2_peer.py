@@ -1,4 +1,3 @@
-# mypy: disable-error-code="import-not-found, import-untyped"
 """Caffe2's operators. It has none that fills empty rows."""
 
 from __future__ import annotations
@@ -7,9 +6,9 @@ from collections.abc import Callable
 from typing import Any
 
 import numpy as np
-import torch
-from caffe2.proto.caffe2_pb2 import NetDef
-from caffe2.python import core, workspace
+import torch  # type: ignore[import-not-found, unused-ignore]
+from caffe2.proto.caffe2_pb2 import NetDef  # type: ignore[import-not-found, unused-ignore]
+from caffe2.python import core, workspace  # type: ignore[import-not-found, unused-ignore]
 from kernel_input import KernelInput
 from worker import Spelling, Spellings, Task, serve
 

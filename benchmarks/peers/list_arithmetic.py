@@ -1,4 +1,4 @@
-"""The operations in NumPy, on a list column's offsets and flat values."""
+"""What NumPy has no single function for, on a list column's offsets and flat values."""
 
 from typing import Any
 

@@ -1,20 +1,24 @@
-# mypy: disable-error-code="import-not-found, import-untyped"
-"""Polars, on columns in memory."""
+"""Polars, on columns in memory and from Parquet to Parquet."""
 
 from typing import Any
 
-import polars as pl
+import polars as pl  # type: ignore[import-not-found, unused-ignore]
 import pyarrow as pa
 from kernel_input import KernelInput, digest
 from worker import Spelling, Spellings, Task, serve
 
 ITEMS, LENGTH, COUNTS = pl.col("items"), pl.col("length"), pl.col("counts")
 REVERSE = {
-    "list.head, reverse, concat": ITEMS.list.head(LENGTH).list.reverse().list.concat(ITEMS.list.slice(LENGTH)),
+    # list.eval of a reversal takes half the time of list.reverse.
+    "list.head, eval(reverse), concat": ITEMS.list.head(LENGTH)
+    .list.eval(pl.element().reverse())
+    .list.concat(ITEMS.list.slice(LENGTH)),
 }
 FILL = {
     "when, then, otherwise": pl.when(ITEMS.list.len() > 0).then(ITEMS).otherwise(pl.lit([0], pl.List(pl.Int64))),
 }
+POSITIONS = pl.int_range(pl.len()).repeat_by(pl.element()).explode(empty_as_null=False)
+TILE = {"list.gather of repeated positions": ITEMS.list.gather(COUNTS.list.eval(POSITIONS))}
 
 
 def digest_lists(frame: Any) -> str:
@@ -43,8 +47,25 @@ def tile(task: Task) -> Spellings:
     }
 
 
+def jobs(task: Task, expressions: dict[str, Any]) -> Spellings:
+    def sink(expression: Any) -> Spelling:
+        query = pl.scan_parquet(f"{task.input}/*.parquet").select("id", result=expression)
+        return Spelling(
+            lambda: query.sink_parquet(f"{task.output}/0.parquet", compression="snappy", maintain_order=False)
+        )
+
+    return {name: sink(expression) for name, expression in expressions.items()}
+
+
 if __name__ == "__main__":
     serve(
         pl.__version__,
-        {"reverse": lambda task: kernels(task, REVERSE), "fill": lambda task: kernels(task, FILL), "tile": tile},
+        {
+            "reverse": lambda task: kernels(task, REVERSE),
+            "fill": lambda task: kernels(task, FILL),
+            "tile": tile,
+            "reverse job": lambda task: jobs(task, REVERSE),
+            "fill job": lambda task: jobs(task, FILL),
+            "tile job": lambda task: jobs(task, TILE),
+        },
     )

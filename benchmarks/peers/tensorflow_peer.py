@@ -1,8 +1,7 @@
-# mypy: disable-error-code="import-not-found, import-untyped"
 """TensorFlow's kernels."""
 
 import numpy as np
-import tensorflow as tf
+import tensorflow as tf  # type: ignore[import-untyped, unused-ignore]
 from kernel_input import KernelInput, digest
 from worker import THREADS, Spelling, Spellings, Task, serve
 

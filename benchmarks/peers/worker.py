@@ -12,6 +12,10 @@ from typing import Any
 
 THREADS = int(os.environ["BENCHMARK_THREADS"])
 
+# What a library or a child process prints must not be taken for an answer.
+ANSWERS = os.fdopen(os.dup(sys.stdout.fileno()), "w")
+os.dup2(sys.stderr.fileno(), sys.stdout.fileno())
+
 
 @dataclass(frozen=True)
 class Task:
@@ -25,10 +29,13 @@ class Task:
 
 @dataclass(frozen=True)
 class Spelling:
-    """One way to compute a result. Only `run` is timed; `digest` is given what it returns."""
+    """One way to compute a result.
+
+    Only `run` is timed. `digest` is given what it returns, and is not needed where Java reads the written files.
+    """
 
     run: Callable[[], Any]
-    digest: Callable[[Any], str]
+    digest: Callable[[Any], str] = str
 
 
 Spellings = dict[str, Spelling]
@@ -46,9 +53,6 @@ def mean_milliseconds(run: Callable[[], Any], seconds: float) -> float:
 
 
 def serve(version: str, workloads: Mapping[str, Callable[[Task], Spellings]]) -> None:
-    # What a library or a child process prints must not be taken for an answer.
-    answers = os.fdopen(os.dup(sys.stdout.fileno()), "w")
-    os.dup2(sys.stderr.fileno(), sys.stdout.fileno())
     spellings: Spellings = {}
     seconds = 0.0
     for line in sys.stdin:
@@ -65,4 +69,4 @@ def serve(version: str, workloads: Mapping[str, Callable[[Task], Spellings]]) ->
             answer = spellings[argument].digest(spellings[argument].run())
         else:
             answer = mean_milliseconds(spellings[argument].run, seconds)
-        print(json.dumps(answer), file=answers, flush=True)
+        print(json.dumps(answer), file=ANSWERS, flush=True)

@@ -9,7 +9,7 @@ import picocli.CommandLine.Command;
     mixinStandardHelpOptions = true,
     showDefaultValues = true,
     scope = CommandLine.ScopeType.INHERIT,
-    subcommands = {Kernels.class, Queries.class})
+    subcommands = {Kernels.class, Queries.class, Jobs.class})
 public final class Benchmarks {
   private Benchmarks() {}
 

@@ -3,29 +3,44 @@ package io.sparkragged.benchmarks;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.function.Supplier;
-import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.DataFrameWriter;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
 
-/** Generated data, kept as snappy Parquet between runs. */
-final class Inputs {
+/** Generated data, kept as snappy Parquet between runs. Each method gives a folder. */
+record Inputs(SparkSession spark) {
   static final int FILES = 4;
-
   static final Path CACHE = Path.of("benchmarks", "target", "data");
 
-  private Inputs() {}
+  private static final String SMALL_ROW_GROUP = Integer.toString(8 << 20);
 
-  /** Writes the files unless an earlier run has. */
-  static Dataset<Row> parquet(SparkSession spark, String name, Supplier<Dataset<Row>> generate) {
+  /** About as many bytes of {@code shape} as {@code standardRows} standard lists have. */
+  String lists(Shape shape, long standardRows) {
+    long rows = shape.rowsLike(standardRows);
+    return cached(
+        shape.label.replace(' ', '-') + "-" + rows, () -> shape.generate(spark, rows).write());
+  }
+
+  /** Spark's reader holds a whole row group, so memory compares only where those are alike. */
+  String listsInSmallRowGroups(long rows) {
+    return cached(
+        "small-row-groups-" + rows,
+        () ->
+            Shape.STANDARD
+                .generate(spark, rows)
+                .write()
+                .option("parquet.block.size", SMALL_ROW_GROUP));
+  }
+
+  String gradients(long rows) {
+    return cached("normal-gradients-" + rows, () -> Gradients.generate(spark, rows).write());
+  }
+
+  private static String cached(String name, Supplier<DataFrameWriter<Row>> writer) {
     Path folder = CACHE.resolve(name);
     if (!Files.exists(folder.resolve("_SUCCESS"))) {
-      generate
-          .get()
-          .write()
-          .mode("overwrite")
-          .option("compression", "snappy")
-          .parquet(folder.toString());
+      writer.get().mode("overwrite").option("compression", "snappy").parquet(folder.toString());
     }
-    return spark.read().parquet(folder.toString());
+    return folder.toString();
   }
 }

@@ -1,75 +1,114 @@
 package io.sparkragged.benchmarks;
 
 import java.util.ArrayList;
+import java.util.EnumSet;
 import java.util.List;
-import java.util.regex.Pattern;
+import java.util.function.UnaryOperator;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Option;
 
 /** Whole queries in local mode: read, apply one function, discard. */
-@Command(
-    name = "queries",
-    mixinStandardHelpOptions = true,
-    showDefaultValues = true,
-    description = "Times whole queries against Spark's built-in SQL and prints a Markdown table.")
-final class Queries implements Runnable {
-
-  @Option(names = "--rows", description = "Rows of input, each a list of about 50 numbers.")
-  long rows = 1_000_000;
-
-  @Option(names = "--only", description = "A regular expression for names such as 'tile, parquet'.")
-  Pattern only = Pattern.compile(".*");
-
-  @Option(names = "--threads", description = "Spark's worker threads.")
-  int threads = 2;
-
-  @Option(names = "--warm-up", description = "Rounds that are not counted.")
-  int warmUpRounds = 2;
-
-  @Option(names = "--rounds", description = "Rounds that are counted.")
-  int rounds = 7;
-
+@Command(name = "queries", description = "Times queries against SQL, UDFs, Comet and DuckDB.")
+final class Queries extends SparkLevel {
   @Override
-  public void run() {
-    InterleavedRunner runner = new InterleavedRunner(warmUpRounds, rounds);
-    SparkSession spark =
-        SparkSession.builder()
-            .master("local[" + threads + "]")
-            .config("spark.ui.enabled", false)
-            .getOrCreate();
-    try {
-      List<Measurement> measurements = new ArrayList<>();
+  void measureAll(SparkSession spark, Peers peers) {
+    JavaUdfs.register(spark);
+    for (Source source : Source.values()) {
+      measureShape(spark, Shape.STANDARD, source, peers);
+    }
+    measure("gradients", () -> gradients(spark, peers));
+    for (Shape shape : EnumSet.range(Shape.SHORT, Shape.PASS_THROUGH)) {
       for (Source source : Source.values()) {
-        List<Workload> chosen =
-            Workload.ALL.stream().filter(each -> only.matcher(name(each, source)).find()).toList();
-        if (chosen.isEmpty()) {
-          continue;
-        }
-        Dataset<Row> input =
-            source.open(Inputs.parquet(spark, "lists-" + rows, () -> Lists.generate(spark, rows)));
-        for (Workload workload : chosen) {
-          System.err.println("Measuring " + name(workload, source));
-          measurements.add(runner.measure(name(workload, source), workload.contenders(input)));
-        }
+        measureShape(spark, shape, source, peers);
       }
-      if (only.matcher("gradients").find()) {
-        Dataset<Row> input =
-            Inputs.parquet(
-                spark, "gradients-" + 2 * rows, () -> Gradients.generate(spark, 2 * rows));
-        measurements.add(runner.measure("gradients", Gradients.contenders(input)));
-      }
-      System.out.printf(
-          "Spark %s, Java %s, local[%d], %,d rows, medians of %d rounds%n%n%s",
-          spark.version(), Runtime.version(), threads, rows, rounds, Report.summary(measurements));
-    } finally {
-      spark.stop();
+    }
+    for (Workload workload : Workload.values()) {
+      measure(
+          workload.label() + ", inside IF",
+          () -> inside(call -> "if(id % 4 > 0, " + call + ", items)", workload, spark));
+      measure(
+          workload.label() + ", inside a lambda",
+          () -> inside(call -> "transform(array(items), items -> " + call + ")", workload, spark));
+    }
+    for (Workload workload : Workload.values()) {
+      measure(
+          workload.label() + ", ten times the rows",
+          () -> ScaledQuery.contenders(workload, spark, shapeRows));
     }
   }
 
-  private static String name(Workload workload, Source source) {
-    return workload.name() + ", " + source.label();
+  private void measureShape(SparkSession spark, Shape shape, Source source, Peers peers) {
+    try (Source.Table table =
+        source.open(spark, () -> new Inputs(spark).lists(shape, standardRowsOf(shape)))) {
+      for (Workload workload : Workload.values()) {
+        measure(
+            name(workload, source.label(), shape),
+            () -> contenders(workload, shape, source, table, peers));
+      }
+    }
+  }
+
+  private static List<Contender> contenders(
+      Workload workload, Shape shape, Source source, Source.Table table, Peers peers) {
+    List<Contender> contenders = new ArrayList<>();
+    contenders.add(
+        QueryContender.selecting(Contender.LIBRARY, workload.call(shape), table.rows(), shape));
+    for (String sql : workload.builtIn(shape)) {
+      contenders.add(QueryContender.selecting(Contender.BUILT_IN, sql, table.rows(), shape));
+    }
+    if (shape == Shape.STANDARD) {
+      contenders.add(
+          QueryContender.selecting(JavaUdfs.TOOL, workload.javaUdf, table.rows(), shape));
+      if (source == Source.PARQUET) {
+        Worker.Task task = new Worker.Task(workload.label(), table.folder(), "", 0);
+        contenders.addAll(peers.contenders(task, Peer.ARROW_UDF, Peer.COMET));
+      }
+    }
+    return contenders;
+  }
+
+  private List<Contender> gradients(SparkSession spark, Peers peers) {
+    String input = new Inputs(spark).gradients(2 * rows);
+    List<Contender> contenders = new ArrayList<>(Gradients.contenders(spark.read().parquet(input)));
+    Worker.Task task = new Worker.Task("gradients", input, Output.FOLDER, 0);
+    for (Contender peer : peers.contenders(task, Peer.DUCKDB)) {
+      contenders.add(new CheckedByFile(peer, spark));
+    }
+    return contenders;
+  }
+
+  private List<Contender> inside(
+      UnaryOperator<String> around, Workload workload, SparkSession spark) {
+    Shape shape = Shape.STANDARD;
+    Dataset<Row> input = spark.read().parquet(new Inputs(spark).lists(shape, shapeRows));
+    return List.of(
+        QueryContender.selecting(
+            Contender.LIBRARY, around.apply(workload.call(shape)), input, shape),
+        QueryContender.selecting(JavaUdfs.TOOL, around.apply(workload.javaUdf), input, shape));
+  }
+
+  /** A peer that discards its result when timed, and writes it to {@link Output} for a digest. */
+  private record CheckedByFile(Contender peer, SparkSession spark) implements Contender {
+    @Override
+    public String tool() {
+      return peer.tool();
+    }
+
+    @Override
+    public String spelling() {
+      return peer.spelling();
+    }
+
+    @Override
+    public String digest() {
+      return Output.digestOf(peer::digest, spark);
+    }
+
+    @Override
+    public double time() {
+      return peer.time();
+    }
   }
 }

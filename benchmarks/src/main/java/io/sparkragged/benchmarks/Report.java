@@ -8,13 +8,13 @@ import java.util.Locale;
 final class Report {
   static final String DETAILS_HEADING =
       """
-      | workload | tool | spelling | median, ms | fastest to slowest | times ours | MB |
+      | workload | tool | spelling | median, ms | fastest to slowest | time over ours | MB |
       |---|---|---|--:|--:|--:|--:|
       """;
 
   private static final String SUMMARY_HEADING =
       """
-      | workload | spark-ragged, ms | against | its best, ms | speed-up | our size over its |
+      | workload | spark-ragged, ms | against | its best, ms | its time over ours | our MB over its |
       |---|--:|---|--:|--:|--:|
       """;
 
@@ -28,7 +28,7 @@ final class Report {
           row(
               measurement.name(),
               timing.tool(),
-              "`" + timing.spelling() + "`",
+              "`" + timing.spelling().replace("|", "\\|") + "`",
               milliseconds(timing.median()),
               milliseconds(timing.fastest()) + "–" + milliseconds(timing.slowest()),
               ratio(timing.median(), measurement.ours().median()),

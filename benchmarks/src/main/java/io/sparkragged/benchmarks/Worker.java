@@ -18,6 +18,9 @@ import java.util.List;
  * standard input and output; {@code benchmarks/peers/worker.py} is the other end.
  */
 final class Worker implements AutoCloseable {
+  /** The environment variable that tells a worker its number of threads. */
+  static final String THREADS = "BENCHMARK_THREADS";
+
   private static final ObjectMapper JSON = new ObjectMapper();
   private static final Path LOGS = Path.of("benchmarks", "target", "logs");
 
@@ -38,7 +41,7 @@ final class Worker implements AutoCloseable {
     this.tool = tool;
     this.log = LOGS.resolve(tool.replace(' ', '-') + ".log");
     ProcessBuilder builder = new ProcessBuilder(command).redirectError(Redirect.to(log.toFile()));
-    for (String name : List.of("BENCHMARK_THREADS", "OMP_NUM_THREADS", "POLARS_MAX_THREADS")) {
+    for (String name : List.of(THREADS, "OMP_NUM_THREADS", "POLARS_MAX_THREADS")) {
       builder.environment().put(name, Integer.toString(threads));
     }
     // The library reuses its result's memory, so glibc must not make a peer fault in fresh pages.

@@ -1,43 +1,49 @@
 package io.sparkragged.benchmarks;
 
-import java.util.ArrayList;
 import java.util.List;
-import org.apache.spark.sql.Dataset;
-import org.apache.spark.sql.Row;
+import java.util.Locale;
 
-/**
- * One result to compute from {@link Lists}.
- *
- * @param call the library's way
- * @param builtIn every promising way with Spark's own functions; the report takes the fastest
- */
-record Workload(String name, String call, List<String> builtIn) {
-  static final List<Workload> ALL =
-      List.of(
-          new Workload(
-              "reverse",
-              "reverse_sequence(items, length)",
-              List.of(
-                  "concat(reverse(slice(items, 1, length)), slice(items, length + 1, size(items)))",
-                  "transform(items, (x, i) -> if(i < length, items[length - 1 - i], x))")),
-          new Workload(
-              "fill",
-              "fill_empty_rows(items, 0)",
-              List.of(
-                  "if(size(items) > 0, items, array(0L))",
-                  "coalesce(nullif(items, array()), array(0L))")),
-          new Workload(
-              "tile",
-              "lengths_tile(items, counts)",
-              List.of(
-                  "flatten(zip_with(items, counts, (x, n) -> array_repeat(x, n)))",
-                  "flatten(transform(items, (x, i) -> array_repeat(x, counts[i])))")));
+/** One result to compute from {@link Lists}, in SQL. {@code ZERO} stands for {@link Shape#zero}. */
+enum Workload {
+  REVERSE(
+      "reverse_sequence(items, length)",
+      "java_reverse(items, length)",
+      "concat(reverse(slice(items, 1, length)), slice(items, length + 1, size(items)))"),
+  FILL(
+      "fill_empty_rows(items, ZERO)",
+      "java_fill(items)",
+      "if(size(items) > 0, items, array(ZERO))"),
+  TILE(
+      "lengths_tile(items, counts)",
+      "java_tile(items, counts)",
+      "flatten(zip_with(items, counts, (x, n) -> array_repeat(x, n)))",
+      "flatten(transform(items, (x, i) -> array_repeat(x, counts[i])))");
 
-  /** The library comes first. */
-  List<Contender> contenders(Dataset<Row> input) {
-    List<Contender> contenders = new ArrayList<>();
-    contenders.add(new SqlContender(Contender.LIBRARY, call, input));
-    builtIn.forEach(sql -> contenders.add(new SqlContender(Contender.BUILT_IN, sql, input)));
-    return contenders;
+  /** The call of one of {@link JavaUdfs}. */
+  final String javaUdf;
+
+  private final String call;
+
+  @SuppressWarnings("ImmutableEnumChecker") // List.of is immutable.
+  private final List<String> builtIn;
+
+  Workload(String call, String javaUdf, String... builtIn) {
+    this.call = call;
+    this.javaUdf = javaUdf;
+    this.builtIn = List.of(builtIn);
+  }
+
+  String label() {
+    return name().toLowerCase(Locale.ROOT);
+  }
+
+  /** The library's way. */
+  String call(Shape shape) {
+    return call.replace("ZERO", shape.zero);
+  }
+
+  /** Every promising way with Spark's own functions; the report takes the fastest. */
+  List<String> builtIn(Shape shape) {
+    return builtIn.stream().map(sql -> sql.replace("ZERO", shape.zero)).toList();
   }
 }

@@ -4,8 +4,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.sparkragged.benchmarks.Measurement.Timing;
+import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 class MeasuringTest {
   private final StringBuilder turns = new StringBuilder();
@@ -37,6 +39,15 @@ class MeasuringTest {
                 new Timing(contender("slow", "6"), List.of(10.0, 400.0, 400.0)),
                 new Timing(contender("quick", "6"), List.of(200.0, 300.0))));
     assertThat(Report.summary(List.of(measurement))).contains("| sum | 100 | Java | 250 | 2.50× |");
+    assertThat(Report.csv(List.of(measurement))).endsWith("\n\"sum\",\"Java\",100.000,250.000\n");
+  }
+
+  @Test
+  void aMissingPeerIsReportedAsSkipped(@TempDir Path empty) {
+    try (Peers peers = new Peers(empty, 1, tool -> true)) {
+      assertThat(peers.contenders(new Worker.Task("fill", "", "", 0), Peer.POLARS)).isEmpty();
+      assertThat(peers.notes()).singleElement().asString().startsWith("Polars was skipped");
+    }
   }
 
   private Contender contender(String spelling, String digest) {

@@ -1,0 +1,47 @@
+"""DuckDB, from Parquet."""
+
+import duckdb  # type: ignore[import-not-found, unused-ignore]
+from kernel_input import WIDTH
+from worker import THREADS, Spelling, Spellings, Task, serve
+
+# Spark keeps no order across files either, and DuckDB is faster without.
+DATABASE = duckdb.connect(config={"threads": THREADS, "preserve_insertion_order": False})
+
+
+def open_input(task: Task) -> None:
+    DATABASE.read_parquet(f"{task.input}/*.parquet").create_view("input")
+
+
+def write(query: str, task: Task) -> None:
+    DATABASE.execute(f"COPY ({query}) TO ? (FORMAT parquet, COMPRESSION snappy, PER_THREAD_OUTPUT)", [task.output])
+
+
+def job(task: Task, expression: str) -> Spellings:
+    open_input(task)
+    return {expression: Spelling(lambda: write(f"SELECT id, {expression} AS result FROM input", task))}
+
+
+def gradients(task: Task) -> Spellings:
+    open_input(task)
+    sums = ", ".join(f"sum(gradient[{index + 1}])::FLOAT" for index in range(WIDTH))
+    query = f"CREATE OR REPLACE TEMPORARY TABLE sums AS SELECT id, [{sums}] AS result FROM input GROUP BY id"
+
+    def write_sums(_: object) -> str:
+        write("FROM sums", task)
+        return task.output
+
+    return {"[sum(gradient[1])::FLOAT, ...]": Spelling(lambda: DATABASE.execute(query), write_sums)}
+
+
+if __name__ == "__main__":
+    serve(
+        duckdb.__version__,
+        {
+            "reverse job": lambda task: job(task, "list_reverse(items[1:length]) || items[length + 1:]"),
+            "fill job": lambda task: job(task, "if(len(items) > 0, items, [0])"),
+            "tile job": lambda task: job(
+                task, "flatten(list_transform(list_zip(items, counts), lambda p: repeat([p[1]], p[2])))"
+            ),
+            "gradients": gradients,
+        },
+    )
