@@ -188,9 +188,22 @@ public final class IndexedSlices {
   }
 
   private Dataset<Row> normRow() {
-    Column squares = sum(col("norm").multiply(col("norm")));
     return rows.select(slices_norm(shape.inRow(col(INDEX), col(VALUE))).as("norm"))
-        .agg(when(squares.isNull(), 0.0).otherwise(sqrt(squares)).as("norm"));
+        .agg(totalNorm(col("norm")).as("norm"));
+  }
+
+  /** Where squares overflow or vanish, the norms are scaled by a power of two first. */
+  private static Column totalNorm(Column norms) {
+    Column plain = totalNorm(norms, 1);
+    return when(plain.isNull(), 0.0)
+        .when(plain.equalTo(Double.POSITIVE_INFINITY), totalNorm(norms, 0x1p-600))
+        .when(plain.lt(0x1p-450), totalNorm(norms, 0x1p600))
+        .otherwise(plain);
+  }
+
+  private static Column totalNorm(Column norms, double scale) {
+    Column scaled = norms.multiply(scale);
+    return sqrt(sum(scaled.multiply(scaled))).divide(scale);
   }
 
   /** Makes a row of each index and value of the only column, a struct. */

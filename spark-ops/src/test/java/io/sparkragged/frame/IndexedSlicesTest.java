@@ -84,6 +84,16 @@ class IndexedSlicesTest {
     assertThat(sorted(slices.clipByNorm(5))).containsExactly("1, [3.0]", "5, [-4.0]");
   }
 
+  @ParameterizedTest
+  @ValueSource(doubles = {0x1p700, 0x1p-700})
+  void normAndClipHoldWhereSquaresOverflowOrVanish(double unit) {
+    IndexedSlices slices = slices("(0, 3d), (1, 4d)", 2).scale(unit);
+
+    assertThat(slices.norm()).isEqualTo(5 * unit);
+    assertThat(sorted(slices.clipByNorm(2.5 * unit).scale(1 / unit)))
+        .containsExactly("0, 1.5", "1, 2.0");
+  }
+
   @Test
   void normAndClipOfZerosNothingAndNaN() {
     assertThat(sorted(slices("(0, 1f), (0, -1f)", 1).clipByNorm(0))).containsExactly("0, 0.0");
