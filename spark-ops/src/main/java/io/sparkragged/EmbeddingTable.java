@@ -193,9 +193,10 @@ public final class EmbeddingTable {
     if (name.equals(table.vector().name())) {
       throw CHECKS.refusal("the column '" + name + "' cannot hold both vector and accumulator");
     }
+    Vectors extended = table.withRows(rows);
     Column before =
-        when(table.field(name).isNull(), table.filledWith(initialAccumulator))
-            .otherwise(table.doubles(name));
+        when(extended.field(name).isNull(), extended.filledWith(initialAccumulator))
+            .otherwise(extended.doubles(name));
     Column after = zip_with(before, col(VALUE), (sum, slope) -> sum.plus(slope.multiply(slope)));
     Column direction =
         zip_with(
@@ -204,7 +205,7 @@ public final class EmbeddingTable {
             (slope, sum) ->
                 when(sum.equalTo(0).and(lit(epsilon == 0)), 0.0)
                     .otherwise(slope.divide(sqrt(sum).plus(epsilon))));
-    return step(table.withRows(rows), gradient, learningRate, direction, Map.of(name, after));
+    return step(extended, gradient, learningRate, direction, Map.of(name, after));
   }
 
   private Column vector() {

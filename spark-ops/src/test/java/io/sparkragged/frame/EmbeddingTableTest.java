@@ -190,6 +190,7 @@ class EmbeddingTableTest {
           (0, array(1f, 2f))                     | the table has no id 3
           (3, array(1f, 2f)), (3, array(1f, 2f)) | the table has 2 rows with id 3
           (0, array(1f, 2f)), (3, NULL)          | the 'v' of id 3 is NULL
+          (3, array(0f, NULL))                   | the 'v' of id 3 holds a NULL
           (3, array(1f))                         | the 'v' of id 3 has 1 numbers, but the width is 2
           """)
   void aBadTableRowFailsAllThatTouchIt(String vectors, String message) {

@@ -2,10 +2,11 @@ package io.sparkragged.internal.frame;
 
 import static io.sparkragged.internal.frame.Checks.length;
 import static io.sparkragged.internal.frame.Entries.INDEX;
+import static org.apache.spark.sql.functions.array_contains;
+import static org.apache.spark.sql.functions.array_remove;
 import static org.apache.spark.sql.functions.array_repeat;
 import static org.apache.spark.sql.functions.col;
 import static org.apache.spark.sql.functions.count;
-import static org.apache.spark.sql.functions.exists;
 import static org.apache.spark.sql.functions.lit;
 import static org.apache.spark.sql.functions.struct;
 import static org.apache.spark.sql.functions.when;
@@ -50,12 +51,7 @@ public record Vectors(
    * A column of the table as doubles, which must be whole: {@code zip_with} pads and passes NULL.
    */
   public Column doubles(String name) {
-    Column list = field(name);
-    return when(length(list).notEqual(width()), wrongWidth(name))
-        .when(
-            exists(list, Column::isNull),
-            checks.failure("the '%s' of id %s holds a NULL", name, col(INDEX)))
-        .otherwise(list.cast(NumberTypes.doubles(vector.type())));
+    return ifWhole(name, field(name).cast(NumberTypes.doubles(vector.type())));
   }
 
   /** A vector that holds one number throughout. */
@@ -100,9 +96,17 @@ public record Vectors(
             .when(
                 field(vector.name()).isNull(),
                 checks.failure("the '%s' of id %s is NULL", vector.name(), col(INDEX)))
-            .when(length(field(vector.name())).notEqual(width()), wrongWidth(vector.name()))
-            .otherwise(true);
+            .otherwise(ifWhole(vector.name(), lit(true)));
     return entries.join(counted, col(INDEX).equalTo(col("id")), joinType).where(sound);
+  }
+
+  private Column ifWhole(String name, Column result) {
+    Column zero = lit(0).cast(NumberTypes.number(checks.column(rows, name).type()));
+    // A vain search gives NULL if it met one. Unlike exists, these functions generate code.
+    Column holdsNull = array_contains(array_remove(field(name), zero), zero).isNull();
+    return when(length(field(name)).notEqual(width()), wrongWidth(name))
+        .when(holdsNull, checks.failure("the '%s' of id %s holds a NULL", name, col(INDEX)))
+        .otherwise(result);
   }
 
   private Column wrongWidth(String name) {
