@@ -1,13 +1,18 @@
 package io.sparkragged;
 
+import static com.tngtech.archunit.base.DescribedPredicate.describe;
 import static com.tngtech.archunit.base.DescribedPredicate.not;
 import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAPackage;
 import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAnyPackage;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.tngtech.archunit.base.DescribedPredicate;
+import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
+import io.sparkragged.kernels.KernelContext;
+import io.sparkragged.kernels.internal.aggregate.GroupedAccumulator;
 import java.io.IOException;
 import java.nio.file.FileVisitResult;
 import java.nio.file.Files;
@@ -44,12 +49,15 @@ class ArchitectureTest {
 
   @Test
   void theEngineKnowsNoParticularKernel() {
+    DescribedPredicate<JavaClass> kernels = describe("are kernels", ArchitectureTest::isKernel);
+    assertThat(PRODUCT.that(kernels))
+        .extracting(JavaClass::getSimpleName)
+        .contains("LengthsTile", "SegmentAccumulator");
     noClasses()
         .that()
         .resideInAPackage(UDF)
         .should()
-        .dependOnClassesThat()
-        .haveNameMatching("io\\.sparkragged\\..*(ReverseSequence|FillEmptyRows|LengthsTile).*")
+        .dependOnClassesThat(kernels)
         .orShould()
         .dependOnClassesThat()
         .resideInAnyPackage(SPARK_OPS)
@@ -105,5 +113,16 @@ class ArchitectureTest {
           }
         });
     assertThat(scalaSources).isEmpty();
+  }
+
+  /** A kernel has a public entry that takes a context, or is an aggregate's accumulator. */
+  private static boolean isKernel(JavaClass type) {
+    boolean takesContext =
+        type.getPackageName().equals(KernelContext.class.getPackageName())
+            && type.getMethods().stream()
+                .flatMap(method -> method.getRawParameterTypes().stream())
+                .anyMatch(parameter -> parameter.isEquivalentTo(KernelContext.class));
+    boolean accumulates = !type.isInterface() && type.isAssignableTo(GroupedAccumulator.class);
+    return resideInAPackage(KERNELS).test(type) && (takesContext || accumulates);
   }
 }
