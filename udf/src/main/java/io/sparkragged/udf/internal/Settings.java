@@ -12,6 +12,7 @@ public final class Settings {
   public static final String BATCH_BYTES = "spark.ragged.batchBytes";
   public static final String MAX_ROW_ELEMENTS = "spark.ragged.maxRowElements";
 
+  public static final String PARQUET_LIST_READER = "spark.ragged.parquet.listReader";
   public static final String MAX_AGGREGATE_BYTES = "spark.ragged.maxAggregateBytes";
 
   private static final int DEFAULT_BATCH_ROWS = 1024;
@@ -23,9 +24,17 @@ public final class Settings {
   private Settings() {}
 
   public static boolean vectorized() {
-    String value = SQLConf.get().getConfString(VECTORIZED, "true").trim();
+    return isOn(VECTORIZED);
+  }
+
+  public static boolean parquetListReader() {
+    return isOn(PARQUET_LIST_READER);
+  }
+
+  private static boolean isOn(String key) {
+    String value = SQLConf.get().getConfString(key, "true").trim();
     if (!value.equalsIgnoreCase("true") && !value.equalsIgnoreCase("false")) {
-      throw invalid(VECTORIZED, value, "true or false");
+      throw invalid(key, value, "true or false");
     }
     return Boolean.parseBoolean(value);
   }

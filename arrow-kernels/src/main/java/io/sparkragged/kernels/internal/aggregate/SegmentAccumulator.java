@@ -23,6 +23,8 @@ public final class SegmentAccumulator implements GroupedAccumulator {
   /** Keeps a page below the size that garbage collectors treat as a large object. */
   private static final int PAGE_CELLS = 1 << 15;
 
+  private static final int PREFETCH_ROWS = 32;
+  private static final int PREFETCH_CELLS = 128;
   private static final int BYTES_PER_GROUP = 24;
   private static final byte[] NO_STATE = {};
 
@@ -41,6 +43,10 @@ public final class SegmentAccumulator implements GroupedAccumulator {
   private int pageUsed;
   private long allCells;
   private Shape lastShape = Shape.SCALAR;
+
+  /** Keeps the compiler from dropping the reads. */
+  @SuppressWarnings("UnusedVariable")
+  private long prefetched;
 
   /** Takes slices of the given rank, called {@code name} in messages. */
   public SegmentAccumulator(String name, int rank, Reduction reduction, NumberType resultType) {
@@ -65,11 +71,28 @@ public final class SegmentAccumulator implements GroupedAccumulator {
   @Override
   public void add(Column[] inputs, int[] groups) {
     Slices slices = Slices.ofEachRow(name, inputs[0]);
-    for (int row = 0; row < inputs[0].size(); row++) {
+    int rows = inputs[0].size();
+    for (int row = 0; row < rows; row++) {
+      if (row % PREFETCH_ROWS == 0) {
+        prefetch(groups, row, Math.min(rows, row + PREFETCH_ROWS));
+      }
       if (groups[row] != NO_GROUP && !slices.isNull(row)) {
         add(groups[row], slices, row);
       }
     }
+  }
+
+  /** Groups come in random order. A loop that only reads lets their cache misses overlap. */
+  private void prefetch(int[] groups, int from, int to) {
+    long bits = 0;
+    for (int row = from; row < to; row++) {
+      int group = groups[row];
+      if (group != NO_GROUP && counts[group] > 0) {
+        bits ^=
+            pages[group].touch(firstCells[group], Math.min(PREFETCH_CELLS, shapes[group].cells()));
+      }
+    }
+    prefetched = bits;
   }
 
   /** Adds one entry, which is not NULL. */

@@ -9,6 +9,8 @@ import java.nio.ByteBuffer;
  * Integer results are kept exactly, and all others in double precision until they are written.
  */
 public abstract sealed class Cells permits DoubleCells, LongCells {
+  static final int CELLS_PER_LINE = 8;
+
   final Reduction reduction;
   final NumberType type;
 
@@ -49,6 +51,9 @@ public abstract sealed class Cells permits DoubleCells, LongCells {
 
   /** Combines each cell with the next one that was saved in {@code state}. */
   public abstract void combineSaved(int at, int count, ByteBuffer state);
+
+  /** Reads from each cache line of some cells, and returns a value that depends on all reads. */
+  public abstract long touch(int at, int count);
 
   public abstract double get(int at);
 

@@ -94,9 +94,26 @@ public final class DoubleCells extends Cells {
 
   @Override
   public void combineSaved(int at, int count, ByteBuffer state) {
-    for (int i = at; i < at + count; i++) {
-      cells[i] = combine(cells[i], state.getDouble());
+    int first = state.position();
+    if (adds()) {
+      for (int i = 0; i < count; i++) {
+        cells[at + i] += state.getDouble(first + Double.BYTES * i);
+      }
+    } else {
+      for (int i = 0; i < count; i++) {
+        cells[at + i] = combine(cells[at + i], state.getDouble(first + Double.BYTES * i));
+      }
     }
+    state.position(first + Double.BYTES * count);
+  }
+
+  @Override
+  public long touch(int at, int count) {
+    long bits = 0;
+    for (int i = at; i < at + count; i += CELLS_PER_LINE) {
+      bits ^= Double.doubleToRawLongBits(cells[i]);
+    }
+    return bits;
   }
 
   @Override

@@ -83,6 +83,15 @@ public final class LongCells extends Cells {
   }
 
   @Override
+  public long touch(int at, int count) {
+    long bits = 0;
+    for (int i = at; i < at + count; i += CELLS_PER_LINE) {
+      bits ^= cells[i];
+    }
+    return bits;
+  }
+
+  @Override
   public double get(int at) {
     return (double) cells[at];
   }

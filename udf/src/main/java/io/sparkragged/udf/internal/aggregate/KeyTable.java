@@ -24,6 +24,10 @@ final class KeyTable {
   private int[] offsets = new int[slots.length];
   private int size;
 
+  /** Keeps the compiler from dropping the reads. */
+  @SuppressWarnings("UnusedVariable")
+  private long prefetched;
+
   KeyTable(int fieldCount) {
     stored = new UnsafeRow(fieldCount);
   }
@@ -47,11 +51,27 @@ final class KeyTable {
     return keys.point(stored, offsets[group], offsets[group + 1]);
   }
 
+  /** Not with the shuffle's seed, by which all keys of one reducer could share their low bits. */
+  static int hash(UnsafeRow key) {
+    return Murmur3_x86_32.hashUnsafeWords(
+        key.getBaseObject(), key.getBaseOffset(), key.getSizeInBytes(), 7);
+  }
+
+  /** Reads where keys are likely to be. In a loop that only reads, their cache misses overlap. */
+  void prefetch(int[] hashes, int count) {
+    long bits = 0;
+    for (int row = 0; row < count; row++) {
+      int group = Math.max(0, (int) slots[hashes[row] & (slots.length - 1)] - 1);
+      bits ^= keys.getLong(offsets[group]);
+    }
+    prefetched = bits;
+  }
+
   int groupOf(UnsafeRow key) {
-    // Not the shuffle's seed, by which all keys of one reducer could share their low bits.
-    int hash =
-        Murmur3_x86_32.hashUnsafeWords(
-            key.getBaseObject(), key.getBaseOffset(), key.getSizeInBytes(), 7);
+    return groupOf(key, hash(key));
+  }
+
+  int groupOf(UnsafeRow key, int hash) {
     int slot = hash & (slots.length - 1);
     for (long entry = slots[slot]; entry != 0; entry = slots[slot]) {
       int group = (int) entry - 1;

@@ -4,6 +4,7 @@ import io.sparkragged.kernels.internal.aggregate.GroupedAccumulator;
 import io.sparkragged.kernels.internal.memory.Bits;
 import io.sparkragged.kernels.internal.memory.Column;
 import io.sparkragged.udf.internal.Scala;
+import io.sparkragged.udf.internal.arrow.RowBuffer;
 import io.sparkragged.udf.internal.batch.BatchSource;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -14,6 +15,7 @@ import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.JoinedRow;
 import org.apache.spark.sql.catalyst.expressions.Literal;
 import org.apache.spark.sql.catalyst.expressions.UnsafeProjection;
+import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
 import org.apache.spark.sql.types.DataTypes;
 
 /** The map side: reduces batches into groups, and hands these on early when memory runs out. */
@@ -22,6 +24,10 @@ final class PartialIterator extends AggregateIterator {
   private final List<List<Expression>> inputs;
   private final UnsafeProjection toPartialRow;
   private final JoinedRow keyAndStates = new JoinedRow();
+  private final RowBuffer keys = new RowBuffer();
+  private final UnsafeRow key;
+  private int[] keyOffsets = new int[0];
+  private int[] hashes = new int[0];
   private int[] groupOfRow = new int[0];
 
   PartialIterator(
@@ -32,6 +38,7 @@ final class PartialIterator extends AggregateIterator {
       int partition) {
     super(plan);
     this.inputs = inputs;
+    key = new UnsafeRow(plan.keys().size());
     List<Expression> loaded = new ArrayList<>();
     for (List<Expression> ofAggregate : inputs) {
       loaded.addAll(
@@ -76,13 +83,7 @@ final class PartialIterator extends AggregateIterator {
   }
 
   private void accumulate(int rows) {
-    if (rows > groupOfRow.length) {
-      groupOfRow = new int[rows];
-    }
-    for (int row = 0; row < rows; row++) {
-      groupOfRow[row] = groups.keys.groupOf(source.carried(row));
-    }
-    groups.ensureGroups();
+    findGroups(rows);
     int vector = 0;
     for (int aggregate = 0; aggregate < inputs.size(); aggregate++) {
       Column[] columns = new Column[inputs.get(aggregate).size() - 1];
@@ -95,6 +96,27 @@ final class PartialIterator extends AggregateIterator {
               : groupOfRow;
       groups.accumulators[aggregate].add(columns, admitted);
     }
+  }
+
+  private void findGroups(int rows) {
+    if (rows > groupOfRow.length) {
+      groupOfRow = new int[rows];
+      hashes = new int[rows];
+      keyOffsets = new int[rows + 1];
+    }
+    keys.clear();
+    for (int row = 0; row < rows; row++) {
+      UnsafeRow carried = source.carried(row);
+      hashes[row] = KeyTable.hash(carried);
+      keys.append(carried);
+      keyOffsets[row + 1] = keys.size();
+    }
+    groups.keys.prefetch(hashes, rows);
+    for (int row = 0; row < rows; row++) {
+      groupOfRow[row] =
+          groups.keys.groupOf(keys.point(key, keyOffsets[row], keyOffsets[row + 1]), hashes[row]);
+    }
+    groups.ensureGroups();
   }
 
   private int[] admit(Column filter) {

@@ -77,7 +77,7 @@ public final class RowBuffer {
     return at;
   }
 
-  long getLong(int at) {
+  public long getLong(int at) {
     return Platform.getLong(bytes, BASE + (long) at);
   }
 

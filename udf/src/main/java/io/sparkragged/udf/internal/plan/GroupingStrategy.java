@@ -5,7 +5,6 @@ import io.sparkragged.udf.internal.Settings;
 import io.sparkragged.udf.internal.expression.RaggedAggregate;
 import io.sparkragged.udf.internal.expression.RaggedCall;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.function.Function;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
@@ -55,7 +54,12 @@ public final class GroupingStrategy extends SparkStrategy {
         new ArrayList<>(Expressions.columnsRead(Scala.list(grouping.child().output()), above));
     plain.addAll(results.aliases.values());
     return Scala.seq(
-        List.of(BatchedProjection.over(above, planGrouping(withFields(grouping, plain)))));
+        List.of(
+            BatchedProjection.over(
+                above,
+                planGrouping(
+                    (Aggregate)
+                        Planner.withArgument(grouping, FIELDS_ARGUMENT, Scala.seq(plain))))));
   }
 
   private static SparkPlan planGrouping(Aggregate grouping) {
@@ -93,14 +97,6 @@ public final class GroupingStrategy extends SparkStrategy {
     return expression instanceof AggregateExpression aggregate
         ? replace.apply(aggregate)
         : expression.mapChildren(child -> mapAggregates(child, replace));
-  }
-
-  /** The constructor has more arguments in later releases. */
-  private static Aggregate withFields(Aggregate grouping, List<NamedExpression> fields) {
-    Object[] arguments = new Object[grouping.productArity()];
-    Arrays.setAll(arguments, grouping::productElement);
-    arguments[FIELDS_ARGUMENT] = Scala.seq(fields);
-    return (Aggregate) grouping.makeCopy(arguments);
   }
 
   private static boolean isOurs(Expression expression) {

@@ -1,0 +1,85 @@
+package io.sparkragged.formats.internal.parquet.read;
+
+import java.io.IOException;
+import java.io.Serializable;
+import java.util.Map;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.parquet.HadoopReadOptions;
+import org.apache.parquet.hadoop.ParquetFileReader;
+import org.apache.parquet.hadoop.util.HadoopInputFile;
+import org.apache.spark.broadcast.Broadcast;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.execution.datasources.PartitionedFile;
+import org.apache.spark.sql.types.StructType;
+import org.jspecify.annotations.Nullable;
+import scala.Function1;
+import scala.collection.Iterator;
+import scala.runtime.AbstractFunction1;
+
+/** Decides, by a file's footer, who reads it. */
+final class FileOpener extends AbstractFunction1<PartitionedFile, Iterator<InternalRow>>
+    implements Serializable {
+  private static final long serialVersionUID = 1L;
+
+  private final StructType required;
+  private final Function1<PartitionedFile, Iterator<InternalRow>> whole;
+  private final @Nullable Function1<PartitionedFile, Iterator<InternalRow>> besideLists;
+  private final Broadcast<Map<String, String>> properties;
+  private final int batchRows;
+
+  FileOpener(
+      StructType required,
+      Function1<PartitionedFile, Iterator<InternalRow>> whole,
+      @Nullable Function1<PartitionedFile, Iterator<InternalRow>> besideLists,
+      Broadcast<Map<String, String>> properties,
+      int batchRows) {
+    this.required = required;
+    this.whole = whole;
+    this.besideLists = besideLists;
+    this.properties = properties;
+    this.batchRows = batchRows;
+  }
+
+  @Override
+  public Iterator<InternalRow> apply(PartitionedFile file) {
+    ParquetFileReader reader;
+    try {
+      reader = open(file);
+    } catch (IOException | RuntimeException e) {
+      // Spark then meets the same fault, and reports or skips it as the user has asked.
+      return whole.apply(file);
+    }
+    ListBatches batches = new ListBatches(reader, required, batchRows);
+    boolean inUse = false;
+    try {
+      if (batches.prepare()) {
+        if (besideLists != null) {
+          batches.readBeside(besideLists.apply(file));
+        }
+        inUse = true;
+      }
+    } finally {
+      if (!inUse) {
+        batches.close();
+      }
+    }
+    return inUse ? asRows(batches) : whole.apply(file);
+  }
+
+  /** Spark passes batches where the type says rows. */
+  @SuppressWarnings("unchecked")
+  private static Iterator<InternalRow> asRows(Iterator<?> batches) {
+    return (Iterator<InternalRow>) batches;
+  }
+
+  private ParquetFileReader open(PartitionedFile file) throws IOException {
+    Configuration hadoop = new Configuration(false);
+    properties.value().forEach(hadoop::set);
+    return ParquetFileReader.open(
+        HadoopInputFile.fromPath(file.toPath(), hadoop),
+        HadoopReadOptions.builder(hadoop, file.toPath())
+            .withRange(file.start(), file.start() + file.length())
+            .withCodecFactory(new Codecs(hadoop))
+            .build());
+  }
+}

@@ -1,0 +1,129 @@
+package io.sparkragged.formats.internal.parquet.read;
+
+import java.io.IOException;
+import java.util.Arrays;
+import org.apache.parquet.column.ColumnDescriptor;
+import org.apache.parquet.column.Encoding;
+import org.apache.parquet.column.page.DictionaryPage;
+import org.apache.parquet.io.ParquetDecodingException;
+import org.apache.parquet.schema.PrimitiveType.PrimitiveTypeName;
+import org.apache.spark.sql.execution.vectorized.WritableColumnVector;
+import org.jspecify.annotations.Nullable;
+
+/** Copies the values of a column's pages, plain or by dictionary, into a vector. */
+final class LeafValues {
+  private static final int CHUNK = 1024;
+
+  private final ColumnDescriptor column;
+  private final PrimitiveTypeName type;
+  private final int width;
+  private final PageBuffer page;
+  private final int[] ids = new int[CHUNK];
+  private final byte[] gathered = new byte[(CHUNK + 1) * Long.BYTES];
+
+  /** The dictionary: the bits of each number, or the bytes of each string. */
+  private long[] numbers = {};
+
+  private byte[][] strings = {};
+  private @Nullable HybridRuns idRuns;
+  private int position;
+
+  LeafValues(ColumnDescriptor column, PageBuffer page) {
+    this.column = column;
+    this.page = page;
+    type = column.getPrimitiveType().getPrimitiveTypeName();
+    width =
+        type == PrimitiveTypeName.INT64 || type == PrimitiveTypeName.DOUBLE
+            ? Long.BYTES
+            : Integer.BYTES;
+  }
+
+  void beginRowGroup(@Nullable DictionaryPage dictionaryPage) throws IOException {
+    numbers = new long[0];
+    strings = new byte[0][];
+    if (dictionaryPage == null) {
+      return;
+    }
+    page.load(dictionaryPage.getBytes());
+    position = 0;
+    int size = dictionaryPage.getDictionarySize();
+    page.end(0, (long) size * width);
+    if (type == PrimitiveTypeName.BINARY) {
+      strings = new byte[size][];
+      for (int id = 0; id < size; id++) {
+        int start = nextString();
+        strings[id] = Arrays.copyOfRange(page.bytes(), start, position);
+      }
+    } else {
+      numbers = new long[size];
+      Arrays.setAll(numbers, id -> page.word(id * width));
+    }
+  }
+
+  void beginPage(Encoding encoding, int start) {
+    position = start;
+    if (encoding.usesDictionary()) {
+      // A page of only NULLs may end before the width, and then reads the spare word's zero.
+      idRuns = new HybridRuns(page, start + 1, page.bytes()[start]);
+    } else if (encoding == Encoding.PLAIN) {
+      idRuns = null;
+    } else {
+      throw new ParquetDecodingException(
+          "a page of "
+              + column
+              + " has the encoding "
+              + encoding
+              + ", which the footer does not list");
+    }
+  }
+
+  /** Puts the page's next values into a vector that has room for them. */
+  void read(WritableColumnVector target, int at, int count) {
+    if (idRuns != null) {
+      for (int done = 0; done < count; done += CHUNK) {
+        int chunk = Math.min(CHUNK, count - done);
+        idRuns.readIds(ids, chunk);
+        lookUp(target, at + done, chunk);
+      }
+    } else if (type == PrimitiveTypeName.BINARY) {
+      for (int i = 0; i < count; i++) {
+        int start = nextString();
+        target.putByteArray(at + i, page.bytes(), start, position - start);
+      }
+    } else {
+      int start = position;
+      position = page.end(start, (long) count * width);
+      putNumbers(target, at, count, page.bytes(), start);
+    }
+  }
+
+  private void lookUp(WritableColumnVector target, int at, int count) {
+    if (type == PrimitiveTypeName.BINARY) {
+      for (int i = 0; i < count; i++) {
+        target.putByteArray(at + i, strings[ids[i]]);
+      }
+      return;
+    }
+    // Each store's excess is overwritten by the next.
+    for (int i = 0; i < count; i++) {
+      PageBuffer.WORDS.set(gathered, i * width, numbers[ids[i]]);
+    }
+    putNumbers(target, at, count, gathered, 0);
+  }
+
+  private void putNumbers(WritableColumnVector target, int at, int count, byte[] bytes, int start) {
+    switch (type) {
+      case INT32 -> target.putIntsLittleEndian(at, count, bytes, start);
+      case INT64 -> target.putLongsLittleEndian(at, count, bytes, start);
+      case FLOAT -> target.putFloats(at, count, bytes, start);
+      default -> target.putDoubles(at, count, bytes, start);
+    }
+  }
+
+  /** Moves past a string, and returns where its bytes began. */
+  private int nextString() {
+    int start = page.end(position, Integer.BYTES);
+    position = page.end(start, (int) page.word(position));
+    return start;
+  }
+}

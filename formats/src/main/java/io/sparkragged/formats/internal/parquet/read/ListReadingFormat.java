@@ -1,0 +1,108 @@
+package io.sparkragged.formats.internal.parquet.read;
+
+import io.sparkragged.udf.internal.Scala;
+import io.sparkragged.udf.internal.Settings;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.spark.api.java.JavaSparkContext;
+import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.execution.datasources.FileFormat;
+import org.apache.spark.sql.execution.datasources.PartitionedFile;
+import org.apache.spark.sql.execution.datasources.parquet.ParquetFileFormat;
+import org.apache.spark.sql.internal.SQLConf;
+import org.apache.spark.sql.sources.Filter;
+import org.apache.spark.sql.sources.IsNotNull;
+import org.apache.spark.sql.types.StructField;
+import org.apache.spark.sql.types.StructType;
+import scala.Function1;
+import scala.collection.Iterator;
+
+/**
+ * Parquet whose lists of numbers and strings are decoded a run at a time. Spark's reader, which
+ * walks every element's levels several times, reads the other columns beside them, and reads alone
+ * wherever a filter may skip data or a file holds anything unusual.
+ */
+public class ListReadingFormat extends ParquetFileFormat {
+  private static final long serialVersionUID = 1L;
+
+  // Scala 2.12 and 2.13 mean different types by Seq. Each build overrides one of these two.
+
+  @SuppressWarnings("MissingOverride")
+  public final Function1<PartitionedFile, Iterator<InternalRow>> buildReaderWithPartitionValues(
+      SparkSession spark,
+      StructType dataSchema,
+      StructType partitionSchema,
+      StructType required,
+      scala.collection.immutable.Seq<Filter> filters,
+      scala.collection.immutable.Map<String, String> options,
+      Configuration hadoop) {
+    return buildReaderWithPartitionValues(
+        spark,
+        dataSchema,
+        partitionSchema,
+        required,
+        (scala.collection.Seq<Filter>) filters,
+        options,
+        hadoop);
+  }
+
+  @SuppressWarnings("MissingOverride")
+  public final Function1<PartitionedFile, Iterator<InternalRow>> buildReaderWithPartitionValues(
+      SparkSession spark,
+      StructType dataSchema,
+      StructType partitionSchema,
+      StructType required,
+      scala.collection.Seq<Filter> filters,
+      scala.collection.immutable.Map<String, String> options,
+      Configuration hadoop) {
+    // Spark applies every filter again, so those that seldom skip anything can be left out.
+    boolean applies =
+        Arrays.stream(required.fields()).anyMatch(ListColumn::canRead)
+            && filters.forall(filter -> filter instanceof IsNotNull)
+            && options.get(FileFormat.OPTION_RETURNING_BATCH()).contains("true")
+            && allowedBy(spark.sessionState().conf());
+    Function1<PartitionedFile, Iterator<InternalRow>> whole =
+        new ParquetFileFormat()
+            .buildReaderWithPartitionValues(
+                spark, dataSchema, partitionSchema, required, filters.toList(), options, hadoop);
+    if (!applies) {
+      return whole;
+    }
+    StructType others =
+        new StructType(
+            Arrays.stream(required.fields())
+                .filter(field -> !ListColumn.canRead(field))
+                .toArray(StructField[]::new));
+    Function1<PartitionedFile, Iterator<InternalRow>> besideLists =
+        others.isEmpty() && partitionSchema.isEmpty()
+            ? null
+            : new ParquetFileFormat()
+                .buildReaderWithPartitionValues(
+                    spark,
+                    dataSchema,
+                    partitionSchema,
+                    others,
+                    Scala.<Filter>seq(List.of()),
+                    options,
+                    new Configuration(hadoop));
+    // A map serializes many times faster than a Configuration.
+    Map<String, String> properties = new HashMap<>();
+    hadoop.forEach(entry -> properties.put(entry.getKey(), entry.getValue()));
+    return new FileOpener(
+        required,
+        whole,
+        besideLists,
+        JavaSparkContext.fromSparkContext(spark.sparkContext()).broadcast(properties),
+        spark.sessionState().conf().parquetVectorizedReaderBatchSize());
+  }
+
+  private static boolean allowedBy(SQLConf settings) {
+    return !settings.offHeapColumnVectorEnabled()
+        && !settings.parquetFieldIdReadEnabled()
+        && Settings.parquetListReader();
+  }
+}

@@ -1,0 +1,174 @@
+package io.sparkragged.formats.internal.parquet.read;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.sparkragged.testkit.LocalSpark;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Random;
+import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.RowFactory;
+import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.types.ArrayType;
+import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.DataTypes;
+import org.apache.spark.sql.types.StructType;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.ExtendWith;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+
+/** The list reader against Spark's, on files of random shapes, encodings and page sizes. */
+@ExtendWith(LocalSpark.class)
+class ListReadingTest {
+  private static final String FORMAT = ListReadingFormat.class.getName();
+  private static final List<DataType> LEAVES =
+      List.of(
+          DataTypes.IntegerType,
+          DataTypes.LongType,
+          DataTypes.FloatType,
+          DataTypes.DoubleType,
+          DataTypes.StringType);
+
+  @TempDir Path folder;
+
+  static IntStream seeds() {
+    return IntStream.range(0, Integer.getInteger("seeds", 15));
+  }
+
+  @ParameterizedTest
+  @MethodSource("seeds")
+  void readsWhatSparkReads(int seed, SparkSession spark) {
+    Random random = new Random(seed * 7919L);
+    StructType schema = new StructType().add("id", DataTypes.IntegerType);
+    for (int i = 0; i < 3; i++) {
+      DataType type = LEAVES.get((seed + i) % LEAVES.size());
+      for (int depth = random.nextInt(3); depth >= 0; depth--) {
+        type = DataTypes.createArrayType(type, random.nextBoolean());
+      }
+      schema = schema.add("list" + i, type, random.nextBoolean());
+    }
+    int distinct = random.nextBoolean() ? 1 + random.nextInt(9) : 3000;
+    List<Row> rows = new ArrayList<>();
+    for (int id = random.nextInt(600); id >= 0; id--) {
+      rows.add(
+          RowFactory.create(
+              Arrays.stream(schema.fields())
+                  .map(field -> value(random, field.dataType(), field.nullable(), distinct))
+                  .toArray()));
+    }
+    spark
+        .createDataFrame(rows, schema)
+        .coalesce(1)
+        .write()
+        .mode("overwrite")
+        .option("compression", List.of("snappy", "zstd", "none").get(seed % 3))
+        .option("parquet.writer.version", seed % 4 == 3 ? "v2" : "v1")
+        .option("parquet.enable.dictionary", random.nextInt(4) > 0)
+        .option("parquet.dictionary.page.size", random.nextBoolean() ? 4000 : 1 << 20)
+        .option("parquet.page.row.count.limit", 1 + random.nextInt(120))
+        .option("parquet.block.size", random.nextBoolean() ? 20_000 : 1 << 27)
+        .parquet(folder.toString());
+    spark.conf().set("spark.sql.parquet.columnarReaderBatchSize", 1 + random.nextInt(200));
+    spark.conf().set("spark.sql.files.maxPartitionBytes", 100_000);
+    assertSame(spark, table -> table);
+    assertSame(spark, table -> table.select("list2", "list0"));
+  }
+
+  @Test
+  void standsBesidePartitionsMetadataAndColumnsThatAFileLacks(SparkSession spark) {
+    spark
+        .range(50)
+        .selectExpr("id % 3 AS part", "sequence(0, id) AS items", "timestamp(id) AS at")
+        .write()
+        .mode("append")
+        .partitionBy("part")
+        .parquet(folder.toString());
+    spark
+        .range(5)
+        .selectExpr("7L AS part", "timestamp(id) AS at")
+        .write()
+        .mode("append")
+        .partitionBy("part")
+        .parquet(folder.toString());
+    spark.conf().set("spark.sql.parquet.mergeSchema", true);
+    assertSame(spark, table -> table.selectExpr("items", "part"));
+    assertSame(
+        spark,
+        table -> table.selectExpr("at", "items", "_metadata.row_index", "input_file_name()"));
+    assertSame(spark, table -> table.where("items IS NOT NULL AND part < 2"));
+    assertSame(spark, table -> table.where("at > timestamp(40)"));
+  }
+
+  @Test
+  void leavesOlderLayoutsToSpark(SparkSession spark) {
+    spark.conf().set("spark.sql.parquet.writeLegacyFormat", true);
+    spark
+        .range(20)
+        .selectExpr("sequence(0, id) AS a", "array(nullif(id, 3)) AS b")
+        .write()
+        .mode("append")
+        .parquet(folder.toString());
+    assertSame(spark, table -> table);
+  }
+
+  /** Only Spark's reader leaves an unused slot among the elements for an empty list. */
+  @Test
+  void isTheOneThatReadsAPlainFile(SparkSession spark) {
+    spark
+        .sql("SELECT * FROM VALUES (array()), (array(1)) AS t(a)")
+        .coalesce(1)
+        .write()
+        .mode("append")
+        .parquet(folder.toString());
+    assertThat(secondOffset(spark.read().format(FORMAT).load(folder.toString()))).isEqualTo(0);
+    spark.conf().set("spark.ragged.parquet.listReader", false);
+    assertThat(secondOffset(spark.read().format(FORMAT).load(folder.toString()))).isEqualTo(1);
+  }
+
+  private static int secondOffset(Dataset<Row> table) {
+    return table
+        .queryExecution()
+        .sparkPlan()
+        .executeColumnar()
+        .toJavaRDD()
+        .map(
+            batch ->
+                ((org.apache.spark.sql.execution.vectorized.WritableColumnVector) batch.column(0))
+                    .getArrayOffset(1))
+        .first();
+  }
+
+  private void assertSame(SparkSession spark, UnaryOperator<Dataset<Row>> query) {
+    List<Row> expected = query.apply(spark.read().parquet(folder.toString())).collectAsList();
+    assertThat(expected).isNotEmpty();
+    assertThat(query.apply(spark.read().format(FORMAT).load(folder.toString())).collectAsList())
+        .isEqualTo(expected);
+  }
+
+  private static Object value(Random random, DataType type, boolean nullable, int distinct) {
+    if (nullable && random.nextInt(12) == 0) {
+      return null;
+    } else if (type instanceof ArrayType list) {
+      int longest = list.elementType() instanceof ArrayType ? 4 : random.nextInt(6) == 0 ? 90 : 5;
+      return Stream.generate(() -> value(random, list.elementType(), list.containsNull(), distinct))
+          .limit(random.nextInt(longest))
+          .toList();
+    }
+    int number = random.nextInt(distinct) - 1;
+    return List.<Object>of(
+            number,
+            number * 0x1_0000_0001L,
+            number / 7f,
+            number / 7d,
+            number == 0 ? "" : "é" + number)
+        .get(LEAVES.indexOf(type));
+  }
+}
