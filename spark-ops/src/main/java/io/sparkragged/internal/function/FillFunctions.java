@@ -9,6 +9,7 @@ import io.sparkragged.kernels.FillEmptyRowsByIndex;
 import io.sparkragged.kernels.Reduction;
 import io.sparkragged.udf.internal.function.Arguments;
 import io.sparkragged.udf.internal.function.Binding;
+import io.sparkragged.udf.internal.function.DirectPath;
 import io.sparkragged.udf.internal.function.FunctionDefinition;
 import io.sparkragged.udf.internal.function.FunctionDefinition.Example;
 import io.sparkragged.udf.internal.function.Numbers;
@@ -141,9 +142,11 @@ final class FillFunctions {
     int depth = Types.depth(arguments.list("values"));
     DataType filler = arguments.type("default");
     int level = Types.isUntyped(filler) ? 1 : Math.max(1, depth - Types.depth(filler));
+    DataType filled = arguments.fillValue("default", "values", level);
     return new Binding(
-        arguments.fillValue("default", "values", level),
-        (inputs, context) -> FillEmptyRows.fill(inputs.list(0), inputs.get(1), context));
+        filled,
+        (inputs, context) -> FillEmptyRows.fill(inputs.list(0), inputs.get(1), context),
+        level == 1 ? DirectPath.firstUnlessEmpty(filled) : null);
   }
 
   private static DataType filledType(Arguments arguments, String indices, int indicesDepth) {

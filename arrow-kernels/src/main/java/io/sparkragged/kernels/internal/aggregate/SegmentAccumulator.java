@@ -114,7 +114,9 @@ public final class SegmentAccumulator implements GroupedAccumulator {
   }
 
   long stateBytes(int group) {
-    return Long.BYTES + 4L * rank + 8L * shapes[group].cells();
+    return Long.BYTES
+        + 4L * rank
+        + pages[group].savedBytes(firstCells[group], shapes[group].cells());
   }
 
   void writeState(int group, ByteBuffer state) {

@@ -46,7 +46,10 @@ public abstract sealed class Cells permits DoubleCells, LongCells {
   /** Sets cells to those of another buffer of the same result type. */
   public abstract void copyCells(int at, Cells source, int from, int count);
 
-  /** Appends unfinished cells to {@code state}, eight bytes each. */
+  /** Returns how many bytes {@link #save} takes for these cells. */
+  public abstract long savedBytes(int at, int count);
+
+  /** Appends unfinished cells to {@code state}, exactly. */
   public abstract void save(int at, int count, ByteBuffer state);
 
   /** Combines each cell with the next one that was saved in {@code state}. */

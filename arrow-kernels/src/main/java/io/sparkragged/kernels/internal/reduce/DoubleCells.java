@@ -87,24 +87,44 @@ public final class DoubleCells extends Cells {
   }
 
   @Override
+  public long savedBytes(int at, int count) {
+    return Long.BYTES + (long) usedBytes(at, count) * count;
+  }
+
+  /**
+   * Sums of floats end in zero bytes, which are left out: they would make the shuffle larger, and
+   * its compression slow. The header is a word so that the first cell, too, can be moved as one.
+   */
+  @Override
   public void save(int at, int count, ByteBuffer state) {
-    state.asDoubleBuffer().put(cells, at, count);
-    state.position(state.position() + Double.BYTES * count);
+    int used = usedBytes(at, count);
+    int header = state.position();
+    // Backwards, each store's zeros are overwritten by the next.
+    for (int i = count; i > 0; i--) {
+      state.putDouble(header + used * i, cells[at + i - 1]);
+    }
+    state.putLong(header, used).position(header + Long.BYTES + used * count);
   }
 
   @Override
   public void combineSaved(int at, int count, ByteBuffer state) {
-    int first = state.position();
-    if (adds()) {
-      for (int i = 0; i < count; i++) {
-        cells[at + i] += state.getDouble(first + Double.BYTES * i);
-      }
-    } else {
-      for (int i = 0; i < count; i++) {
-        cells[at + i] = combine(cells[at + i], state.getDouble(first + Double.BYTES * i));
-      }
+    int header = state.position();
+    int used = (int) state.getLong(header);
+    long mask = -1L << Byte.SIZE * (Long.BYTES - used);
+    boolean adds = adds();
+    for (int i = 0; i < count; i++) {
+      double saved = Double.longBitsToDouble(state.getLong(header + used * (i + 1)) & mask);
+      cells[at + i] = adds ? cells[at + i] + saved : combine(cells[at + i], saved);
     }
-    state.position(first + Double.BYTES * count);
+    state.position(header + Long.BYTES + used * count);
+  }
+
+  private int usedBytes(int at, int count) {
+    long bits = Long.MIN_VALUE;
+    for (int i = at; i < at + count; i++) {
+      bits |= Double.doubleToRawLongBits(cells[i]);
+    }
+    return Long.BYTES - Long.numberOfTrailingZeros(bits) / Byte.SIZE;
   }
 
   @Override

@@ -70,6 +70,11 @@ public final class LongCells extends Cells {
   }
 
   @Override
+  public long savedBytes(int at, int count) {
+    return (long) Long.BYTES * count;
+  }
+
+  @Override
   public void save(int at, int count, ByteBuffer state) {
     state.asLongBuffer().put(cells, at, count);
     state.position(state.position() + Long.BYTES * count);

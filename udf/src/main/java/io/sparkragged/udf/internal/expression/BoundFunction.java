@@ -4,6 +4,7 @@ import io.sparkragged.kernels.KernelContext;
 import io.sparkragged.kernels.RaggedException;
 import io.sparkragged.udf.internal.Settings;
 import io.sparkragged.udf.internal.arrow.Workspace;
+import io.sparkragged.udf.internal.function.DirectPath;
 import io.sparkragged.udf.internal.function.Inputs;
 import io.sparkragged.udf.internal.function.Kernel;
 import java.io.Serializable;
@@ -23,6 +24,7 @@ public record BoundFunction(
     String name,
     DataType resultType,
     Kernel kernel,
+    @Nullable DirectPath directPath,
     List<Integer> inputs,
     List<Integer> boxedInputs,
     boolean nullOnError,

@@ -149,8 +149,13 @@ public final class RaggedAggregate extends TypedImperativeAggregate<NamedAccumul
   }
 
   @Override
+  public String toAggString(boolean isDistinct) {
+    return arguments.mkString(prettyName() + (isDistinct ? "(distinct " : "("), ", ", ")");
+  }
+
+  @Override
   public String toString() {
-    return arguments.mkString(prettyName() + "(", ", ", ")");
+    return toAggString(false);
   }
 
   // The rest is what JavaExpression supplies, which this class cannot extend as well.

@@ -2,6 +2,7 @@ package io.sparkragged.udf.internal.expression;
 
 import io.sparkragged.kernels.KernelContext;
 import io.sparkragged.kernels.internal.memory.Column;
+import io.sparkragged.udf.internal.function.DirectPath;
 import java.util.List;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.Expression;
@@ -28,6 +29,12 @@ public final class RowEvaluator {
   }
 
   public @Nullable Object apply(Object[] values) {
+    DirectPath direct = function.directPath();
+    Object result = direct == null ? null : direct.apply(values, function.maxRowElements());
+    return result == null ? applyKernel(values) : result;
+  }
+
+  private @Nullable Object applyKernel(Object[] values) {
     return buffers.use(
         batch -> batch.toSpark(new Column(function.apply(batch.toArrow(values), batch.target))));
   }

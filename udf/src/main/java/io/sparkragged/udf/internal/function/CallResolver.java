@@ -64,6 +64,7 @@ public final class CallResolver {
               sqlName,
               binding.resultType(),
               binding.kernel(),
+              boxed.isEmpty() ? binding.directPath() : null,
               inputs,
               boxed,
               nullOnError,

@@ -97,4 +97,13 @@ public final class Expressions {
         .requiredChildDistribution()
         .head();
   }
+
+  static boolean hasOnlyDirectCalls(List<Expression> expressions) {
+    return expressions.stream()
+        .noneMatch(
+            expression ->
+                expression.exists(
+                    part ->
+                        part instanceof RaggedCall call && call.function().directPath() == null));
+  }
 }

@@ -11,6 +11,7 @@ import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.NamedExpression;
 import org.apache.spark.sql.catalyst.expressions.SortOrder;
+import org.apache.spark.sql.catalyst.expressions.UnsafeProjection;
 import org.apache.spark.sql.catalyst.plans.physical.Partitioning;
 import org.apache.spark.sql.execution.ExplainUtils;
 import org.apache.spark.sql.execution.ProjectExec;
@@ -37,9 +38,26 @@ public final class RaggedProjectExec extends JavaUnaryExec {
         bind(Scala.list(projectList).stream().map(Expression.class::cast).toList());
     BatchLimits limits = BatchLimits.fromSettings();
     OperatorMetrics metrics = operatorMetrics();
+    boolean direct = Expressions.hasOnlyDirectCalls(fields);
     return mapInput(
         (partition, input, columnar) ->
-            new ProjectionIterator(fields, input, columnar, partition, limits, metrics));
+            direct && !columnar
+                ? projectRows(fields, input, partition, metrics)
+                : new ProjectionIterator(fields, input, columnar, partition, limits, metrics));
+  }
+
+  private static scala.collection.Iterator<InternalRow> projectRows(
+      List<Expression> fields,
+      scala.collection.Iterator<?> rows,
+      int partition,
+      OperatorMetrics metrics) {
+    UnsafeProjection projection = UnsafeProjection.create(Scala.<Expression>seq(fields));
+    projection.initialize(partition);
+    return rows.map(
+        row -> {
+          metrics.rows().add(1);
+          return projection.apply((InternalRow) row);
+        });
   }
 
   @Override

@@ -1,5 +1,6 @@
 package io.sparkragged.formats.internal.parquet.read;
 
+import io.airlift.compress.snappy.SnappyDecompressor;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import org.apache.hadoop.conf.Configuration;
@@ -7,12 +8,15 @@ import org.apache.parquet.bytes.BytesInput;
 import org.apache.parquet.compression.CompressionCodecFactory;
 import org.apache.parquet.hadoop.metadata.CompressionCodecName;
 import org.apache.parquet.hadoop.util.HadoopCodecs;
-import org.xerial.snappy.Snappy;
 
-/** Parquet's codecs, but Snappy is called directly and not through streams that copy it thrice. */
+/**
+ * Parquet's codecs, but for Snappy the decompressor that Spark ships for ORC. On numbers, whose
+ * matches are a few bytes long, it is faster than the native one.
+ */
 final class Codecs implements CompressionCodecFactory {
   private final CompressionCodecFactory standard;
-  private final PageBuffer compressed = new PageBuffer();
+
+  private final SnappyDecompressor snappy = new SnappyDecompressor();
   private byte[] page = new byte[0];
 
   Codecs(Configuration hadoop) {
@@ -48,17 +52,26 @@ final class Codecs implements CompressionCodecFactory {
     };
   }
 
+  @SuppressWarnings("deprecation")
   private BytesInput uncompress(BytesInput input, int size) throws IOException {
-    compressed.load(input);
-    // Native code would write past the array.
-    int actual = Snappy.uncompressedLength(compressed.bytes(), 0, compressed.size());
-    if (actual != size) {
-      throw new IOException("a page holds " + actual + " bytes but its header says " + size);
+    ByteBuffer source = input.toByteBuffer();
+    if (!source.hasArray()) {
+      source = ByteBuffer.allocate(source.remaining()).put(source).flip();
     }
     if (page.length < size) {
       page = new byte[size];
     }
-    Snappy.uncompress(compressed.bytes(), 0, compressed.size(), page, 0);
+    int actual =
+        snappy.decompress(
+            source.array(),
+            source.arrayOffset() + source.position(),
+            source.remaining(),
+            page,
+            0,
+            page.length);
+    if (actual != size) {
+      throw new IOException("a page holds " + actual + " bytes but its header says " + size);
+    }
     return BytesInput.from(page, 0, size);
   }
 
