@@ -19,6 +19,8 @@
     <maven.compiler.release/>
     <maven.compiler.source>17</maven.compiler.source>
     <maven.compiler.target>17</maven.compiler.target>
+    <!-- The tests of the other modules run without it, on the plain loops. -->
+    <test.jvm.flags>--add-modules=jdk.incubator.vector</test.jvm.flags>
   </properties>
 
   <dependencies>
@@ -47,6 +49,25 @@
             <arg>-XDignore.symbol.file</arg>
           </compilerArgs>
         </configuration>
+        <executions>
+          <execution>
+            <!-- Apart from the rest, since javac always warns of an incubating module. -->
+            <id>vector-api</id>
+            <goals>
+              <goal>compile</goal>
+            </goals>
+            <configuration>
+              <compileSourceRoots>
+                <compileSourceRoot>${project.basedir}/src/vector/java</compileSourceRoot>
+              </compileSourceRoots>
+              <compilerArgs combine.self="override">
+                <arg>--add-modules=jdk.incubator.vector</arg>
+              </compilerArgs>
+              <failOnWarning>false</failOnWarning>
+              <showWarnings>false</showWarnings>
+            </configuration>
+          </execution>
+        </executions>
       </plugin>
     </plugins>
   </build>

@@ -2,6 +2,7 @@ package io.sparkragged.kernels.internal;
 
 import io.sparkragged.kernels.internal.build.BadRow;
 import io.sparkragged.kernels.internal.memory.Column;
+import io.sparkragged.kernels.internal.memory.Memory;
 
 /** The checks of a row's data that several kernels share, so that they also share the words. */
 public final class Checks {
@@ -66,7 +67,24 @@ public final class Checks {
     int to = lists.end(row);
     long sum = 0;
     long bitsSeen = 0;
-    for (int i = from; i < to; i++) {
+    int next = from;
+    if (lengths.width() == Integer.BYTES) {
+      // Two at a time, in the halves of a word, which 2^16 lengths below 2^15 cannot overflow.
+      long pairs = 0;
+      long pairBits = 0;
+      int words = Math.min((to - from) / 2, 1 << 16);
+      long start = lengths.dataAddress() + 4L * from;
+      for (long address = start; address - start < 8L * words; address += 8) {
+        long pair = Memory.getLong(address);
+        pairs += pair;
+        pairBits |= pair;
+      }
+      if ((pairBits & ~0x7FFF_0000_7FFFL) == 0) {
+        sum = (pairs >>> 32) + (int) pairs;
+        next += 2 * words;
+      }
+    }
+    for (int i = next; i < to; i++) {
       long length = lengths.integer(i);
       sum += length;
       bitsSeen |= length;

@@ -11,15 +11,25 @@ final class FixedWidthCopier {
   private FixedWidthCopier() {}
 
   static void copy(Runs runs, long[] sources, int width, long target) {
-    for (int run = 0; run < runs.count(); run++) {
+    int run = 0;
+    while (run < runs.count()) {
       long source = sources[runs.source(run)] + (long) runs.start(run) * width;
       int length = runs.length(run);
+      long next = target + (long) runs.size(run) * width;
+      int first = run;
+      // One long loop over many rows mispredicts its end once, and not for each row.
+      while (runs.isTiledOnInNext(run)) {
+        run++;
+        length += runs.length(run);
+        next += (long) runs.size(run) * width;
+      }
       switch (runs.kind(run)) {
         case Runs.FORWARD -> repeat(source, (long) length * width, runs.argument(run), target);
         case Runs.BACKWARD -> backward(source, length, width, target);
-        default -> tiled(source, length, width, runs.counts(), runs.argument(run), target);
+        default -> tiled(source, length, width, runs.counts(), runs.argument(first), target);
       }
-      target += (long) runs.size(run) * width;
+      target = next;
+      run++;
     }
   }
 
@@ -35,9 +45,7 @@ final class FixedWidthCopier {
   private static void backward(long source, int length, int width, long target) {
     long last = source + (long) (length - 1) * width;
     if (width == Long.BYTES) {
-      for (int i = 0; i < length; i++) {
-        Memory.putLong(target + 8L * i, Memory.getLong(last - 8L * i));
-      }
+      backwardLongs(last, 8L * length, target);
     } else if (width == Integer.BYTES) {
       for (int i = 0; i < length; i++) {
         Memory.putInt(target + 4L * i, Memory.getInt(last - 4L * i));
@@ -47,6 +55,32 @@ final class FixedWidthCopier {
         Memory.copy(last - (long) width * i, target + (long) width * i, width);
       }
     }
+  }
+
+  /**
+   * Moves four at a time and lets the last four overlap, as a loop for the rest would mispredict.
+   */
+  private static void backwardLongs(long last, long bytes, long target) {
+    if (bytes < 32) {
+      long middle = (bytes >>> 4) << 3;
+      Memory.putLong(target, Memory.getLong(last));
+      Memory.putLong(target + middle, Memory.getLong(last - middle));
+      Memory.putLong(target + bytes - 8, Memory.getLong(last - bytes + 8));
+      return;
+    }
+    long lastFour = bytes - 32;
+    // The JIT splits a counted loop in three, and this form is not one.
+    for (long from = last, to = target; to - target < lastFour; from -= 32, to += 32) {
+      backwardFour(from, to);
+    }
+    backwardFour(last - lastFour, target + lastFour);
+  }
+
+  private static void backwardFour(long last, long target) {
+    Memory.putLong(target, Memory.getLong(last));
+    Memory.putLong(target + 8, Memory.getLong(last - 8));
+    Memory.putLong(target + 16, Memory.getLong(last - 16));
+    Memory.putLong(target + 24, Memory.getLong(last - 24));
   }
 
   private static void tiled(

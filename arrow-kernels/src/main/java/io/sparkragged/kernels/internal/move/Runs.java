@@ -139,6 +139,16 @@ public final class Runs {
     return runs[run * STRIDE + SIZE];
   }
 
+  /** Tells whether a tiled run's entries and counts go on in the next run. */
+  boolean isTiledOnInNext(int run) {
+    return kind(run) == TILED
+        && run + 1 < count
+        && kind(run + 1) == TILED
+        && source(run + 1) == source(run)
+        && start(run + 1) == start(run) + length(run)
+        && argument(run + 1) == argument(run) + length(run);
+  }
+
   Column counts() {
     return Objects.requireNonNull(counts);
   }

@@ -3,6 +3,7 @@ package io.sparkragged.kernels.internal.reduce;
 import io.sparkragged.kernels.Reduction;
 import io.sparkragged.kernels.internal.memory.Column;
 import java.nio.ByteBuffer;
+import java.util.function.IntUnaryOperator;
 
 /**
  * A flat, growing buffer of running reductions, which every adding kernel and aggregate works on.
@@ -36,6 +37,20 @@ public abstract sealed class Cells permits DoubleCells, LongCells {
 
   /** Combines each cell with the matching number. */
   public abstract void combine(int at, Column numbers, int from, int count);
+
+  /**
+   * Combines consecutive slices of {@code width} numbers, each with the cells of its segment, which
+   * begin at {@code at + segment * width}. A negative segment drops its slice.
+   */
+  public void scatter(
+      int at, IntUnaryOperator segmentOf, Column numbers, int from, int slices, int width) {
+    for (int slice = 0; slice < slices; slice++) {
+      int segment = segmentOf.applyAsInt(slice);
+      if (segment >= 0) {
+        combine(at + segment * width, numbers, from + slice * width, width);
+      }
+    }
+  }
 
   /** Combines one cell with all of the numbers. */
   public abstract void fold(int at, Column numbers, int from, int count);

@@ -5,10 +5,18 @@ import io.sparkragged.kernels.internal.memory.Column;
 import io.sparkragged.kernels.internal.memory.Memory;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
+import java.util.function.IntUnaryOperator;
 
 /** Reductions in double precision. NaN propagates through all of them. */
 public final class DoubleCells extends Cells {
+  /** Floats are copied to the heap so many at a time, which stay in the first cache. */
+  private static final int STAGED_FLOATS = 2048;
+
+  private static final long FLOAT_ARRAY_OFFSET = Memory.arrayOffset(float[].class);
+  private static final float[] NO_FLOATS = {};
+
   private double[] cells = new double[0];
+  private float[] staged = NO_FLOATS;
 
   DoubleCells(Reduction reduction, NumberType type) {
     super(reduction, type);
@@ -56,6 +64,44 @@ public final class DoubleCells extends Cells {
       long address = numbers.dataAddress() + 8L * from;
       for (int i = 0; i < count; i++) {
         target[at + i] += Memory.getDouble(address + 8L * i);
+      }
+    }
+  }
+
+  @Override
+  public void scatter(
+      int at, IntUnaryOperator segmentOf, Column numbers, int from, int slices, int width) {
+    if (adds() && width == 1) {
+      for (int i = 0; i < slices; i++) {
+        int segment = segmentOf.applyAsInt(i);
+        if (segment >= 0) {
+          cells[at + segment] += numbers.number(from + i);
+        }
+      }
+    } else if (adds()
+        && numbers.holdsFloatingPoint()
+        && numbers.width() == Float.BYTES
+        && width >= CELLS_PER_LINE
+        && width <= STAGED_FLOATS) {
+      scatterFloats(at, segmentOf, numbers.dataAddress() + 4L * from, slices, width);
+    } else {
+      super.scatter(at, segmentOf, numbers, from, slices, width);
+    }
+  }
+
+  private void scatterFloats(
+      int at, IntUnaryOperator segmentOf, long address, int slices, int width) {
+    int step = Math.min(slices, STAGED_FLOATS / width);
+    staged = staged.length < step * width ? new float[step * width] : staged;
+    for (int first = 0; first < slices; first += step) {
+      int count = Math.min(step, slices - first);
+      Memory.copy(
+          null, address + 4L * first * width, staged, FLOAT_ARRAY_OFFSET, 4L * count * width);
+      for (int i = 0; i < count; i++) {
+        int segment = segmentOf.applyAsInt(first + i);
+        if (segment >= 0) {
+          FloatAdder.FASTEST.add(cells, at + segment * width, staged, i * width, width);
+        }
       }
     }
   }

@@ -68,11 +68,12 @@ public final class SegmentReducer {
       count = to - from;
       cells.fold(at, data.numbers(), from, count);
     } else {
-      for (int entry = from; entry < to; entry++) {
-        if (!data.isNull(entry)) {
-          cells.combine(at, data.numbers(), data.locate(entry, shape), width);
-          count++;
-        }
+      for (int entry = from; entry < to; ) {
+        int end = data.nextNull(entry, to);
+        cells.scatter(
+            at, i -> 0, data.numbers(), data.locateAll(entry, end, shape), end - entry, width);
+        count += end - entry;
+        entry = end + 1;
       }
     }
     cells.finish(at, width, count);
@@ -97,15 +98,23 @@ public final class SegmentReducer {
     cells.reset(at, (int) segments * width);
     int first = data.rows().start(row);
     int end = data.rows().end(row);
-    for (int entry = first; entry < end; entry++) {
-      if (!data.isNull(entry)) {
-        int from = data.locate(entry, shape);
-        int segment = segmentOf.applyAsInt(entry - first);
+    for (int from = first; from < end; ) {
+      int to = data.nextNull(from, end);
+      int skipped = from - first;
+      cells.scatter(
+          at,
+          i -> segmentOf.applyAsInt(skipped + i),
+          data.numbers(),
+          data.locateAll(from, to, shape),
+          to - from,
+          width);
+      for (int position = skipped; position < to - first; position++) {
+        int segment = segmentOf.applyAsInt(position);
         if (segment >= 0) {
-          cells.combine(at + segment * width, data.numbers(), from, width);
           counts[segment]++;
         }
       }
+      from = to + 1;
     }
     for (int segment = 0; segment < segments; segment++) {
       cells.finish(at + segment * width, width, counts[segment]);

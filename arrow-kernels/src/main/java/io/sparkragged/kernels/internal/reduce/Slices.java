@@ -3,6 +3,7 @@ package io.sparkragged.kernels.internal.reduce;
 import io.sparkragged.kernels.internal.build.BadRow;
 import io.sparkragged.kernels.internal.memory.Column;
 import io.sparkragged.kernels.internal.memory.Memory;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -89,7 +90,7 @@ public final class Slices {
     Column lists = entries;
     for (int axis = 0; axis < rank; axis++) {
       if (lists.isNull(entry)) {
-        throw nullInside();
+        throw nullInside(axis - 1, 0);
       }
       sizes[axis] = lists.length(entry);
       if (sizes[axis] == 0) {
@@ -119,7 +120,10 @@ public final class Slices {
       to = level.start(to);
       level = level.elements();
       if (level.hasNulls(from, to)) {
-        throw nullInside();
+        throw nullInside(
+            axis,
+            (IntStream.range(from, to).filter(level::isNull).findFirst().orElseThrow() - from)
+                % shape.size(axis));
       }
     }
     return from;
@@ -200,7 +204,14 @@ public final class Slices {
             + shape.exactSize(axis));
   }
 
-  private BadRow nullInside() {
-    return new BadRow("a slice of " + name + " holds a NULL; only a whole slice may be NULL");
+  private BadRow nullInside(int axis, int position) {
+    return new BadRow(
+        "a slice of "
+            + name
+            + " holds a NULL at position "
+            + position
+            + " on axis "
+            + axis
+            + "; only a whole slice may be NULL");
   }
 }

@@ -1,5 +1,7 @@
 package io.sparkragged.udf.internal.plan;
 
+import org.apache.spark.sql.catalyst.expressions.SessionWindow;
+
 import io.sparkragged.udf.internal.Scala;
 import io.sparkragged.udf.internal.expression.RaggedAggregate;
 import java.util.List;
@@ -35,7 +37,7 @@ final class AggregationStrategy extends SparkStrategy {
     List<? extends Expression> functions = Scala.list(parts._2());
     if (functions.isEmpty()
         || !functions.stream().allMatch(AggregationStrategy::isVectorized)
-        || keys.stream().anyMatch(key -> isCollated(((Expression) key).dataType()))) {
+        || !keys.stream().allMatch(AggregationStrategy::groupsByBytes)) {
       return Scala.seq(List.of());
     }
     List<AggregateExpression> aggregates =
@@ -61,11 +63,8 @@ final class AggregationStrategy extends SparkStrategy {
         && !aggregate.isDistinct();
   }
 
-  /** Under a collation, equal keys can differ in their bytes. */
-  private static boolean isCollated(DataType type) {
-    return type.existsRecursively(
-        part -> part instanceof StringType && !part.equals(DataTypes.StringType));
-  }
+/** Session windows that overlap, and strings under a collation, are one group in spite of their bytes. */
+private static boolean groupsByBytes(NamedExpression key) { return !key.metadata().contains(SessionWindow.marker()) && !((Expression) key).dataType().existsRecursively(part -> part instanceof StringType && !part.equals(DataTypes.StringType)); }
 
   /** Gives -0.0 the bytes of 0.0, and all NaNs the same. */
   private static NamedExpression normalized(NamedExpression key) {

@@ -1,0 +1,28 @@
+package io.sparkragged.kernels.internal.reduce;
+
+/** Adds floats to doubles, which the JIT of Java 17 does one at a time. */
+interface FloatAdder {
+  FloatAdder PLAIN =
+      (cells, at, floats, from, count) -> {
+        for (int i = 0; i < count; i++) {
+          cells[at + i] += floats[from + i];
+        }
+      };
+
+  /** Gives the same results as {@link #PLAIN}, since each cell sees the same additions. */
+  FloatAdder FASTEST = load();
+
+  void add(double[] cells, int at, float[] floats, int from, int count);
+
+  private static FloatAdder load() {
+    try {
+      return Class.forName(FloatAdder.class.getPackageName() + ".VectorFloatAdder")
+          .asSubclass(FloatAdder.class)
+          .getDeclaredConstructor()
+          .newInstance();
+    } catch (ReflectiveOperationException | LinkageError e) {
+      // The JVM was started without jdk.incubator.vector, or the processor has no wide vectors.
+      return PLAIN;
+    }
+  }
+}
