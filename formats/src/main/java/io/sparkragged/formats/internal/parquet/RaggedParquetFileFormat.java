@@ -1,5 +1,7 @@
 package io.sparkragged.formats.internal.parquet;
 
+import io.sparkragged.formats.internal.parquet.read.ListReadingFormat;
+
 import io.sparkragged.formats.internal.parquet.write.PagedWriterFactory;
 import org.apache.hadoop.mapreduce.Job;
 import org.apache.spark.sql.SparkSession;
@@ -10,10 +12,10 @@ import org.apache.spark.sql.types.StructType;
 /**
  * The {@code ragged-parquet} data source: ordinary Parquet, written a page at a time.
  *
- * <p>Only the writer of a single file differs from Spark's. Partitions, buckets, save modes and the
+ * <p>Only the reader and the writer of a single file differ from Spark's. Partitions, buckets, save modes and the
  * commit protocol are inherited.
  */
-public final class RaggedParquetFileFormat extends ParquetFileFormat {
+public final class RaggedParquetFileFormat extends ListReadingFormat {
   private static final long serialVersionUID = 1L;
 
   @Override
