@@ -18,7 +18,7 @@ import picocli.CommandLine.ScopeType;
 @Command(
     name = "spark-ragged",
     description = "Runs ragged tensor functions over files, on Spark.",
-    subcommands = {Transform.class, AggregateGradients.class},
+    subcommands = {Transform.class, Sequences.class, AggregateGradients.class},
     synopsisSubcommandLabel = "COMMAND",
     mixinStandardHelpOptions = true,
     versionProvider = Main.Version.class,

@@ -1,5 +1,7 @@
 package io.sparkragged.kernels.internal.aggregate;
 
+import java.util.Arrays;
+
 import io.sparkragged.kernels.internal.build.BadRow;
 import io.sparkragged.kernels.internal.build.Batch;
 import java.nio.ByteBuffer;
@@ -11,16 +13,17 @@ final class States {
   private States() {}
 
   static byte[] write(long bytes, Consumer<ByteBuffer> writer) {
-    if (bytes > Batch.MAX_ROW_BYTES) {
+    check(bytes); byte[] state = new byte[(int) bytes]; writer.accept(open(state)); return state; }
+
+/** Returns a copy with room for {@code needed} bytes, and to grow further. */
+static byte[] grow(byte[] state, long needed) { check(needed); return Arrays.copyOf(state, (int) Math.min(Batch.MAX_ROW_BYTES, Math.max(needed, 2L * state.length))); }
+
+private static void check(long bytes) { if (bytes > Batch.MAX_ROW_BYTES) {
       throw new BadRow(
           "one group's running result takes "
               + bytes
               + " bytes, but a row can hold only "
-              + Batch.MAX_ROW_BYTES);
-    }
-    byte[] state = new byte[(int) bytes];
-    writer.accept(open(state));
-    return state;
+              + Batch.MAX_ROW_BYTES); }
   }
 
   static ByteBuffer open(byte[] state) {

@@ -145,7 +145,7 @@ public final class Batch {
     }
   }
 
-  void charge(long moreBytes) {
+  public void charge(long moreBytes) {
     bytes += moreBytes;
   }
 

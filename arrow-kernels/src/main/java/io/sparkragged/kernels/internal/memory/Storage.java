@@ -53,7 +53,9 @@ public final class Storage {
     return width;
   }
 
-  public Storage child(int ordinal) {
+  public int childCount() { return children.length; }
+
+public Storage child(int ordinal) {
     return children[ordinal];
   }
 

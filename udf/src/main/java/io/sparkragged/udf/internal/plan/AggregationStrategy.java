@@ -1,5 +1,7 @@
 package io.sparkragged.udf.internal.plan;
 
+import io.sparkragged.udf.internal.function.Orderings;
+
 import org.apache.spark.sql.catalyst.expressions.SessionWindow;
 
 import io.sparkragged.udf.internal.Scala;
@@ -64,7 +66,7 @@ final class AggregationStrategy extends SparkStrategy {
   }
 
 /** Session windows that overlap, and strings under a collation, are one group in spite of their bytes. */
-private static boolean groupsByBytes(NamedExpression key) { return !key.metadata().contains(SessionWindow.marker()) && !((Expression) key).dataType().existsRecursively(part -> part instanceof StringType && !part.equals(DataTypes.StringType)); }
+private static boolean groupsByBytes(NamedExpression key) { return !key.metadata().contains(SessionWindow.marker()) && !Orderings.isCollated(((Expression) key).dataType()); }
 
   /** Gives -0.0 the bytes of 0.0, and all NaNs the same. */
   private static NamedExpression normalized(NamedExpression key) {

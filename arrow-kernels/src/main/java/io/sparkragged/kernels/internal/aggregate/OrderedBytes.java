@@ -1,0 +1,116 @@
+package io.sparkragged.kernels.internal.aggregate;
+
+import io.sparkragged.kernels.internal.memory.Bits;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+import java.nio.ByteOrder;
+import io.sparkragged.kernels.internal.memory.Column;
+import io.sparkragged.kernels.internal.memory.Memory;
+
+/**
+ * Writes values of any type as bytes that compare, unsigned, as the values do in SQL: NULL first,
+ * NaN last, lists and structs by their first difference. No value's bytes begin another's, so values
+ * can be joined. {@link OrderedBytesReader} reads them back.
+ */
+final class OrderedBytes {
+  /** Ends a list, and with a second one a string. */
+  static final byte END = 0;
+
+  static final byte NULL = 1;
+  static final byte VALUE = 2;
+
+  /** Follows a zero byte that belongs to a string. */
+  static final byte ESCAPE = -1;
+
+  static final VarHandle WORDS = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.BIG_ENDIAN);
+
+  private byte[] bytes = new byte[32];
+  private int size;
+
+  byte[] bytes() {
+    return bytes;
+  }
+
+  int size() {
+    return size;
+  }
+
+  /** Starts again, after {@code header} bytes that are the caller's. */
+  void clear(int header) {
+    size = header;
+  }
+
+  /** With {@code keepsNegativeZero}, -0.0 comes before 0.0 and is not its equal. */
+  void append(Column column, int index, boolean keepsNegativeZero) {
+    boolean isNull = column.isNull(index);
+    put(isNull ? NULL : VALUE);
+    if (isNull) {
+      return;
+    }
+    switch (column.layout()) {
+      case BITS -> put((byte) (Bits.get(column.dataAddress(), index) ? 1 : 0));
+      case FIXED_WIDTH -> appendNumber(column, index, keepsNegativeZero);
+      case VARIABLE_WIDTH -> appendString(column, index);
+      case LIST -> {
+        for (int element = column.start(index); element < column.end(index); element++) {
+          append(column.elements(), element, keepsNegativeZero);
+        }
+        put(END);
+      }
+      default -> {
+        for (int field = 0; field < column.childCount(); field++) {
+          append(column.child(field), index, keepsNegativeZero);
+        }
+      }
+    }
+  }
+
+  /** Makes the bits of a float, at the top of a word, order as a signed integer; and undoes that. */
+  static long flipNegative(long bits) {
+    return bits ^ ((bits >> 63) >>> 1);
+  }
+
+  private void appendNumber(Column column, int index, boolean keepsNegativeZero) {
+    int width = column.width();
+    if (column.holdsFloatingPoint()) {
+      double number = keepsNegativeZero ? column.number(index) : column.number(index) + 0.0;
+      long bits = width == Float.BYTES ? (long) Float.floatToIntBits((float) number) << Integer.SIZE : Double.doubleToLongBits(number);
+      putWord(flipNegative(bits) ^ Long.MIN_VALUE, width);
+    } else if (width <= Long.BYTES) {
+      putWord((column.integer(index) << (Long.SIZE - Byte.SIZE * width)) ^ Long.MIN_VALUE, width);
+    } else {
+      long address = column.dataAddress() + (long) width * index;
+      for (int offset = width - Long.BYTES; offset >= 0; offset -= Long.BYTES) {
+        putWord(Memory.getLong(address + offset) ^ (offset == width - Long.BYTES ? Long.MIN_VALUE : 0), Long.BYTES);
+      }
+    }
+  }
+
+  private void appendString(Column column, int index) {
+    for (int position = column.start(index); position < column.end(index); position++) {
+      byte next = Memory.getByte(column.dataAddress() + position);
+      put(next);
+      if (next == END) {
+        put(ESCAPE);
+      }
+    }
+    putWord(END, 2);
+  }
+
+  private void put(byte value) {
+    makeRoom();
+    bytes[size++] = value;
+  }
+
+  private void putWord(long word, int topBytes) {
+    makeRoom();
+    WORDS.set(bytes, size, word);
+    size += topBytes;
+  }
+
+  private void makeRoom() {
+    if (size + Long.BYTES > bytes.length) {
+      bytes = States.grow(bytes, (long) size + Long.BYTES);
+    }
+  }
+}

@@ -1,0 +1,70 @@
+package io.sparkragged.internal.frame;
+
+import java.util.ArrayList;
+import org.apache.spark.sql.Dataset;
+import java.util.stream.IntStream;
+import java.util.List;
+import java.util.OptionalInt;
+import org.apache.spark.sql.Row;
+
+import static org.apache.spark.sql.functions.call_function;
+import static org.apache.spark.sql.functions.col;
+import static org.apache.spark.sql.functions.lit;
+import static org.apache.spark.sql.functions.struct;
+
+import org.apache.spark.sql.Column;
+import org.apache.spark.sql.functions;
+
+/**
+ * Events that are to become one row of lists for each key. The lists name columns of {@code events}.
+ */
+public record EventLog(Dataset<Row> events, List<String> keys, List<String> order, List<String> collected) {
+  private static final String SEQUENCE = "sequence";
+
+  /** Counts the events in which any part of the key is NULL. */
+  public long countNullKeys() {
+    return events.where(hasNullKey()).count();
+  }
+
+  public EventLog withoutNullKeys() {
+    return new EventLog(events.where(functions.not(hasNullKey())), keys, order, collected);
+  }
+
+  /** Returns the keys, and a list for each collected column under its name. */
+  public Dataset<Row> sequences(OptionalInt maxLength) {
+    // Collected together, the columns stay aligned whatever ties and NULLs they hold.
+    List<Column> arguments = new ArrayList<>(List.of(together(collected), together(order)));
+    maxLength.ifPresent(length -> arguments.add(lit(length)));
+    List<Column> fields = new ArrayList<>();
+    for (int i = 0; i < keys.size(); i++) {
+      fields.add(col(numbered(i)).as(keys.get(i)));
+    }
+    for (int i = 0; i < collected.size(); i++) {
+      fields.add((collected.size() == 1 ? col(SEQUENCE) : col(SEQUENCE).getField(numbered(i))).as(collected.get(i)));
+    }
+    return events
+        .groupBy(renumbered(keys))
+        .agg(call_function("collect_sequence", arguments.toArray(Column[]::new)).as(SEQUENCE))
+        .select(fields.toArray(Column[]::new));
+  }
+
+  private Column hasNullKey() {
+    return keys.stream().map(key -> named(key).isNull()).reduce(Column::or).orElseThrow();
+  }
+
+  private static Column together(List<String> names) {
+    return names.size() == 1 ? named(names.get(0)) : struct(renumbered(names));
+  }
+
+  private static Column[] renumbered(List<String> names) {
+    return IntStream.range(0, names.size()).mapToObj(i -> named(names.get(i)).as(numbered(i))).toArray(Column[]::new);
+  }
+
+  private static Column named(String name) {
+    return col(TypedColumn.quote(name));
+  }
+
+  private static String numbered(int position) {
+    return "_" + position;
+  }
+}

@@ -1,0 +1,103 @@
+package io.sparkragged.internal.job;
+
+import java.util.ArrayList;
+import org.apache.spark.sql.Dataset;
+import io.sparkragged.internal.frame.EventLog;
+import java.util.HashSet;
+import java.io.IOException;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import java.util.OptionalInt;
+import org.apache.spark.sql.Row;
+import java.util.Set;
+import java.util.stream.Stream;
+
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+/** Turns a log of events into one row of ordered lists for each key. */
+@Command(
+    name = "sequences",
+    description = "Collects each key's events into lists, in order.",
+    mixinStandardHelpOptions = true,
+    versionProvider = Main.Version.class,
+    sortOptions = false,
+    abbreviateSynopsis = true,
+    separator = " ",
+    footerHeading = "%nExamples:%n",
+    footer = {
+      "  Write each user's last 50 items, padded, with a mask:",
+      "    spark-ragged sequences --input events.csv --output out \\",
+      "      --key user --order-by time --collect item --max-length 50 \\",
+      "      --with 'mask=sequence_mask(size(item), 50)' \\",
+      "      --with 'item=pad_sequence(item, 50, 0)'",
+      "",
+      "Exit status: 0 done, 1 bad data or a failed run, 2 a wrong call."
+    })
+final class Sequences implements Job {
+  @Mixin final Input input = new Input();
+
+  @Option(names = "--key", required = true, paramLabel = "K,K", order = 15, description = "The columns that tell whose event a row is.")
+  List<String> keys = new ArrayList<>();
+
+  @Option(names = "--order-by", required = true, paramLabel = "T,T", order = 16, description = "The columns that order the events. Ties go by the collected values.")
+  List<String> order = new ArrayList<>();
+
+  @Option(names = "--collect", required = true, paramLabel = "A,B", order = 17, description = "The columns that become lists.")
+  List<String> collected = new ArrayList<>();
+
+  @Option(names = "--max-length", paramLabel = "N", order = 18, description = "Keep only the last N events of each key.")
+  @Nullable Integer maxLength;
+
+  @Option(names = "--keep-null-keys", order = 19, description = "Treat NULL as a key. Default: such rows are left out and counted.")
+  boolean keepNullKeys;
+
+  @Mixin final NewColumns newColumns = new NewColumns();
+  @Mixin final Output output = new Output();
+
+  @Override
+  public String run(JobContext context) throws IOException {
+    if (maxLength != null && maxLength < 0) {
+      throw new WrongCallException("--max-length is " + maxLength + " but must be at least 0");
+    }
+    Destination destination = output.prepare(context, input);
+    EventLog log = eventLog(input.read(context));
+    // Built once before any pass over the data, so that a wrong call fails at once.
+    Dataset<Row> sequences = collect(log);
+    long leftOut = keepNullKeys ? 0 : log.countNullKeys();
+    if (leftOut > 0) {
+      sequences = collect(log.withoutNullKeys());
+      context.err().println("Left out " + leftOut + (leftOut == 1 ? " row" : " rows") + " with a NULL key; --keep-null-keys keeps such rows.");
+    }
+    if (destination instanceof Preview) {
+      sequences = sequences.orderBy(ColumnNames.columns("--key", log.keys(), sequences.schema()));
+    }
+    return destination.receive(newColumns.addTo(sequences));
+  }
+
+  private EventLog eventLog(Dataset<Row> events) {
+    EventLog log =
+        new EventLog(
+            events,
+            ColumnNames.names("--key", keys, events.schema()),
+            ColumnNames.names("--order-by", order, events.schema()),
+            ColumnNames.names("--collect", collected, events.schema()));
+    Set<String> seen = new HashSet<>();
+    for (String name : Stream.concat(log.keys().stream(), log.collected().stream()).toList()) {
+      if (!seen.add(name)) {
+        throw new WrongCallException("--key and --collect name the column '" + name + "' twice, but the result can hold it only once");
+      }
+    }
+    return log;
+  }
+
+  private Dataset<Row> collect(EventLog log) {
+    try {
+      return log.sequences(maxLength == null ? OptionalInt.empty() : OptionalInt.of(maxLength));
+    } catch (Exception failure) {
+      // Only analysis has run, so the columns' types are at fault and not the data.
+      throw new WrongCallException("--key, --order-by or --collect", failure);
+    }
+  }
+}

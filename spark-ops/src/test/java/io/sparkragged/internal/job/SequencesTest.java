@@ -1,0 +1,62 @@
+package io.sparkragged.internal.job;
+
+import org.junit.jupiter.api.BeforeEach;
+import org.apache.spark.sql.Dataset;
+import org.junit.jupiter.api.extension.ExtendWith;
+import io.sparkragged.testkit.LocalSpark;
+import java.nio.file.Path;
+import io.sparkragged.support.Results;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.SparkSession;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.Test;
+import static org.assertj.core.api.Assertions.assertThat;
+
+@ExtendWith(LocalSpark.class)
+class SequencesTest {
+  @TempDir Path folder;
+  private Path events;
+
+  @BeforeEach
+  void writeEvents(SparkSession spark) {
+    events = folder.resolve("events.parquet");
+    spark
+        .sql(
+            """
+            SELECT * FROM VALUES ('a', 3, 'z', 1), ('a', 1, NULL, 2), (NULL, 1, 'n', 3), ('b', 2, 'y', NULL),
+                                 ('a', 3, 'x', 5), (NULL, 0, 'm', 6) AS t(`user id`, `at.time`, sequence, _0)
+            """)
+        .write()
+        .parquet(events.toString());
+  }
+
+  private Run run(SparkSession spark, Object... more) {
+    Stream<Object> call = Stream.of("sequences", "--input", events, "--key", "USER ID", "--order-by", "at.time");
+    return Run.of(spark, Stream.concat(call, Stream.of(more)).toArray());
+  }
+
+  @Test
+  void keepsColumnsAlignedAndCountsNullKeys(SparkSession spark) {
+    Path output = folder.resolve("out");
+    Run run = run(spark, "--collect", "sequence,_0", "--with", "n=size(sequence)", "--output", output).assertSucceeded();
+    Dataset<Row> written = spark.read().parquet(output.toString());
+    assertThat(written.columns()).containsExactly("user id", "sequence", "_0", "n");
+    assertThat(Results.of(written)).containsExactlyInAnyOrder("'a', [NULL, 'x', 'z'], [2, 5, 1], 3", "'b', ['y'], [NULL], 1");
+    assertThat(run.remarks()).contains("2 rows with a NULL key");
+  }
+
+  @Test
+  void keepsNullKeysAndTheLastEventsOnRequest(SparkSession spark) {
+    Run run = run(spark, "--collect", "sequence", "--max-length", 1, "--keep-null-keys").assertSucceeded();
+    assertThat(run.out()).containsSubsequence("NULL|", "[n]", "a|", "[z]", "b|", "[y]");
+    assertThat(run.remarks()).doesNotContain("NULL key");
+  }
+
+  @Test
+  void wrongCalls(SparkSession spark) {
+    assertThat(run(spark, "--collect", "user id").status()).isEqualTo(2);
+    assertThat(run(spark, "--collect", "missing").status()).isEqualTo(2);
+    assertThat(run(spark, "--collect", "_0", "--max-length", -1).status()).isEqualTo(2);
+  }
+}
