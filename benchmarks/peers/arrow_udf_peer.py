@@ -62,9 +62,12 @@ def main() -> None:
     os.environ.pop("CLASSPATH", None)
     os.environ.update(PYSPARK_PYTHON=sys.executable, PYTHONPATH=str(Path(__file__).resolve().parent))
     spark = (
-        SparkSession.builder.master(f"local[{THREADS}]")
+        SparkSession.builder.master(f"local[{THREADS},4]")
         .config("spark.driver.memory", "4g")
         .config("spark.ui.enabled", False)
+        # A Python worker can stall with its last batch unsent; the task is then tried again.
+        .config("spark.python.worker.idleTimeoutSeconds", 15)
+        .config("spark.python.worker.killOnIdleTimeout", True)
         .getOrCreate()
     )
     serve(

@@ -9,15 +9,11 @@ import org.apache.parquet.compression.CompressionCodecFactory;
 import org.apache.parquet.hadoop.metadata.CompressionCodecName;
 import org.apache.parquet.hadoop.util.HadoopCodecs;
 
-/**
- * Parquet's codecs, but for Snappy the decompressor that Spark ships for ORC. On numbers, whose
- * matches are a few bytes long, it is faster than the native one.
- */
+/** Parquet's codecs, but with {@link SnappyPages} for Snappy. */
 final class Codecs implements CompressionCodecFactory {
   private final CompressionCodecFactory standard;
 
-  private final SnappyDecompressor snappy = new SnappyDecompressor();
-  private byte[] page = new byte[0];
+  private final SnappyPages snappy = new SnappyPages();
 
   Codecs(Configuration hadoop) {
     standard = HadoopCodecs.newFactory(hadoop, 0);
@@ -37,8 +33,8 @@ final class Codecs implements CompressionCodecFactory {
     }
     return new BytesInputDecompressor() {
       @Override
-      public BytesInput decompress(BytesInput input, int size) throws IOException {
-        return size == 0 ? BytesInput.empty() : uncompress(input, size);
+      @SuppressWarnings("deprecation") public BytesInput decompress(BytesInput input, int size) throws IOException {
+        return size == 0 ? BytesInput.empty() : BytesInput.from(snappy.uncompress(input.toByteBuffer().duplicate(), size), 0, size);
       }
 
       @Override
@@ -52,28 +48,6 @@ final class Codecs implements CompressionCodecFactory {
     };
   }
 
-  @SuppressWarnings("deprecation")
-  private BytesInput uncompress(BytesInput input, int size) throws IOException {
-    ByteBuffer source = input.toByteBuffer();
-    if (!source.hasArray()) {
-      source = ByteBuffer.allocate(source.remaining()).put(source).flip();
-    }
-    if (page.length < size) {
-      page = new byte[size];
-    }
-    int actual =
-        snappy.decompress(
-            source.array(),
-            source.arrayOffset() + source.position(),
-            source.remaining(),
-            page,
-            0,
-            page.length);
-    if (actual != size) {
-      throw new IOException("a page holds " + actual + " bytes but its header says " + size);
-    }
-    return BytesInput.from(page, 0, size);
-  }
 
   @Override
   public void release() {
