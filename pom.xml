@@ -266,6 +266,8 @@
       <id>lint</id>
       <properties>
         <classes.folder>lint</classes.folder>
+        <!-- -Dlint.strict=false lists the warnings of every module in one run. -->
+        <lint.strict>true</lint.strict>
         <error-prone>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode</error-prone>
       </properties>
       <build>
@@ -273,7 +275,7 @@
           <plugin>
             <artifactId>maven-compiler-plugin</artifactId>
             <configuration>
-              <failOnWarning>true</failOnWarning>
+              <failOnWarning>${lint.strict}</failOnWarning>
               <annotationProcessorPaths combine.children="append">
                 <path>
                   <groupId>com.google.errorprone</groupId>

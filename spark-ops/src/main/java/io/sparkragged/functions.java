@@ -735,4 +735,19 @@ public final class functions {
   public static Column slices_agg(Column s, Reduction op) {
     return call_function("slices_agg", s, lit(op.sqlName()));
   }
+
+  /** A group's values in the order of their keys, and only the last {@code max_length} of them. */
+  public static Column collect_sequence(Column value, Column orderKey) {
+    return call_function("collect_sequence", value, orderKey);
+  }
+
+  /** A group's values in the order of their keys, and only the last {@code max_length} of them. */
+  public static Column collect_sequence(Column value, Column orderKey, Column maxLength) {
+    return call_function("collect_sequence", value, orderKey, maxLength);
+  }
+
+  /** A group's values in the order of their keys, and only the last {@code max_length} of them. */
+  public static Column collect_sequence(Column value, Column orderKey, int maxLength) {
+    return call_function("collect_sequence", value, orderKey, lit(maxLength));
+  }
 }

@@ -37,11 +37,21 @@ record Inputs(SparkSession spark) {
   }
 
   /** A log in no order, in which the key 0 has a quarter of the events. */
-String events(long rows, int perKey) { return cached("events-" + rows, () -> spark.range(0, rows, 1, FILES).selectExpr(
- "if(pmod(hash(id), 4) = 0, 0, 1 + pmod(xxhash64(id), %d)) AS id".formatted(Math.max(1, rows * 3 / 4 / perKey)),
- "timestamp_seconds(1700000000 + pmod(xxhash64(id, 1), 30000000)) AS time", "pmod(xxhash64(id, 2), 1000000) AS item").write()); }
+  String events(long rows, int perKey) {
+    return cached(
+        "events-" + rows,
+        () ->
+            spark
+                .range(0, rows, 1, FILES)
+                .selectExpr(
+                    "if(pmod(hash(id), 4) = 0, 0, 1 + pmod(xxhash64(id), %d)) AS id"
+                        .formatted(Math.max(1, rows * 3 / 4 / perKey)),
+                    "timestamp_seconds(1700000000 + pmod(xxhash64(id, 1), 30000000)) AS time",
+                    "pmod(xxhash64(id, 2), 1000000) AS item")
+                .write());
+  }
 
-private static String cached(String name, Supplier<DataFrameWriter<Row>> writer) {
+  private static String cached(String name, Supplier<DataFrameWriter<Row>> writer) {
     Path folder = CACHE.resolve(name);
     if (!Files.exists(folder.resolve("_SUCCESS"))) {
       writer.get().mode("overwrite").option("compression", "snappy").parquet(folder.toString());

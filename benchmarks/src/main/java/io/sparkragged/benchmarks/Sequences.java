@@ -1,20 +1,21 @@
 package io.sparkragged.benchmarks;
 
-import org.apache.spark.sql.Dataset;
+import static org.apache.spark.sql.functions.expr;
+
 import io.sparkragged.internal.frame.EventLog;
 import java.util.List;
 import java.util.OptionalInt;
+import java.util.function.UnaryOperator;
+import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
-import java.util.function.UnaryOperator;
-
-import static org.apache.spark.sql.functions.expr;
-
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
 /** The work of the {@code sequences} job: each key's last 50 items, Parquet to Parquet. */
-@Command(name = "sequences", description = "Times collecting the last events of each key, one of them hot.")
+@Command(
+    name = "sequences",
+    description = "Times collecting the last events of each key, one of them hot.")
 final class Sequences extends SparkLevel {
   private static final int MAX_LENGTH = 50;
   private static final int EVENTS_PER_KEY = 100;
@@ -34,27 +35,55 @@ final class Sequences extends SparkLevel {
         "sequences",
         () ->
             List.of(
-                job(Contender.LIBRARY, "collect_sequence", "ragged-parquet", Sequences::ours, input, spark),
-                job(Contender.BUILT_IN, "row_number, collect_list, sort_array", "parquet", Sequences::byWindow, input, spark)));
+                job(
+                    Contender.LIBRARY,
+                    "collect_sequence",
+                    "ragged-parquet",
+                    Sequences::ours,
+                    input,
+                    spark),
+                job(
+                    Contender.BUILT_IN,
+                    "row_number, collect_list, sort_array",
+                    "parquet",
+                    Sequences::byWindow,
+                    input,
+                    spark)));
   }
 
   private static Dataset<Row> ours(Dataset<Row> events) {
     EventLog log = new EventLog(events, List.of("id"), List.of("time"), List.of("item"));
-    return (log.countNullKeys() == 0 ? log : log.withoutNullKeys()).sequences(OptionalInt.of(MAX_LENGTH));
+    return (log.countNullKeys() == 0 ? log : log.withoutNullKeys())
+        .sequences(OptionalInt.of(MAX_LENGTH));
   }
 
   /** Spark applies the limit before the shuffle too, so the hot key is never held whole. */
   private static Dataset<Row> byWindow(Dataset<Row> events) {
     return events
         .where("id IS NOT NULL")
-        .withColumn("age", expr("row_number() OVER (PARTITION BY id ORDER BY time DESC, item DESC)"))
+        .withColumn(
+            "age", expr("row_number() OVER (PARTITION BY id ORDER BY time DESC, item DESC)"))
         .where("age <= " + MAX_LENGTH)
         .groupBy("id")
         .agg(expr("sort_array(collect_list(struct(time, item))).item"));
   }
 
-  private static Contender job(String tool, String spelling, String format, UnaryOperator<Dataset<Row>> query, String input, SparkSession spark) {
-    Runnable job = () -> query.apply(spark.read().parquet(input)).toDF("id", "result").write().format(format).mode("append").save(Output.FOLDER);
+  private static Contender job(
+      String tool,
+      String spelling,
+      String format,
+      UnaryOperator<Dataset<Row>> query,
+      String input,
+      SparkSession spark) {
+    Runnable job =
+        () ->
+            query
+                .apply(spark.read().parquet(input))
+                .toDF("id", "result")
+                .write()
+                .format(format)
+                .mode("append")
+                .save(Output.FOLDER);
     return new JobContender(tool, spelling, () -> Contender.millisecondsOf(job), spark);
   }
 }

@@ -35,7 +35,7 @@ class ConformanceTest {
           """
           pad_sequence truncate_sequence sequence_mask strip_padding sliding_windows hash_bucket
           row_lengths row_splits value_rowids from_row_lengths from_row_splits from_value_rowids
-          
+
           """
               .split("\\s+"));
 

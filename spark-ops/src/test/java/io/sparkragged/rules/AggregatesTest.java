@@ -89,8 +89,10 @@ class AggregatesTest {
         "5",
         "7",
         "9");
-    table.assertQueryGives("SELECT segment_agg(id, 'sum') FROM t GROUP BY id % 1, session_window(timestamp_seconds(3 * id), '5 seconds')", "15");
-table.assertQueryGives("SELECT segment_agg(DISTINCT id % 3, 'sum') FROM t", "3");
+    table.assertQueryGives(
+        "SELECT segment_agg(id, 'sum') FROM t GROUP BY id % 1, session_window(timestamp_seconds(3 * id), '5 seconds')",
+        "15");
+    table.assertQueryGives("SELECT segment_agg(DISTINCT id % 3, 'sum') FROM t", "3");
     table.assertQueryGives(
         "SELECT segment_agg(id, 'sum') s FROM t GROUP BY ROLLUP(id % 2) ORDER BY s",
         "6", "9", "15");

@@ -1,17 +1,18 @@
 package io.sparkragged.rules;
 
-import java.util.ArrayList;
-import org.apache.spark.sql.Dataset;
-import org.junit.jupiter.api.extension.ExtendWith;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import io.sparkragged.support.Failures;
-import java.util.List;
-import io.sparkragged.testkit.LocalSpark;
 import io.sparkragged.support.Plans;
 import io.sparkragged.support.Results;
+import io.sparkragged.testkit.LocalSpark;
+import java.util.ArrayList;
+import java.util.List;
+import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
+import org.junit.jupiter.api.extension.ExtendWith;
 
 /** {@code collect_sequence} against Spark's own sort of structs. */
 @ExtendWith(LocalSpark.class)
@@ -39,13 +40,16 @@ class CollectSequenceTest {
     for (int i = 0; i < VALUES.size(); i++) {
       String value = VALUES.get(i).replace("X", "v");
       String key = VALUES.get((i + 3) % VALUES.size()).replace("X", "o");
-      String all = "sort_array(collect_list(named_struct('k', %s, 'v', %s))).v".formatted(key, value);
+      String all =
+          "sort_array(collect_list(named_struct('k', %s, 'v', %s))).v".formatted(key, value);
       ours.add("collect_sequence(%s, %s), collect_sequence(%1$s, %2$s, 9)".formatted(value, key));
       sorted.add("%s, slice(%1$s, -least(int(count(*)), 9), 9)".formatted(all));
     }
     spark
         .range(0, 400, 1, 3)
-        .selectExpr("if(id < 3, 9, id % 3) AS k", "nullif(hash(id) % 6, 5) AS v", "nullif(hash(id, 1) % 6, 5) AS o")
+        .selectExpr(
+            "if(id < 3, 9, id % 3) AS k",
+            "nullif(hash(id) % 6, 5) AS v", "nullif(hash(id, 1) % 6, 5) AS o")
         .createOrReplaceTempView("events");
     String query = "SELECT %s FROM events GROUP BY k ORDER BY k";
     List<String> expected = Results.of(spark.sql(query.formatted(String.join(", ", sorted))));
@@ -59,18 +63,30 @@ class CollectSequenceTest {
 
   @Test
   void aHotKeyHoldsOnlyItsLastValues(SparkSession spark) {
-    Dataset<Row> query = spark.sql("SELECT collect_sequence(repeat('x', int(id % 3)), id, 2) FROM range(0, 500000, 1, 1)");
+    Dataset<Row> query =
+        spark.sql(
+            "SELECT collect_sequence(repeat('x', int(id % 3)), id, 2) FROM range(0, 500000, 1, 1)");
     assertThat(Results.of(query)).containsExactly("['', 'x']");
     assertThat(Plans.batchOperators(query))
         .hasSize(2)
-        .allSatisfy(node -> assertThat(node.metrics().apply("peakMemory").value()).isBetween(1L, 200_000L));
+        .allSatisfy(
+            node -> assertThat(node.metrics().apply("peakMemory").value()).isBetween(1L, 200_000L));
   }
 
   @Test
   void edgesAndWrongCalls(SparkSession spark) {
-    assertThat(Results.of(spark.sql("SELECT collect_sequence(id, id, 0), collect_sequence(id, id) FILTER (WHERE id > 9), collect_sequence(-0d, 1, 1) FROM range(3)")))
+    assertThat(
+            Results.of(
+                spark.sql(
+                    "SELECT collect_sequence(id, id, 0), collect_sequence(id, id) FILTER (WHERE id > 9), collect_sequence(-0d, 1, 1) FROM range(3)")))
         .containsExactly("[], [], [-0.0]");
-    Failures.assertFails("a map", () -> spark.sql("SELECT collect_sequence(map(1, 2), 1)"), List.of("collect_sequence", "map", "order"));
-    Failures.assertFails("a length", () -> spark.sql("SELECT collect_sequence(1, 1, -7)"), List.of("collect_sequence", "-7"));
+    Failures.assertFails(
+        "a map",
+        () -> spark.sql("SELECT collect_sequence(map(1, 2), 1)"),
+        List.of("collect_sequence", "map", "order"));
+    Failures.assertFails(
+        "a length",
+        () -> spark.sql("SELECT collect_sequence(1, 1, -7)"),
+        List.of("collect_sequence", "-7"));
   }
 }

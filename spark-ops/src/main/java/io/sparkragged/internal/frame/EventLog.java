@@ -1,24 +1,25 @@
 package io.sparkragged.internal.frame;
 
-import java.util.ArrayList;
-import org.apache.spark.sql.Dataset;
-import java.util.stream.IntStream;
-import java.util.List;
-import java.util.OptionalInt;
-import org.apache.spark.sql.Row;
-
 import static org.apache.spark.sql.functions.call_function;
 import static org.apache.spark.sql.functions.col;
 import static org.apache.spark.sql.functions.lit;
 import static org.apache.spark.sql.functions.struct;
 
+import java.util.ArrayList;
+import java.util.List;
+import java.util.OptionalInt;
+import java.util.stream.IntStream;
 import org.apache.spark.sql.Column;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
 import org.apache.spark.sql.functions;
 
 /**
- * Events that are to become one row of lists for each key. The lists name columns of {@code events}.
+ * Events that are to become one row of lists for each key. The lists name columns of {@code
+ * events}.
  */
-public record EventLog(Dataset<Row> events, List<String> keys, List<String> order, List<String> collected) {
+public record EventLog(
+    Dataset<Row> events, List<String> keys, List<String> order, List<String> collected) {
   private static final String SEQUENCE = "sequence";
 
   /** Counts the events in which any part of the key is NULL. */
@@ -40,7 +41,9 @@ public record EventLog(Dataset<Row> events, List<String> keys, List<String> orde
       fields.add(col(numbered(i)).as(keys.get(i)));
     }
     for (int i = 0; i < collected.size(); i++) {
-      fields.add((collected.size() == 1 ? col(SEQUENCE) : col(SEQUENCE).getField(numbered(i))).as(collected.get(i)));
+      fields.add(
+          (collected.size() == 1 ? col(SEQUENCE) : col(SEQUENCE).getField(numbered(i)))
+              .as(collected.get(i)));
     }
     return events
         .groupBy(renumbered(keys))
@@ -57,7 +60,9 @@ public record EventLog(Dataset<Row> events, List<String> keys, List<String> orde
   }
 
   private static Column[] renumbered(List<String> names) {
-    return IntStream.range(0, names.size()).mapToObj(i -> named(names.get(i)).as(numbered(i))).toArray(Column[]::new);
+    return IntStream.range(0, names.size())
+        .mapToObj(i -> named(names.get(i)).as(numbered(i)))
+        .toArray(Column[]::new);
   }
 
   private static Column named(String name) {

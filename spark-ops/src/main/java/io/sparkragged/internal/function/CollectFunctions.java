@@ -1,26 +1,28 @@
 package io.sparkragged.internal.function;
 
-import io.sparkragged.udf.internal.function.AggregateBinding;
-import io.sparkragged.udf.internal.function.Arguments;
-import io.sparkragged.udf.internal.function.FunctionDefinition;
-import java.util.List;
-import io.sparkragged.udf.internal.function.Orderings;
-import io.sparkragged.udf.internal.function.Parameter;
-import io.sparkragged.kernels.internal.aggregate.SequenceAccumulator;
-import io.sparkragged.udf.internal.function.Types;
-import io.sparkragged.udf.internal.function.WrongCall;
-
 import static io.sparkragged.udf.internal.function.Parameter.Kind.INTEGER_OPTION;
 import static io.sparkragged.udf.internal.function.Parameter.column;
 
+import io.sparkragged.kernels.internal.aggregate.SequenceAccumulator;
+import io.sparkragged.udf.internal.function.AggregateBinding;
+import io.sparkragged.udf.internal.function.Arguments;
+import io.sparkragged.udf.internal.function.FunctionDefinition;
 import io.sparkragged.udf.internal.function.FunctionDefinition.Example;
+import io.sparkragged.udf.internal.function.Orderings;
+import io.sparkragged.udf.internal.function.Parameter;
+import io.sparkragged.udf.internal.function.Types;
+import io.sparkragged.udf.internal.function.WrongCall;
+import java.util.List;
 
 /** Defines the aggregate that turns events into sequences. */
 final class CollectFunctions {
   private static final FunctionDefinition COLLECT_SEQUENCE =
       FunctionDefinition.aggregate(
           "collect_sequence",
-          List.of(column("value"), column("order_key"), Parameter.of(INTEGER_OPTION, "max_length").optional()),
+          List.of(
+              column("value"),
+              column("order_key"),
+              Parameter.of(INTEGER_OPTION, "max_length").optional()),
           """
           A group's values in the order of their keys, and only the last `max_length` of them.
 
@@ -31,7 +33,10 @@ final class CollectFunctions {
           `max_length` is a constant. No more values than that are held for a group, however many
           rows it has.
           """,
-          List.of(new Example("collect_sequence(item, time, 2) FROM VALUES ('c', 30), ('a', 10), ('b', 20) AS t(item, time)", "[b, c]")),
+          List.of(
+              new Example(
+                  "collect_sequence(item, time, 2) FROM VALUES ('c', 30), ('a', 10), ('b', 20) AS t(item, time)",
+                  "[b, c]")),
           CollectFunctions::bind);
 
   static final List<FunctionDefinition> ALL = List.of(COLLECT_SEQUENCE);
@@ -47,10 +52,12 @@ final class CollectFunctions {
     if (Orderings.isCollated(arguments.type("order_key"))) {
       throw arguments.wrongType("order_key", "without a collation; add COLLATE UTF8_BINARY");
     }
-    int maxLength = arguments.isGiven("max_length") ? arguments.integerOption("max_length") : Integer.MAX_VALUE;
+    int maxLength =
+        arguments.isGiven("max_length") ? arguments.integerOption("max_length") : Integer.MAX_VALUE;
     if (maxLength < 0) {
       throw new WrongCall("max_length is " + maxLength + " but must be at least 0");
     }
-    return new AggregateBinding(Types.nest(arguments.type("value"), 1), () -> new SequenceAccumulator(maxLength));
+    return new AggregateBinding(
+        Types.nest(arguments.type("value"), 1), () -> new SequenceAccumulator(maxLength));
   }
 }

@@ -14,7 +14,8 @@ public final class FunctionCatalog {
           new Section("Segment reductions", SegmentFunctions.ALL),
           new Section("IndexedSlices", SlicesFunctions.ALL),
           new Section("Converting IndexedSlices", SlicesConversions.ALL),
-          new Section("Aggregating gradients", AggregateFunctions.ALL), new Section("Collecting sequences", CollectFunctions.ALL));
+          new Section("Aggregating gradients", AggregateFunctions.ALL),
+          new Section("Collecting sequences", CollectFunctions.ALL));
 
   /** Functions that belong together. */
   public record Section(String title, List<FunctionDefinition> functions) {}

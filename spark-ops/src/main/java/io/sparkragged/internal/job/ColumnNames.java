@@ -22,10 +22,13 @@ final class ColumnNames {
 
   /** The columns in an option's comma-separated lists. */
   static Column[] columns(String option, List<String> lists, StructType schema) {
-return names(option, lists, schema).stream().map(name -> col(TypedColumn.quote(name))).toArray(Column[]::new); }
+    return names(option, lists, schema).stream()
+        .map(name -> col(TypedColumn.quote(name)))
+        .toArray(Column[]::new);
+  }
 
-/** The schema's spelling of each of those. */
-static List<String> names(String option, List<String> lists, StructType schema) {
+  /** The schema's spelling of each of those. */
+  static List<String> names(String option, List<String> lists, StructType schema) {
     List<String> names =
         lists.stream()
             .flatMap(list -> find(list, schema).isPresent() ? Stream.of(list) : split(list))

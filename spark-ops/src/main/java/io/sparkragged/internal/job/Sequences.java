@@ -1,17 +1,16 @@
 package io.sparkragged.internal.job;
 
-import java.util.ArrayList;
-import org.apache.spark.sql.Dataset;
 import io.sparkragged.internal.frame.EventLog;
-import java.util.HashSet;
 import java.io.IOException;
+import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 import java.util.OptionalInt;
-import org.apache.spark.sql.Row;
 import java.util.Set;
 import java.util.stream.Stream;
-
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -38,19 +37,41 @@ import picocli.CommandLine.Option;
 final class Sequences implements Job {
   @Mixin final Input input = new Input();
 
-  @Option(names = "--key", required = true, paramLabel = "K,K", order = 15, description = "The columns that tell whose event a row is.")
+  @Option(
+      names = "--key",
+      required = true,
+      paramLabel = "K,K",
+      order = 15,
+      description = "The columns that tell whose event a row is.")
   List<String> keys = new ArrayList<>();
 
-  @Option(names = "--order-by", required = true, paramLabel = "T,T", order = 16, description = "The columns that order the events. Ties go by the collected values.")
+  @Option(
+      names = "--order-by",
+      required = true,
+      paramLabel = "T,T",
+      order = 16,
+      description = "The columns that order the events. Ties go by the collected values.")
   List<String> order = new ArrayList<>();
 
-  @Option(names = "--collect", required = true, paramLabel = "A,B", order = 17, description = "The columns that become lists.")
+  @Option(
+      names = "--collect",
+      required = true,
+      paramLabel = "A,B",
+      order = 17,
+      description = "The columns that become lists.")
   List<String> collected = new ArrayList<>();
 
-  @Option(names = "--max-length", paramLabel = "N", order = 18, description = "Keep only the last N events of each key.")
+  @Option(
+      names = "--max-length",
+      paramLabel = "N",
+      order = 18,
+      description = "Keep only the last N events of each key.")
   @Nullable Integer maxLength;
 
-  @Option(names = "--keep-null-keys", order = 19, description = "Treat NULL as a key. Default: such rows are left out and counted.")
+  @Option(
+      names = "--keep-null-keys",
+      order = 19,
+      description = "Treat NULL as a key. Default: such rows are left out and counted.")
   boolean keepNullKeys;
 
   @Mixin final NewColumns newColumns = new NewColumns();
@@ -68,7 +89,13 @@ final class Sequences implements Job {
     long leftOut = keepNullKeys ? 0 : log.countNullKeys();
     if (leftOut > 0) {
       sequences = collect(log.withoutNullKeys());
-      context.err().println("Left out " + leftOut + (leftOut == 1 ? " row" : " rows") + " with a NULL key; --keep-null-keys keeps such rows.");
+      context
+          .err()
+          .println(
+              "Left out "
+                  + leftOut
+                  + (leftOut == 1 ? " row" : " rows")
+                  + " with a NULL key; --keep-null-keys keeps such rows.");
     }
     if (destination instanceof Preview) {
       sequences = sequences.orderBy(ColumnNames.columns("--key", log.keys(), sequences.schema()));
@@ -86,7 +113,10 @@ final class Sequences implements Job {
     Set<String> seen = new HashSet<>();
     for (String name : Stream.concat(log.keys().stream(), log.collected().stream()).toList()) {
       if (!seen.add(name)) {
-        throw new WrongCallException("--key and --collect name the column '" + name + "' twice, but the result can hold it only once");
+        throw new WrongCallException(
+            "--key and --collect name the column '"
+                + name
+                + "' twice, but the result can hold it only once");
       }
     }
     return log;

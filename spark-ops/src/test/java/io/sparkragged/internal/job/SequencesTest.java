@@ -1,17 +1,18 @@
 package io.sparkragged.internal.job;
 
-import org.junit.jupiter.api.BeforeEach;
-import org.apache.spark.sql.Dataset;
-import org.junit.jupiter.api.extension.ExtendWith;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.sparkragged.support.Results;
 import io.sparkragged.testkit.LocalSpark;
 import java.nio.file.Path;
-import io.sparkragged.support.Results;
+import java.util.stream.Stream;
+import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
+import org.junit.jupiter.api.extension.ExtendWith;
+import org.junit.jupiter.api.io.TempDir;
 
 @ExtendWith(LocalSpark.class)
 class SequencesTest {
@@ -32,23 +33,29 @@ class SequencesTest {
   }
 
   private Run run(SparkSession spark, Object... more) {
-    Stream<Object> call = Stream.of("sequences", "--input", events, "--key", "USER ID", "--order-by", "at.time");
+    Stream<Object> call =
+        Stream.of("sequences", "--input", events, "--key", "USER ID", "--order-by", "at.time");
     return Run.of(spark, Stream.concat(call, Stream.of(more)).toArray());
   }
 
   @Test
   void keepsColumnsAlignedAndCountsNullKeys(SparkSession spark) {
     Path output = folder.resolve("out");
-    Run run = run(spark, "--collect", "sequence,_0", "--with", "n=size(sequence)", "--output", output).assertSucceeded();
+    Run run =
+        run(spark, "--collect", "sequence,_0", "--with", "n=size(sequence)", "--output", output)
+            .assertSucceeded();
     Dataset<Row> written = spark.read().parquet(output.toString());
     assertThat(written.columns()).containsExactly("user id", "sequence", "_0", "n");
-    assertThat(Results.of(written)).containsExactlyInAnyOrder("'a', [NULL, 'x', 'z'], [2, 5, 1], 3", "'b', ['y'], [NULL], 1");
+    assertThat(Results.of(written))
+        .containsExactlyInAnyOrder("'a', [NULL, 'x', 'z'], [2, 5, 1], 3", "'b', ['y'], [NULL], 1");
     assertThat(run.remarks()).contains("2 rows with a NULL key");
   }
 
   @Test
   void keepsNullKeysAndTheLastEventsOnRequest(SparkSession spark) {
-    Run run = run(spark, "--collect", "sequence", "--max-length", 1, "--keep-null-keys").assertSucceeded();
+    Run run =
+        run(spark, "--collect", "sequence", "--max-length", 1, "--keep-null-keys")
+            .assertSucceeded();
     assertThat(run.out()).containsSubsequence("NULL|", "[n]", "a|", "[z]", "b|", "[y]");
     assertThat(run.remarks()).doesNotContain("NULL key");
   }

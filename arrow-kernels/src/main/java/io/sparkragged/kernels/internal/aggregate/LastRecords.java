@@ -1,9 +1,9 @@
 package io.sparkragged.kernels.internal.aggregate;
 
-import java.util.Arrays;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.nio.ByteOrder;
+import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -13,7 +13,8 @@ import org.jspecify.annotations.Nullable;
 final class LastRecords {
   static final int HEADER_BYTES = 2 * Integer.BYTES;
 
-  private static final VarHandle INTEGERS = MethodHandles.byteArrayViewVarHandle(int[].class, ByteOrder.LITTLE_ENDIAN);
+  private static final VarHandle INTEGERS =
+      MethodHandles.byteArrayViewVarHandle(int[].class, ByteOrder.LITTLE_ENDIAN);
   private static final byte[] NO_BYTES = {};
 
   private byte[] bytes = NO_BYTES;
@@ -141,7 +142,11 @@ final class LastRecords {
 
   private static int compare(byte[] left, int leftRecord, byte[] right, int rightRecord) {
     return Arrays.compareUnsigned(
-        left, leftRecord + HEADER_BYTES, leftRecord + length(left, leftRecord),
-        right, rightRecord + HEADER_BYTES, rightRecord + length(right, rightRecord));
+        left,
+        leftRecord + HEADER_BYTES,
+        leftRecord + length(left, leftRecord),
+        right,
+        rightRecord + HEADER_BYTES,
+        rightRecord + length(right, rightRecord));
   }
 }

@@ -1,16 +1,16 @@
 package io.sparkragged.kernels.internal.aggregate;
 
 import io.sparkragged.kernels.internal.memory.Bits;
+import io.sparkragged.kernels.internal.memory.Column;
+import io.sparkragged.kernels.internal.memory.Memory;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.nio.ByteOrder;
-import io.sparkragged.kernels.internal.memory.Column;
-import io.sparkragged.kernels.internal.memory.Memory;
 
 /**
  * Writes values of any type as bytes that compare, unsigned, as the values do in SQL: NULL first,
- * NaN last, lists and structs by their first difference. No value's bytes begin another's, so values
- * can be joined. {@link OrderedBytesReader} reads them back.
+ * NaN last, lists and structs by their first difference. No value's bytes begin another's, so
+ * values can be joined. {@link OrderedBytesReader} reads them back.
  */
 final class OrderedBytes {
   /** Ends a list, and with a second one a string. */
@@ -22,7 +22,8 @@ final class OrderedBytes {
   /** Follows a zero byte that belongs to a string. */
   static final byte ESCAPE = -1;
 
-  static final VarHandle WORDS = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.BIG_ENDIAN);
+  static final VarHandle WORDS =
+      MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.BIG_ENDIAN);
 
   private byte[] bytes = new byte[32];
   private int size;
@@ -65,7 +66,9 @@ final class OrderedBytes {
     }
   }
 
-  /** Makes the bits of a float, at the top of a word, order as a signed integer; and undoes that. */
+  /**
+   * Makes the bits of a float, at the top of a word, order as a signed integer; and undoes that.
+   */
   static long flipNegative(long bits) {
     return bits ^ ((bits >> 63) >>> 1);
   }
@@ -74,14 +77,19 @@ final class OrderedBytes {
     int width = column.width();
     if (column.holdsFloatingPoint()) {
       double number = keepsNegativeZero ? column.number(index) : column.number(index) + 0.0;
-      long bits = width == Float.BYTES ? (long) Float.floatToIntBits((float) number) << Integer.SIZE : Double.doubleToLongBits(number);
+      long bits =
+          width == Float.BYTES
+              ? (long) Float.floatToIntBits((float) number) << Integer.SIZE
+              : Double.doubleToLongBits(number);
       putWord(flipNegative(bits) ^ Long.MIN_VALUE, width);
     } else if (width <= Long.BYTES) {
       putWord((column.integer(index) << (Long.SIZE - Byte.SIZE * width)) ^ Long.MIN_VALUE, width);
     } else {
       long address = column.dataAddress() + (long) width * index;
       for (int offset = width - Long.BYTES; offset >= 0; offset -= Long.BYTES) {
-        putWord(Memory.getLong(address + offset) ^ (offset == width - Long.BYTES ? Long.MIN_VALUE : 0), Long.BYTES);
+        putWord(
+            Memory.getLong(address + offset) ^ (offset == width - Long.BYTES ? Long.MIN_VALUE : 0),
+            Long.BYTES);
       }
     }
   }

@@ -1,11 +1,11 @@
 package io.sparkragged.kernels.internal.aggregate;
 
-import java.util.Arrays;
 import io.sparkragged.kernels.internal.memory.Bits;
-import org.apache.arrow.vector.FloatingPointVector;
 import io.sparkragged.kernels.internal.memory.Layout;
 import io.sparkragged.kernels.internal.memory.Memory;
 import io.sparkragged.kernels.internal.memory.Storage;
+import java.util.Arrays;
+import org.apache.arrow.vector.FloatingPointVector;
 
 /** Appends what {@link OrderedBytes} wrote to an Arrow vector of the same type. */
 final class OrderedBytesReader {
@@ -72,7 +72,9 @@ final class OrderedBytesReader {
 
   private void putOffset() {
     if (target.layout() == Layout.LIST || target.layout() == Layout.VARIABLE_WIDTH) {
-      Memory.putInt(target.offsetsAddress() + 4L * size + 4, children.length == 0 ? stringBytes : children[0].size);
+      Memory.putInt(
+          target.offsetsAddress() + 4L * size + 4,
+          children.length == 0 ? stringBytes : children[0].size);
     }
   }
 

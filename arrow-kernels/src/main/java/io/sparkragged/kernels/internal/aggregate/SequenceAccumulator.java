@@ -1,15 +1,15 @@
 package io.sparkragged.kernels.internal.aggregate;
 
-import java.util.ArrayList;
-import java.util.Arrays;
 import io.sparkragged.kernels.internal.build.Batch;
 import io.sparkragged.kernels.internal.build.Builder;
-import io.sparkragged.kernels.internal.memory.Column;
-import org.apache.arrow.vector.types.pojo.Field;
-import org.apache.arrow.vector.FieldVector;
-import java.util.List;
 import io.sparkragged.kernels.internal.build.ListBuilder;
+import io.sparkragged.kernels.internal.memory.Column;
 import io.sparkragged.kernels.internal.memory.Storage;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import org.apache.arrow.vector.FieldVector;
+import org.apache.arrow.vector.types.pojo.Field;
 
 /**
  * Collects each group's values in the order of their keys, and of the values where keys are equal.
@@ -65,7 +65,10 @@ public final class SequenceAccumulator implements GroupedAccumulator {
   @Override
   public FieldVector results(int firstGroup, Batch batch) {
     Values values = new Values();
-    return batch.buildLists(new ListBuilder(batch, values), row -> false, row -> values.append(groups.get(firstGroup + row), batch));
+    return batch.buildLists(
+        new ListBuilder(batch, values),
+        row -> false,
+        row -> values.append(groups.get(firstGroup + row), batch));
   }
 
   @Override
@@ -89,7 +92,10 @@ public final class SequenceAccumulator implements GroupedAccumulator {
       int[] order = group.descending();
       batch.checkElements(order.length);
       // With their keys and headers, records are about as large as their values in a row.
-      batch.charge(Arrays.stream(order).mapToLong(record -> LastRecords.length(group.bytes(), record)).sum());
+      batch.charge(
+          Arrays.stream(order)
+              .mapToLong(record -> LastRecords.length(group.bytes(), record))
+              .sum());
       records.add(group.bytes());
       orders.add(order);
       size += order.length;

@@ -1,11 +1,10 @@
 package io.sparkragged.kernels.internal.aggregate;
 
-import java.util.Arrays;
-
 import io.sparkragged.kernels.internal.build.BadRow;
 import io.sparkragged.kernels.internal.build.Batch;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.util.Arrays;
 import java.util.function.Consumer;
 
 /** The bytes in which a group's state travels between tasks. */
@@ -13,17 +12,27 @@ final class States {
   private States() {}
 
   static byte[] write(long bytes, Consumer<ByteBuffer> writer) {
-    check(bytes); byte[] state = new byte[(int) bytes]; writer.accept(open(state)); return state; }
+    check(bytes);
+    byte[] state = new byte[(int) bytes];
+    writer.accept(open(state));
+    return state;
+  }
 
-/** Returns a copy with room for {@code needed} bytes, and to grow further. */
-static byte[] grow(byte[] state, long needed) { check(needed); return Arrays.copyOf(state, (int) Math.min(Batch.MAX_ROW_BYTES, Math.max(needed, 2L * state.length))); }
+  /** Returns a copy with room for {@code needed} bytes, and to grow further. */
+  static byte[] grow(byte[] state, long needed) {
+    check(needed);
+    return Arrays.copyOf(
+        state, (int) Math.min(Batch.MAX_ROW_BYTES, Math.max(needed, 2L * state.length)));
+  }
 
-private static void check(long bytes) { if (bytes > Batch.MAX_ROW_BYTES) {
+  private static void check(long bytes) {
+    if (bytes > Batch.MAX_ROW_BYTES) {
       throw new BadRow(
           "one group's running result takes "
               + bytes
               + " bytes, but a row can hold only "
-              + Batch.MAX_ROW_BYTES); }
+              + Batch.MAX_ROW_BYTES);
+    }
   }
 
   static ByteBuffer open(byte[] state) {

@@ -53,9 +53,11 @@ public final class Storage {
     return width;
   }
 
-  public int childCount() { return children.length; }
+  public int childCount() {
+    return children.length;
+  }
 
-public Storage child(int ordinal) {
+  public Storage child(int ordinal) {
     return children[ordinal];
   }
 

@@ -156,7 +156,7 @@ public final class DoubleCells extends Cells {
   public void combineSaved(int at, int count, ByteBuffer state) {
     int header = state.position();
     int used = (int) state.getLong(header);
-    long mask = -1L << Byte.SIZE * (Long.BYTES - used);
+    long mask = -1L << (Byte.SIZE * (Long.BYTES - used));
     boolean adds = adds();
     for (int i = 0; i < count; i++) {
       double saved = Double.longBitsToDouble(state.getLong(header + used * (i + 1)) & mask);

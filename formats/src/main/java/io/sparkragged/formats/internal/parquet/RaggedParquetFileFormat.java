@@ -1,19 +1,17 @@
 package io.sparkragged.formats.internal.parquet;
 
 import io.sparkragged.formats.internal.parquet.read.ListReadingFormat;
-
 import io.sparkragged.formats.internal.parquet.write.PagedWriterFactory;
 import org.apache.hadoop.mapreduce.Job;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.execution.datasources.OutputWriterFactory;
-import org.apache.spark.sql.execution.datasources.parquet.ParquetFileFormat;
 import org.apache.spark.sql.types.StructType;
 
 /**
  * The {@code ragged-parquet} data source: ordinary Parquet, written a page at a time.
  *
- * <p>Only the reader and the writer of a single file differ from Spark's. Partitions, buckets, save modes and the
- * commit protocol are inherited.
+ * <p>Only the reader and the writer of a single file differ from Spark's. Partitions, buckets, save
+ * modes and the commit protocol are inherited.
  */
 public final class RaggedParquetFileFormat extends ListReadingFormat {
   private static final long serialVersionUID = 1L;

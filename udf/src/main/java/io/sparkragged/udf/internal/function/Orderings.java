@@ -1,8 +1,8 @@
 package io.sparkragged.udf.internal.function;
 
+import org.apache.spark.sql.catalyst.expressions.RowOrdering;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DataTypes;
-import org.apache.spark.sql.catalyst.expressions.RowOrdering;
 import org.apache.spark.sql.types.StringType;
 
 /** How Spark compares the values of a type. */
@@ -15,6 +15,7 @@ public final class Orderings {
 
   /** Tells whether a type holds strings that are not compared by their bytes. */
   public static boolean isCollated(DataType type) {
-    return type.existsRecursively(part -> part instanceof StringType && !part.equals(DataTypes.StringType));
+    return type.existsRecursively(
+        part -> part instanceof StringType && !part.equals(DataTypes.StringType));
   }
 }

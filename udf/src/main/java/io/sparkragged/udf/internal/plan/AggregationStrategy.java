@@ -1,24 +1,19 @@
 package io.sparkragged.udf.internal.plan;
 
-import io.sparkragged.udf.internal.function.Orderings;
-
-import org.apache.spark.sql.catalyst.expressions.SessionWindow;
-
 import io.sparkragged.udf.internal.Scala;
 import io.sparkragged.udf.internal.expression.RaggedAggregate;
+import io.sparkragged.udf.internal.function.Orderings;
 import java.util.List;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.NamedExpression;
+import org.apache.spark.sql.catalyst.expressions.SessionWindow;
 import org.apache.spark.sql.catalyst.expressions.aggregate.AggregateExpression;
 import org.apache.spark.sql.catalyst.optimizer.NormalizeFloatingNumbers$;
 import org.apache.spark.sql.catalyst.planning.PhysicalAggregation;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.execution.SparkStrategy;
-import org.apache.spark.sql.types.DataType;
-import org.apache.spark.sql.types.DataTypes;
-import org.apache.spark.sql.types.StringType;
 
 /**
  * Plans a grouping if its aggregates are all vectorized. {@link GroupingStrategy} calls it.
@@ -65,8 +60,14 @@ final class AggregationStrategy extends SparkStrategy {
         && !aggregate.isDistinct();
   }
 
-/** Session windows that overlap, and strings under a collation, are one group in spite of their bytes. */
-private static boolean groupsByBytes(NamedExpression key) { return !key.metadata().contains(SessionWindow.marker()) && !Orderings.isCollated(((Expression) key).dataType()); }
+  /**
+   * Session windows that overlap, and strings under a collation, are one group in spite of their
+   * bytes.
+   */
+  private static boolean groupsByBytes(NamedExpression key) {
+    return !key.metadata().contains(SessionWindow.marker())
+        && !Orderings.isCollated(((Expression) key).dataType());
+  }
 
   /** Gives -0.0 the bytes of 0.0, and all NaNs the same. */
   private static NamedExpression normalized(NamedExpression key) {

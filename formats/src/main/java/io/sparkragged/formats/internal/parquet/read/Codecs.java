@@ -1,6 +1,5 @@
 package io.sparkragged.formats.internal.parquet.read;
 
-import io.airlift.compress.snappy.SnappyDecompressor;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import org.apache.hadoop.conf.Configuration;
@@ -33,8 +32,11 @@ final class Codecs implements CompressionCodecFactory {
     }
     return new BytesInputDecompressor() {
       @Override
-      @SuppressWarnings("deprecation") public BytesInput decompress(BytesInput input, int size) throws IOException {
-        return size == 0 ? BytesInput.empty() : BytesInput.from(snappy.uncompress(input.toByteBuffer().duplicate(), size), 0, size);
+      @SuppressWarnings("deprecation")
+      public BytesInput decompress(BytesInput input, int size) throws IOException {
+        return size == 0
+            ? BytesInput.empty()
+            : BytesInput.from(snappy.uncompress(input.toByteBuffer().duplicate(), size), 0, size);
       }
 
       @Override
@@ -47,7 +49,6 @@ final class Codecs implements CompressionCodecFactory {
       public void release() {}
     };
   }
-
 
   @Override
   public void release() {

@@ -65,12 +65,12 @@ final class HybridRuns {
 
   /** Gives each of eight packed values a byte, by halving the word three times. */
   private long spread(long values) {
-    long fours = (1L << 4 * width) - 1;
-    long twos = ((1L << 2 * width) - 1) * 0x1_0000_0001L;
+    long fours = (1L << (4 * width)) - 1;
+    long twos = ((1L << (2 * width)) - 1) * 0x1_0000_0001L;
     long ones = mask * 0x1_0001_0001_0001L;
-    values = (values & fours) | (values >>> 4 * width & fours) << 32;
-    values = (values & twos) | (values >>> 2 * width & twos) << 16;
-    return (values & ones) | (values >>> width & ones) << 8;
+    values = (values & fours) | (((values >>> (4 * width)) & fours) << 32);
+    values = (values & twos) | (((values >>> (2 * width)) & twos) << 16);
+    return (values & ones) | (((values >>> width) & ones) << 8);
   }
 
   private void nextRun() {

@@ -123,7 +123,7 @@ final class LeafValues {
   /** Moves past a string, and returns where its bytes began. */
   private int nextString() {
     int start = page.end(position, Integer.BYTES);
-    position = page.end(start, (int) page.word(position));
+    position = page.end(start, page.length(position));
     return start;
   }
 }

@@ -194,7 +194,7 @@ final class ListDecoder {
   }
 
   private int endOfLevels(int position) {
-    return page.end(page.end(position, Integer.BYTES), (int) page.word(position));
+    return page.end(page.end(position, Integer.BYTES), page.length(position));
   }
 
   private void decodePage(

@@ -38,6 +38,11 @@ final class PageBuffer extends ByteArrayOutputStream {
     return size;
   }
 
+  /** Reads the four bytes that stand before levels and strings. */
+  long length(int position) {
+    return word(position) & 0xFFFF_FFFFL;
+  }
+
   long word(int position) {
     return (long) WORDS.get(buf, position);
   }

@@ -1,7 +1,7 @@
 package io.sparkragged.formats.internal.parquet.read;
 
-import java.nio.ByteBuffer;
 import java.io.IOException;
+import java.nio.ByteBuffer;
 import java.util.stream.IntStream;
 
 /**
@@ -26,7 +26,9 @@ final class SnappyPages {
   /** Returns an array that begins with the page, and is valid until the next call. */
   byte[] uncompress(ByteBuffer compressed, int size) throws IOException {
     long needed = (long) size + compressed.remaining() + 2 * SHORT_MOVE;
-    if (size < 0 || size > (long) MAX_EXPANSION * compressed.remaining() || needed > Integer.MAX_VALUE - SHORT_MOVE) {
+    if (size < 0
+        || size > (long) MAX_EXPANSION * compressed.remaining()
+        || needed > Integer.MAX_VALUE - SHORT_MOVE) {
       throw corrupt(size);
     }
     if (bytes.length < needed) {
@@ -105,7 +107,8 @@ final class SnappyPages {
       // A copy may repeat its own output, and each step doubles what there is to repeat.
       int from = out - (int) distance;
       for (int done = 0; done < length; done += (int) distance + done) {
-        System.arraycopy(bytes, from, bytes, out + done, (int) Math.min(distance + done, length - done));
+        System.arraycopy(
+            bytes, from, bytes, out + done, (int) Math.min(distance + done, length - done));
       }
     }
     out += (int) length;
@@ -122,6 +125,7 @@ final class SnappyPages {
   }
 
   private static IOException corrupt(int size) {
-    return new IOException("a page is no Snappy data of the " + size + " bytes that its header says");
+    return new IOException(
+        "a page is no Snappy data of the " + size + " bytes that its header says");
   }
 }

@@ -1,13 +1,13 @@
 package io.sparkragged.formats.internal.parquet.read;
 
-import java.util.Arrays;
-import java.nio.ByteBuffer;
-import java.io.IOException;
-import java.util.Random;
-import org.junit.jupiter.api.Test;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.util.Arrays;
+import java.util.Random;
+import org.junit.jupiter.api.Test;
 import org.xerial.snappy.Snappy;
 
 /** Against the reference implementation, on good data and on damaged. */
@@ -23,8 +23,10 @@ class SnappyPagesTest {
       assertThat(uncompress(compressed, page.length)).isEqualTo(page);
 
       compressed[random.nextInt(compressed.length)] = (byte) random.nextInt();
-      byte[] damaged = Arrays.copyOf(compressed, compressed.length - (random.nextInt(5) == 0 ? 1 : 0));
-      if (Snappy.isValidCompressedBuffer(damaged) && Snappy.uncompressedLength(damaged) == page.length) {
+      byte[] damaged =
+          Arrays.copyOf(compressed, compressed.length - (random.nextInt(5) == 0 ? 1 : 0));
+      if (Snappy.isValidCompressedBuffer(damaged)
+          && Snappy.uncompressedLength(damaged) == page.length) {
         assertThat(uncompress(damaged, page.length)).isEqualTo(Snappy.uncompress(damaged));
       } else {
         assertThatThrownBy(() -> uncompress(damaged, page.length)).isInstanceOf(IOException.class);
@@ -34,7 +36,8 @@ class SnappyPagesTest {
 
   @Test
   void refusesAnImpossibleSizeBeforeAllocating() {
-    assertThatThrownBy(() -> uncompress(new byte[9], 2_000_000_000)).hasMessageContaining("2000000000");
+    assertThatThrownBy(() -> uncompress(new byte[9], 2_000_000_000))
+        .hasMessageContaining("2000000000");
   }
 
   private byte[] uncompress(byte[] compressed, int size) throws IOException {
@@ -46,7 +49,8 @@ class SnappyPagesTest {
     byte[] page = new byte[size];
     for (int done = 0; done < size; ) {
       int end = Math.min(size, done + 1 + random.nextInt(1 << random.nextInt(10)));
-      int distance = random.nextBoolean() ? 0 : Math.min(done, random.nextInt(1 << random.nextInt(16)));
+      int distance =
+          random.nextBoolean() ? 0 : Math.min(done, random.nextInt(1 << random.nextInt(16)));
       for (; done < end; done++) {
         page[done] = distance == 0 ? (byte) random.nextInt() : page[done - distance];
       }
