@@ -14,6 +14,11 @@
   <name>formats</name>
   <description>Data sources for ragged columns.</description>
 
+  <properties>
+    <!-- These tests run many small queries, on which the optimizing compiler never pays off. -->
+    <test.jvm.flags>-XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=256m</test.jvm.flags>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>io.sparkragged</groupId>
