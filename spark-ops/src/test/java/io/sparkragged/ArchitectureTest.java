@@ -23,10 +23,11 @@ import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
-/** Holds the modules to their arrows: spark-ops uses udf, which uses arrow-kernels. */
+/** Holds the modules to their arrows: spark-ops, formats, udf and arrow-kernels, in that order. */
 class ArchitectureTest {
   private static final String KERNELS = "io.sparkragged.kernels..";
   private static final String UDF = "io.sparkragged.udf..";
+  private static final String FORMATS = "io.sparkragged.formats..";
   private static final String TEST_KIT = "io.sparkragged.testkit..";
   private static final String[] SPARK_OPS = {"io.sparkragged", "io.sparkragged.internal.."};
 
@@ -48,19 +49,31 @@ class ArchitectureTest {
   }
 
   @Test
-  void theEngineKnowsNoParticularKernel() {
+  void theEngineAndTheFormatsKnowNoFunction() {
     DescribedPredicate<JavaClass> kernels = describe("are kernels", ArchitectureTest::isKernel);
     assertThat(PRODUCT.that(kernels))
         .extracting(JavaClass::getSimpleName)
         .contains("LengthsTile", "SegmentAccumulator");
     noClasses()
         .that()
-        .resideInAPackage(UDF)
+        .resideInAnyPackage(UDF, FORMATS)
         .should()
         .dependOnClassesThat(kernels)
         .orShould()
         .dependOnClassesThat()
         .resideInAnyPackage(SPARK_OPS)
+        .check(PRODUCT);
+  }
+
+  @Test
+  void theEngineUsesNoFormat() {
+    assertThat(PRODUCT.that(resideInAPackage(FORMATS))).isNotEmpty();
+    noClasses()
+        .that()
+        .resideInAPackage(UDF)
+        .should()
+        .dependOnClassesThat()
+        .resideInAPackage(FORMATS)
         .check(PRODUCT);
   }
 

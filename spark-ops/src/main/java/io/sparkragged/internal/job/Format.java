@@ -74,6 +74,11 @@ record Format(
     return KNOWN.stream().map(Format::name).collect(joining(", "));
   }
 
+  /** The data source that writes this format. */
+  String writer() {
+    return equals(PARQUET) ? "ragged-parquet" : name;
+  }
+
   /** Whether the input is sure to be files; another source may take a table's name as its path. */
   boolean isKnown() {
     return KNOWN.contains(this);

@@ -76,7 +76,7 @@ final class Output {
         folder ->
             rows.observe(written, count(lit(1)).as("rows"))
                 .write()
-                .format(format.name())
+                .format(format.writer())
                 .options(format.writeOptions())
                 .options(gzip ? Map.of("compression", "gzip") : Map.<String, String>of())
                 .options(writeOptions)

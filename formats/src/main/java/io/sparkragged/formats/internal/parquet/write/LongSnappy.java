@@ -106,7 +106,8 @@ final class LongSnappy {
   /** How many values from an index on equal those a distance back, given that the first does. */
   private static int repeats(byte[] values, int index, int distance, int most) {
     int count = 1;
-    while (count < most && value(values, index + count) == value(values, index + count - distance)) {
+    while (count < most
+        && value(values, index + count) == value(values, index + count - distance)) {
       count++;
     }
     return count;

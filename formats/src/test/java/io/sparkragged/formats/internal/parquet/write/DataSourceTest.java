@@ -2,6 +2,7 @@ package io.sparkragged.formats.internal.parquet.write;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import io.sparkragged.formats.internal.parquet.RaggedParquetFileFormat;
 import io.sparkragged.testkit.LocalSpark;
@@ -15,6 +16,7 @@ import org.apache.parquet.hadoop.metadata.BlockMetaData;
 import org.apache.parquet.internal.column.columnindex.OffsetIndex;
 import org.apache.parquet.schema.MessageType;
 import org.apache.spark.sql.AnalysisException;
+import org.apache.spark.sql.DataFrameReader;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
@@ -113,6 +115,16 @@ class DataSourceTest {
   }
 
   @Test
+  void leavesVariantsToSpark(SparkSession spark) throws IOException {
+    assumeTrue(spark.catalog().functionExists("parse_json"));
+    spark.sql("SELECT 1 AS id, array(parse_json('[7]')) AS v").write().format(FORMAT).save(path());
+
+    assertThat(ParquetFiles.isPaged(parts().get(0))).isFalse();
+    assertThat(spark.read().parquet(path()).selectExpr("to_json(v[0])").first().getString(0))
+        .isEqualTo("[7]");
+  }
+
+  @Test
   void keepsFieldIds(SparkSession spark) throws IOException {
     Metadata id = new MetadataBuilder().putLong("parquet.field.id", 7).build();
     lists(spark, 5).withMetadata("the items", id).write().format(FORMAT).save(path());
@@ -205,18 +217,22 @@ class DataSourceTest {
         "hex(h)"
       })
   void isAboutAsSmallAsSparks(String element, SparkSession spark) throws IOException {
-    String list = "transform(sequence(0, pmod(hash(id), 100)), i -> %s)";
+    String list = "transform(sequence(0, pmod(hash(id), 100)), i -> %s) AS list";
     Dataset<Row> rows =
         spark
             .range(0, 8000, 1, 1)
             .selectExpr(list.formatted(element.replaceAll("\\bh\\b", "xxhash64(id, i)")));
     Path sparks = folder.resolve("sparks");
     rows.write().parquet(sparks.toString());
-    spark.read().parquet(sparks.toString()).write().format(FORMAT).save(path());
+    DataFrameReader reader = spark.read().schema(rows.schema());
+    reader.parquet(sparks.toString()).write().format(FORMAT).save(path());
 
     assertThat(Files.size(parts().get(0)))
         .isLessThan(Files.size(ParquetFiles.parts(sparks).get(0)) * 105 / 100);
-    assertThat(spark.read().parquet(path()).toDF("list").selectExpr("hash(list)").collectAsList())
-        .isEqualTo(rows.toDF("list").selectExpr("hash(list)").collectAsList());
+    assertThat(hashes(reader.parquet(path()))).isEqualTo(hashes(reader.parquet(sparks.toString())));
+  }
+
+  private static List<Row> hashes(Dataset<Row> rows) {
+    return rows.selectExpr("xxhash64(list, size(list))").collectAsList();
   }
 }
