@@ -72,6 +72,10 @@
                   <pattern>picocli</pattern>
                   <shadedPattern>io.sparkragged.internal.shaded.picocli</shadedPattern>
                 </relocation>
+                <relocation>
+                  <pattern>net.openhft.hashing</pattern>
+                  <shadedPattern>io.sparkragged.internal.shaded.hashing</shadedPattern>
+                </relocation>
               </relocations>
               <filters>
                 <filter>
@@ -107,7 +111,7 @@
             </goals>
             <configuration>
               <includeScope>compile</includeScope>
-              <excludeGroupIds>io.sparkragged,info.picocli</excludeGroupIds>
+              <excludeGroupIds>io.sparkragged,info.picocli,net.openhft</excludeGroupIds>
               <outputFile>${project.build.directory}/spark-${spark.line}.classpath</outputFile>
               <regenerateFile>true</regenerateFile>
             </configuration>

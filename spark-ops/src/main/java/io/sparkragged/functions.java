@@ -216,6 +216,366 @@ public final class functions {
     return call_function("try_lengths_tile_grad", grad, lit(lengths));
   }
 
+  /** Cuts or pads a list to exactly {@code length} entries. */
+  public static Column pad_sequence(Column values, Column length, Column pad) {
+    return call_function("pad_sequence", values, length, pad);
+  }
+
+  /** Cuts or pads a list to exactly {@code length} entries. */
+  public static Column pad_sequence(Column values, long length, Object pad) {
+    return call_function("pad_sequence", values, lit(length), lit(pad));
+  }
+
+  /** Cuts or pads a list to exactly {@code length} entries. */
+  public static Column pad_sequence(Column values, Column length, Column pad, Column side) {
+    return call_function("pad_sequence", values, length, pad, side);
+  }
+
+  /** Cuts or pads a list to exactly {@code length} entries. */
+  public static Column pad_sequence(Column values, Column length, Column pad, String side) {
+    return call_function("pad_sequence", values, length, pad, lit(side));
+  }
+
+  /** Cuts or pads a list to exactly {@code length} entries. */
+  public static Column pad_sequence(Column values, long length, Object pad, String side) {
+    return call_function("pad_sequence", values, lit(length), lit(pad), lit(side));
+  }
+
+  /** Cuts or pads a list to exactly {@code length} entries. */
+  public static Column pad_sequence(Column values, Column length, Column pad, Column side, Column keep) {
+    return call_function("pad_sequence", values, length, pad, side, keep);
+  }
+
+  /** Cuts or pads a list to exactly {@code length} entries. */
+  public static Column pad_sequence(Column values, Column length, Column pad, String side, String keep) {
+    return call_function("pad_sequence", values, length, pad, lit(side), lit(keep));
+  }
+
+  /** Cuts or pads a list to exactly {@code length} entries. */
+  public static Column pad_sequence(Column values, long length, Object pad, String side, String keep) {
+    return call_function("pad_sequence", values, lit(length), lit(pad), lit(side), lit(keep));
+  }
+
+  /** Like {@code pad_sequence}, but NULL for a row on which that fails because of its data. */
+  public static Column try_pad_sequence(Column values, Column length, Column pad) {
+    return call_function("try_pad_sequence", values, length, pad);
+  }
+
+  /** Like {@code pad_sequence}, but NULL for a row on which that fails because of its data. */
+  public static Column try_pad_sequence(Column values, long length, Object pad) {
+    return call_function("try_pad_sequence", values, lit(length), lit(pad));
+  }
+
+  /** Like {@code pad_sequence}, but NULL for a row on which that fails because of its data. */
+  public static Column try_pad_sequence(Column values, Column length, Column pad, Column side) {
+    return call_function("try_pad_sequence", values, length, pad, side);
+  }
+
+  /** Like {@code pad_sequence}, but NULL for a row on which that fails because of its data. */
+  public static Column try_pad_sequence(Column values, Column length, Column pad, String side) {
+    return call_function("try_pad_sequence", values, length, pad, lit(side));
+  }
+
+  /** Like {@code pad_sequence}, but NULL for a row on which that fails because of its data. */
+  public static Column try_pad_sequence(Column values, long length, Object pad, String side) {
+    return call_function("try_pad_sequence", values, lit(length), lit(pad), lit(side));
+  }
+
+  /** Like {@code pad_sequence}, but NULL for a row on which that fails because of its data. */
+  public static Column try_pad_sequence(Column values, Column length, Column pad, Column side, Column keep) {
+    return call_function("try_pad_sequence", values, length, pad, side, keep);
+  }
+
+  /** Like {@code pad_sequence}, but NULL for a row on which that fails because of its data. */
+  public static Column try_pad_sequence(Column values, Column length, Column pad, String side, String keep) {
+    return call_function("try_pad_sequence", values, length, pad, lit(side), lit(keep));
+  }
+
+  /** Like {@code pad_sequence}, but NULL for a row on which that fails because of its data. */
+  public static Column try_pad_sequence(Column values, long length, Object pad, String side, String keep) {
+    return call_function("try_pad_sequence", values, lit(length), lit(pad), lit(side), lit(keep));
+  }
+
+  /** Cuts a list to its {@code 'first'} or {@code 'last'} {@code length} entries, and leaves a shorter one whole. */
+  public static Column truncate_sequence(Column values, Column length) {
+    return call_function("truncate_sequence", values, length);
+  }
+
+  /** Cuts a list to its {@code 'first'} or {@code 'last'} {@code length} entries, and leaves a shorter one whole. */
+  public static Column truncate_sequence(Column values, long length) {
+    return call_function("truncate_sequence", values, lit(length));
+  }
+
+  /** Cuts a list to its {@code 'first'} or {@code 'last'} {@code length} entries, and leaves a shorter one whole. */
+  public static Column truncate_sequence(Column values, Column length, Column keep) {
+    return call_function("truncate_sequence", values, length, keep);
+  }
+
+  /** Cuts a list to its {@code 'first'} or {@code 'last'} {@code length} entries, and leaves a shorter one whole. */
+  public static Column truncate_sequence(Column values, Column length, String keep) {
+    return call_function("truncate_sequence", values, length, lit(keep));
+  }
+
+  /** Cuts a list to its {@code 'first'} or {@code 'last'} {@code length} entries, and leaves a shorter one whole. */
+  public static Column truncate_sequence(Column values, long length, String keep) {
+    return call_function("truncate_sequence", values, lit(length), lit(keep));
+  }
+
+  /** Like {@code truncate_sequence}, but NULL for a row on which that fails because of its data. */
+  public static Column try_truncate_sequence(Column values, Column length) {
+    return call_function("try_truncate_sequence", values, length);
+  }
+
+  /** Like {@code truncate_sequence}, but NULL for a row on which that fails because of its data. */
+  public static Column try_truncate_sequence(Column values, long length) {
+    return call_function("try_truncate_sequence", values, lit(length));
+  }
+
+  /** Like {@code truncate_sequence}, but NULL for a row on which that fails because of its data. */
+  public static Column try_truncate_sequence(Column values, Column length, Column keep) {
+    return call_function("try_truncate_sequence", values, length, keep);
+  }
+
+  /** Like {@code truncate_sequence}, but NULL for a row on which that fails because of its data. */
+  public static Column try_truncate_sequence(Column values, Column length, String keep) {
+    return call_function("try_truncate_sequence", values, length, lit(keep));
+  }
+
+  /** Like {@code truncate_sequence}, but NULL for a row on which that fails because of its data. */
+  public static Column try_truncate_sequence(Column values, long length, String keep) {
+    return call_function("try_truncate_sequence", values, lit(length), lit(keep));
+  }
+
+  /** Gives {@code length} booleans that are true where a padded list has its {@code n} real entries. */
+  public static Column sequence_mask(Column n, Column length) {
+    return call_function("sequence_mask", n, length);
+  }
+
+  /** Gives {@code length} booleans that are true where a padded list has its {@code n} real entries. */
+  public static Column sequence_mask(Column n, long length) {
+    return call_function("sequence_mask", n, lit(length));
+  }
+
+  /** Gives {@code length} booleans that are true where a padded list has its {@code n} real entries. */
+  public static Column sequence_mask(Column n, Column length, Column side) {
+    return call_function("sequence_mask", n, length, side);
+  }
+
+  /** Gives {@code length} booleans that are true where a padded list has its {@code n} real entries. */
+  public static Column sequence_mask(Column n, Column length, String side) {
+    return call_function("sequence_mask", n, length, lit(side));
+  }
+
+  /** Gives {@code length} booleans that are true where a padded list has its {@code n} real entries. */
+  public static Column sequence_mask(Column n, long length, String side) {
+    return call_function("sequence_mask", n, lit(length), lit(side));
+  }
+
+  /** Like {@code sequence_mask}, but NULL for a row on which that fails because of its data. */
+  public static Column try_sequence_mask(Column n, Column length) {
+    return call_function("try_sequence_mask", n, length);
+  }
+
+  /** Like {@code sequence_mask}, but NULL for a row on which that fails because of its data. */
+  public static Column try_sequence_mask(Column n, long length) {
+    return call_function("try_sequence_mask", n, lit(length));
+  }
+
+  /** Like {@code sequence_mask}, but NULL for a row on which that fails because of its data. */
+  public static Column try_sequence_mask(Column n, Column length, Column side) {
+    return call_function("try_sequence_mask", n, length, side);
+  }
+
+  /** Like {@code sequence_mask}, but NULL for a row on which that fails because of its data. */
+  public static Column try_sequence_mask(Column n, Column length, String side) {
+    return call_function("try_sequence_mask", n, length, lit(side));
+  }
+
+  /** Like {@code sequence_mask}, but NULL for a row on which that fails because of its data. */
+  public static Column try_sequence_mask(Column n, long length, String side) {
+    return call_function("try_sequence_mask", n, lit(length), lit(side));
+  }
+
+  /** Removes the run of {@code pad} at one end of a list. */
+  public static Column strip_padding(Column values, Column pad) {
+    return call_function("strip_padding", values, pad);
+  }
+
+  /** Removes the run of {@code pad} at one end of a list. */
+  public static Column strip_padding(Column values, Object pad) {
+    return call_function("strip_padding", values, lit(pad));
+  }
+
+  /** Removes the run of {@code pad} at one end of a list. */
+  public static Column strip_padding(Column values, Column pad, Column side) {
+    return call_function("strip_padding", values, pad, side);
+  }
+
+  /** Removes the run of {@code pad} at one end of a list. */
+  public static Column strip_padding(Column values, Column pad, String side) {
+    return call_function("strip_padding", values, pad, lit(side));
+  }
+
+  /** Removes the run of {@code pad} at one end of a list. */
+  public static Column strip_padding(Column values, Object pad, String side) {
+    return call_function("strip_padding", values, lit(pad), lit(side));
+  }
+
+  /** Like {@code strip_padding}, but NULL for a row on which that fails because of its data. */
+  public static Column try_strip_padding(Column values, Column pad) {
+    return call_function("try_strip_padding", values, pad);
+  }
+
+  /** Like {@code strip_padding}, but NULL for a row on which that fails because of its data. */
+  public static Column try_strip_padding(Column values, Object pad) {
+    return call_function("try_strip_padding", values, lit(pad));
+  }
+
+  /** Like {@code strip_padding}, but NULL for a row on which that fails because of its data. */
+  public static Column try_strip_padding(Column values, Column pad, Column side) {
+    return call_function("try_strip_padding", values, pad, side);
+  }
+
+  /** Like {@code strip_padding}, but NULL for a row on which that fails because of its data. */
+  public static Column try_strip_padding(Column values, Column pad, String side) {
+    return call_function("try_strip_padding", values, pad, lit(side));
+  }
+
+  /** Like {@code strip_padding}, but NULL for a row on which that fails because of its data. */
+  public static Column try_strip_padding(Column values, Object pad, String side) {
+    return call_function("try_strip_padding", values, lit(pad), lit(side));
+  }
+
+  /** Gives every full window of {@code size} entries that starts at a multiple of {@code step}. */
+  public static Column sliding_windows(Column values, Column size) {
+    return call_function("sliding_windows", values, size);
+  }
+
+  /** Gives every full window of {@code size} entries that starts at a multiple of {@code step}. */
+  public static Column sliding_windows(Column values, long size) {
+    return call_function("sliding_windows", values, lit(size));
+  }
+
+  /** Gives every full window of {@code size} entries that starts at a multiple of {@code step}. */
+  public static Column sliding_windows(Column values, Column size, Column step) {
+    return call_function("sliding_windows", values, size, step);
+  }
+
+  /** Gives every full window of {@code size} entries that starts at a multiple of {@code step}. */
+  public static Column sliding_windows(Column values, long size, long step) {
+    return call_function("sliding_windows", values, lit(size), lit(step));
+  }
+
+  /** Like {@code sliding_windows}, but NULL for a row on which that fails because of its data. */
+  public static Column try_sliding_windows(Column values, Column size) {
+    return call_function("try_sliding_windows", values, size);
+  }
+
+  /** Like {@code sliding_windows}, but NULL for a row on which that fails because of its data. */
+  public static Column try_sliding_windows(Column values, long size) {
+    return call_function("try_sliding_windows", values, lit(size));
+  }
+
+  /** Like {@code sliding_windows}, but NULL for a row on which that fails because of its data. */
+  public static Column try_sliding_windows(Column values, Column size, Column step) {
+    return call_function("try_sliding_windows", values, size, step);
+  }
+
+  /** Like {@code sliding_windows}, but NULL for a row on which that fails because of its data. */
+  public static Column try_sliding_windows(Column values, long size, long step) {
+    return call_function("try_sliding_windows", values, lit(size), lit(step));
+  }
+
+  /** Gives each value's bucket in {@code [0, num_buckets)}, as {@code tf.strings.to_hash_bucket_fast} does. */
+  public static Column hash_bucket(Column values, Column numBuckets) {
+    return call_function("hash_bucket", values, numBuckets);
+  }
+
+  /** Gives each value's bucket in {@code [0, num_buckets)}, as {@code tf.strings.to_hash_bucket_fast} does. */
+  public static Column hash_bucket(Column values, long numBuckets) {
+    return call_function("hash_bucket", values, lit(numBuckets));
+  }
+
+  /** Like {@code hash_bucket}, but NULL for a row on which that fails because of its data. */
+  public static Column try_hash_bucket(Column values, Column numBuckets) {
+    return call_function("try_hash_bucket", values, numBuckets);
+  }
+
+  /** Like {@code hash_bucket}, but NULL for a row on which that fails because of its data. */
+  public static Column try_hash_bucket(Column values, long numBuckets) {
+    return call_function("try_hash_bucket", values, lit(numBuckets));
+  }
+
+  /** Gives the length of each inner list. */
+  public static Column row_lengths(Column nested) {
+    return call_function("row_lengths", nested);
+  }
+
+  /** Like {@code row_lengths}, but NULL for a row on which that fails because of its data. */
+  public static Column try_row_lengths(Column nested) {
+    return call_function("try_row_lengths", nested);
+  }
+
+  /** Gives 0, and then where each inner list ends among the flattened values. */
+  public static Column row_splits(Column nested) {
+    return call_function("row_splits", nested);
+  }
+
+  /** Like {@code row_splits}, but NULL for a row on which that fails because of its data. */
+  public static Column try_row_splits(Column nested) {
+    return call_function("try_row_splits", nested);
+  }
+
+  /** Gives, for each of the flattened values, the position of its inner list. */
+  public static Column value_rowids(Column nested) {
+    return call_function("value_rowids", nested);
+  }
+
+  /** Like {@code value_rowids}, but NULL for a row on which that fails because of its data. */
+  public static Column try_value_rowids(Column nested) {
+    return call_function("try_value_rowids", nested);
+  }
+
+  /** Splits {@code values} into lists of the given lengths, which must add up to its size. */
+  public static Column from_row_lengths(Column values, Column lengths) {
+    return call_function("from_row_lengths", values, lengths);
+  }
+
+  /** Like {@code from_row_lengths}, but NULL for a row on which that fails because of its data. */
+  public static Column try_from_row_lengths(Column values, Column lengths) {
+    return call_function("try_from_row_lengths", values, lengths);
+  }
+
+  /** Splits {@code values} at positions that start with 0, never descend, and end with its size. */
+  public static Column from_row_splits(Column values, Column splits) {
+    return call_function("from_row_splits", values, splits);
+  }
+
+  /** Like {@code from_row_splits}, but NULL for a row on which that fails because of its data. */
+  public static Column try_from_row_splits(Column values, Column splits) {
+    return call_function("try_from_row_splits", values, splits);
+  }
+
+  /** Splits {@code values} into {@code nrows} lists by each value's row id. */
+  public static Column from_value_rowids(Column values, Column rowids, Column nrows) {
+    return call_function("from_value_rowids", values, rowids, nrows);
+  }
+
+  /** Splits {@code values} into {@code nrows} lists by each value's row id. */
+  public static Column from_value_rowids(Column values, Column rowids, long nrows) {
+    return call_function("from_value_rowids", values, rowids, lit(nrows));
+  }
+
+  /** Like {@code from_value_rowids}, but NULL for a row on which that fails because of its data. */
+  public static Column try_from_value_rowids(Column values, Column rowids, Column nrows) {
+    return call_function("try_from_value_rowids", values, rowids, nrows);
+  }
+
+  /** Like {@code from_value_rowids}, but NULL for a row on which that fails because of its data. */
+  public static Column try_from_value_rowids(Column values, Column rowids, long nrows) {
+    return call_function("try_from_value_rowids", values, rowids, lit(nrows));
+  }
+
   /** Reduces the entries of {@code data} that share a segment id, to one entry for each segment. */
   public static Column segment_reduce(Column data, Column segmentIds, Column op) {
     return call_function("segment_reduce", data, segmentIds, op);

@@ -7,9 +7,7 @@ import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Set;
 import java.util.regex.Pattern;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
@@ -19,7 +17,6 @@ import org.apache.spark.sql.types.StructType;
 
 /** One line of a case file; the README beside the files describes the fields. */
 record ConformanceCase(JsonNode json) {
-  private static final Pattern CALL = Pattern.compile("(?:try_)?(\\w+)\\(");
   private static final Pattern GUARD = Pattern.compile("(?i)\\b(if|case|coalesce|and|or)\\b|->");
 
   static List<ConformanceCase> all() {
@@ -43,11 +40,6 @@ record ConformanceCase(JsonNode json) {
 
   String sql() {
     return json.get("sql").asText();
-  }
-
-  /** The functions that the query calls, with a {@code try_} twin under its plain name. */
-  Set<String> functions() {
-    return CALL.matcher(sql()).results().map(call -> call.group(1)).collect(Collectors.toSet());
   }
 
   /** Whether the call is in a conditional or a lambda, where it runs a row at a time. */

@@ -9,36 +9,22 @@ import io.sparkragged.support.Plans;
 import io.sparkragged.support.Results;
 import io.sparkragged.support.Table;
 import io.sparkragged.testkit.LocalSpark;
-import java.util.Collections;
 import java.util.List;
-import java.util.Set;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
-import java.util.stream.Collectors;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.DynamicTest;
-import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestFactory;
 import org.junit.jupiter.api.extension.ExtendWith;
 
 /** Runs each case on every execution path, at every batch size. */
 @ExtendWith(LocalSpark.class)
 class ConformanceTest {
-  /** A case that calls one of these is left out. */
-  private static final Set<String> NOT_YET_PROVIDED =
-      Set.of(
-          """
-          pad_sequence truncate_sequence sequence_mask strip_padding sliding_windows hash_bucket
-          row_lengths row_splits value_rowids from_row_lengths from_row_splits from_value_rowids
-
-          """
-              .split("\\s+"));
-
   /** A small query mostly waits for Spark's scheduler, so several cases run at once. */
   private final ExecutorService threads = Executors.newFixedThreadPool(4);
 
@@ -50,23 +36,12 @@ class ConformanceTest {
   @TestFactory
   List<DynamicTest> cases(SparkSession spark) {
     return ConformanceCase.all().stream()
-        .filter(example -> Collections.disjoint(example.functions(), NOT_YET_PROVIDED))
         .map(
             example -> {
               Future<?> run = threads.submit(() -> check(example, spark.newSession()));
               return dynamicTest(example.name(), () -> await(run));
             })
         .toList();
-  }
-
-  @Test
-  void onlyCasesOfMissingFunctionsAreLeftOut(SparkSession spark) {
-    Set<String> missing =
-        ConformanceCase.all().stream()
-            .flatMap(example -> example.functions().stream())
-            .filter(name -> !spark.catalog().functionExists(name))
-            .collect(Collectors.toSet());
-    assertThat(missing).as("functions that cases call and Spark lacks").isEqualTo(NOT_YET_PROVIDED);
   }
 
   private static void await(Future<?> run) throws Throwable {

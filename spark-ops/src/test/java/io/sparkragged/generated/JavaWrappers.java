@@ -91,6 +91,7 @@ final class JavaWrappers {
       case FACTOR -> "double";
       case FILL_VALUE -> "Object";
       case INTEGER_OPTION -> "int";
+      case STRING_OPTION -> "String";
       case REDUCTION_OPTION -> "Reduction";
     };
   }

@@ -23,8 +23,12 @@ public final class Checks {
   }
 
   public static long notNegative(String name, long value) {
-    if (value < 0) {
-      throw new BadRow(name + " is " + value + " but must be at least 0");
+    return atLeast(name, value, 0);
+  }
+
+  public static long atLeast(String name, long value, long least) {
+    if (value < least) {
+      throw new BadRow(name + " is " + value + " but must be at least " + least);
     }
     return value;
   }

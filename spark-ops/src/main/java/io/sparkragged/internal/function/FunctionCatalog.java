@@ -11,6 +11,8 @@ public final class FunctionCatalog {
           new Section("Reversing", ReverseFunctions.ALL),
           new Section("Filling empty rows", FillFunctions.ALL),
           new Section("Tiling", TileFunctions.ALL),
+          new Section("Preparing sequences", SequenceFunctions.ALL),
+          new Section("Row partitions", PartitionFunctions.ALL),
           new Section("Segment reductions", SegmentFunctions.ALL),
           new Section("IndexedSlices", SlicesFunctions.ALL),
           new Section("Converting IndexedSlices", SlicesConversions.ALL),

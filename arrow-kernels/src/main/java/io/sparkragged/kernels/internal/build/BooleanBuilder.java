@@ -1,5 +1,6 @@
 package io.sparkragged.kernels.internal.build;
 
+import io.sparkragged.kernels.internal.memory.Bits;
 import io.sparkragged.kernels.internal.memory.Memory;
 import java.util.Arrays;
 import org.apache.arrow.vector.types.pojo.ArrowType;
@@ -17,6 +18,17 @@ public final class BooleanBuilder extends ElementBuilder {
   public void set(int index, boolean value) {
     long bit = 1L << index;
     words[index >>> 6] = (words[index >>> 6] & ~bit) | (value ? bit : 0);
+  }
+
+  public void appendRepeated(boolean value, long count) {
+    int next = extend(count);
+    int end = next + (int) count;
+    while (next < end) {
+      int bits = Math.min(end - next, Long.SIZE - (next & 63));
+      long mask = Bits.lowest(bits) << next;
+      words[next >>> 6] = (words[next >>> 6] & ~mask) | (value ? mask : 0);
+      next += bits;
+    }
   }
 
   @Override

@@ -88,9 +88,13 @@ public final class Arguments {
 
   /** Takes an integer, and refuses at once a constant that would fail on every row. */
   public void count(String name) {
+    count(name, 0);
+  }
+
+  public void count(String name, int least) {
     integers(name, 0);
-    if (!nullOnError && constant(get(name)) instanceof Number count && count.longValue() < 0) {
-      throw new WrongCall(name + " is " + count + " but must be at least 0");
+    if (!nullOnError && constant(get(name)) instanceof Number count && count.longValue() < least) {
+      throw new WrongCall(name + " is " + count + " but must be at least " + least);
     }
   }
 
@@ -175,8 +179,7 @@ public final class Arguments {
   }
 
   public int integerOption(String name) {
-    Object value =
-        isGiven(name) ? constant(get(name)) : parameters.get(position(name)).defaultValue();
+    Object value = option(name);
     if ((isGiven(name) && !Types.isInteger(type(name)))
         || !(value instanceof Number number)
         || number.longValue() != number.intValue()) {
@@ -187,10 +190,11 @@ public final class Arguments {
 
   /** Takes a constant string that names one of an enum's values, in any letter case. */
   public <E extends Enum<E>> E choice(String name, Class<E> type) {
-    Object value = constant(get(name));
+    Object value = option(name);
+    boolean isText = value instanceof UTF8String || value instanceof String;
     List<String> names = new ArrayList<>();
     for (E choice : type.getEnumConstants()) {
-      if (value instanceof UTF8String && choice.name().equalsIgnoreCase(value.toString())) {
+      if (isText && choice.name().equalsIgnoreCase(String.valueOf(value))) {
         return choice;
       }
       names.add("'" + choice.name().toLowerCase(Locale.ROOT) + "'");
@@ -240,6 +244,10 @@ public final class Arguments {
             && !expression.exists(
                 part -> part instanceof RuntimeReplaceable || part instanceof Unevaluable);
     return known ? expression.eval(null) : null;
+  }
+
+  private @Nullable Object option(String name) {
+    return isGiven(name) ? constant(get(name)) : parameters.get(position(name)).defaultValue();
   }
 
   private Expression get(String name) {

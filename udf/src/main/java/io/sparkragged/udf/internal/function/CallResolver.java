@@ -83,7 +83,7 @@ public final class CallResolver {
     }
   }
 
-  /** Puts named arguments in their places, and defaults into any gap before the last argument. */
+  /** Puts named arguments in their places, and defaults into gaps and for the kernel's inputs. */
   private List<Expression> inOrder(List<Expression> given) {
     List<Parameter> parameters = definition.parameters();
     if (given.size() > parameters.size()) {
@@ -111,7 +111,8 @@ public final class CallResolver {
         ordered.add(placed.get(i));
       } else if (!parameter.isOptional()) {
         throw wrongArguments("the argument " + parameter.name() + " is missing");
-      } else if (placed.higherKey(i) != null) {
+      } else if (placed.higherKey(i) != null
+          || (!parameter.isOption() && parameter.defaultValue() != null)) {
         ordered.add(Literal$.MODULE$.apply(parameter.defaultValue()));
       }
     }

@@ -68,7 +68,9 @@ public record FunctionDefinition(
         optional++;
       }
       signature.append(parameter.equals(parameters.get(0)) ? "" : ", ").append(parameter.name());
-      if (parameter.defaultValue() != null) {
+      if (parameter.defaultValue() instanceof String text) {
+        signature.append(" = '").append(text).append('\'');
+      } else if (parameter.defaultValue() != null) {
         signature.append(" = ").append(parameter.defaultValue());
       }
     }

@@ -1,13 +1,14 @@
 package io.sparkragged.udf.internal.function;
 
 import java.util.List;
+import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
 /**
  * One parameter of a function.
  *
  * @param names its name, then any other that SQL may use for it
- * @param defaultValue an option's value where it is left out
+ * @param defaultValue its value where it is left out
  */
 public record Parameter(
     List<String> names, Kind kind, boolean isOptional, @Nullable Object defaultValue) {
@@ -22,6 +23,8 @@ public record Parameter(
     /** A column that is often a constant element. */
     FILL_VALUE,
     INTEGER_OPTION,
+    /** A constant that names one of a few choices. */
+    STRING_OPTION,
     /** A constant that names a {@code Reduction}. */
     REDUCTION_OPTION
   }
@@ -38,6 +41,15 @@ public record Parameter(
     return new Parameter(List.of(name), Kind.INTEGER_OPTION, true, defaultValue);
   }
 
+  public static Parameter option(String name, Enum<?> defaultValue) {
+    return new Parameter(
+        List.of(name), Kind.STRING_OPTION, true, defaultValue.name().toLowerCase(Locale.ROOT));
+  }
+
+  public Parameter withDefault(Object value) {
+    return new Parameter(names, kind, true, value);
+  }
+
   public Parameter optional() {
     return new Parameter(names, kind, true, defaultValue);
   }
@@ -48,6 +60,8 @@ public record Parameter(
 
   /** Tells whether the argument is a constant that is read at analysis and is no kernel input. */
   public boolean isOption() {
-    return kind == Kind.INTEGER_OPTION || kind == Kind.REDUCTION_OPTION;
+    return kind == Kind.INTEGER_OPTION
+        || kind == Kind.STRING_OPTION
+        || kind == Kind.REDUCTION_OPTION;
   }
 }

@@ -1,0 +1,7 @@
+package io.sparkragged.kernels;
+
+/** The entries that survive when a list is cut. */
+public enum Keep {
+  FIRST,
+  LAST
+}

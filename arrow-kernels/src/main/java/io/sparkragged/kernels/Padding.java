@@ -1,0 +1,140 @@
+package io.sparkragged.kernels;
+
+import io.sparkragged.kernels.internal.Checks;
+import io.sparkragged.kernels.internal.build.Batch;
+import io.sparkragged.kernels.internal.build.BooleanBuilder;
+import io.sparkragged.kernels.internal.build.ListBuilder;
+import io.sparkragged.kernels.internal.build.Selection;
+import io.sparkragged.kernels.internal.memory.Column;
+import io.sparkragged.kernels.internal.memory.Equality;
+import org.apache.arrow.vector.FieldVector;
+import org.apache.arrow.vector.complex.ListVector;
+
+/** Brings lists to a length, and back. */
+public final class Padding {
+  private Padding() {}
+
+  /**
+   * Cuts or pads each list to exactly {@code length} entries. A NULL list counts as empty, and a
+   * NULL {@code pad} is the entry to pad with.
+   *
+   * <pre>
+   * values [a, b]   length 4   pad x   LEFT   gives [x, x, a, b]
+   * </pre>
+   */
+  public static ListVector pad(
+      ListVector values,
+      FieldVector length,
+      FieldVector pad,
+      Side side,
+      Keep keep,
+      KernelContext context) {
+    Batch batch = context.batch(values, length, pad);
+    Column rows = new Column(values);
+    Column lengths = Column.ofIntegers(length, 0, "length");
+    Selection entries = new Selection(batch, rows.elements(), new Column(pad));
+    return batch.buildLists(
+        new ListBuilder(batch, entries),
+        lengths::isNull,
+        row -> {
+          int wanted = batch.checkElements(Checks.notNegative("length", lengths.integer(row)));
+          int kept = rows.isNull(row) ? 0 : Math.min(wanted, rows.length(row));
+          if (side == Side.LEFT) {
+            entries.appendFiller(row, wanted - kept);
+          }
+          appendKept(entries, rows, row, kept, keep);
+          if (side == Side.RIGHT) {
+            entries.appendFiller(row, wanted - kept);
+          }
+        });
+  }
+
+  /**
+   * Cuts each list to at most {@code length} entries.
+   *
+   * <pre>
+   * values [a, b, c]   length 2   LAST   gives [b, c]
+   * </pre>
+   */
+  public static ListVector truncate(
+      ListVector values, FieldVector length, Keep keep, KernelContext context) {
+    Batch batch = context.batch(values, length);
+    Column rows = new Column(values);
+    Column lengths = Column.ofIntegers(length, 0, "length");
+    Selection entries = new Selection(batch, rows.elements());
+    return batch.buildLists(
+        new ListBuilder(batch, entries),
+        row -> rows.isNull(row) || lengths.isNull(row),
+        row -> {
+          long most = Checks.notNegative("length", lengths.integer(row));
+          appendKept(entries, rows, row, (int) Math.min(most, rows.length(row)), keep);
+        });
+  }
+
+  /**
+   * Marks the places of {@code count} real entries in a list padded to {@code length}. The count is
+   * held to {@code [0, length]}, and NULL is 0.
+   *
+   * <pre>
+   * count 1   length 3   RIGHT   gives [true, false, false]
+   * </pre>
+   */
+  public static ListVector mask(
+      FieldVector count, FieldVector length, Side side, KernelContext context) {
+    Batch batch = context.batch(count, length);
+    Column counts = Column.ofIntegers(count, 0, "count");
+    Column lengths = Column.ofIntegers(length, 0, "length");
+    BooleanBuilder flags = new BooleanBuilder(batch);
+    return batch.buildLists(
+        new ListBuilder(batch, flags),
+        lengths::isNull,
+        row -> {
+          int places = batch.checkRoom(Checks.notNegative("length", lengths.integer(row)), 1);
+          long real = counts.isNull(row) ? 0 : Math.max(0, Math.min(places, counts.integer(row)));
+          boolean realFirst = side == Side.RIGHT;
+          long leading = realFirst ? real : places - real;
+          flags.appendRepeated(realFirst, leading);
+          flags.appendRepeated(!realFirst, places - leading);
+        });
+  }
+
+  /**
+   * Removes the run of entries equal to {@code pad} at one end. At every depth NULL equals NULL,
+   * NaN equals NaN and -0.0 equals 0.0. Strings are compared by their bytes, and maps entry by
+   * entry.
+   *
+   * <pre>
+   * values [x, a, x, x]   pad x   RIGHT   gives [x, a]
+   * </pre>
+   */
+  public static ListVector strip(
+      ListVector values, FieldVector pad, Side side, KernelContext context) {
+    Batch batch = context.batch(values, pad);
+    Column rows = new Column(values);
+    Column pads = new Column(pad);
+    Selection entries = new Selection(batch, rows.elements(), pads);
+    Equality isPad = Equality.between(rows.elements(), pads);
+    return batch.buildLists(
+        new ListBuilder(batch, entries),
+        rows::isNull,
+        row -> {
+          int from = rows.start(row);
+          int to = rows.end(row);
+          if (side == Side.LEFT) {
+            while (from < to && isPad.test(from, row)) {
+              from++;
+            }
+          } else {
+            while (from < to && isPad.test(to - 1, row)) {
+              to--;
+            }
+          }
+          entries.append(from, to);
+        });
+  }
+
+  private static void appendKept(Selection entries, Column rows, int row, int kept, Keep keep) {
+    int from = keep == Keep.FIRST ? rows.start(row) : rows.end(row) - kept;
+    entries.append(from, from + kept);
+  }
+}
