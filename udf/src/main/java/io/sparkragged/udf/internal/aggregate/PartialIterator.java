@@ -48,7 +48,7 @@ final class PartialIterator extends AggregateIterator {
         BatchSource.of(
             input,
             columnar,
-            new BatchSource.Plan(loaded, plan.keys(), plan.limits().bytes()),
+            new BatchSource.Plan(loaded, plan.keys(), plan.limits().inputBytes()),
             partition,
             workspace);
     List<Expression> fields = new ArrayList<>(plan.keyFields());

@@ -59,7 +59,7 @@ public final class ProjectionIterator extends TaskIterator {
     Expression placeholder = new Literal(null, DataTypes.LongType);
     List<Expression> carried =
         fields.stream().map(field -> field instanceof RaggedCall ? placeholder : field).toList();
-    BatchSource.Plan plan = new BatchSource.Plan(program.inputs(), carried, limits.bytes());
+    BatchSource.Plan plan = new BatchSource.Plan(program.inputs(), carried, limits.inputBytes());
     source = BatchSource.of(input, columnar, plan, partition, workspace);
     maxRows = Math.min(limits.rows(), program.maxRows());
     targetRows = maxRows;

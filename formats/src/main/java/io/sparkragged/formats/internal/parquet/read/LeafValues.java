@@ -63,8 +63,8 @@ final class LeafValues {
   void beginPage(Encoding encoding, int start) {
     position = start;
     if (encoding.usesDictionary()) {
-      // A page of only NULLs may end before the width, and then reads the spare word's zero.
-      idRuns = new HybridRuns(page, start + 1, page.bytes()[start]);
+      // A page of only NULLs may end before the width.
+      idRuns = new HybridRuns(page, start + 1, start < page.size() ? page.bytes()[start] : 0);
     } else if (encoding == Encoding.PLAIN) {
       idRuns = null;
     } else {

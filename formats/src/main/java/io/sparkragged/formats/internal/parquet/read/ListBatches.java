@@ -25,7 +25,7 @@ import scala.collection.Iterator;
 /** The batches of a part of a file: the lists from here, the other columns from Spark's reader. */
 final class ListBatches extends AbstractIterator<Object> implements Closeable {
   /** Where nothing else sets a batch's rows, its elements are to fit into the processor's cache. */
-  private static final int BATCH_ELEMENTS = 1 << 15;
+  private static final int BATCH_ELEMENTS = 1 << 13;
 
   private final ParquetFileReader reader;
   private final StructField[] fields;

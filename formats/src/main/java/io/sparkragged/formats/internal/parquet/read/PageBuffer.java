@@ -1,40 +1,56 @@
 package io.sparkragged.formats.internal.parquet.read;
 
-import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
+import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.util.Arrays;
 import org.apache.parquet.bytes.BytesInput;
 import org.apache.parquet.io.ParquetDecodingException;
 
 /**
  * The bytes of one page, with a spare word after them so that they can be read a word at a time.
  */
-final class PageBuffer extends ByteArrayOutputStream {
+final class PageBuffer {
   static final VarHandle WORDS =
       MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
 
-  private static final byte[] SPARE = new byte[Long.BYTES];
-
+  private byte[] own = {};
+  private byte[] bytes = own;
   private int size;
 
+  static byte[] withRoom(byte[] array, int size) {
+    return array.length - Long.BYTES >= size
+        ? array
+        : new byte[Math.addExact(size, size / 16 + Long.BYTES)];
+  }
+
+  /** Joins the parts, or borrows a single one that begins its array and has room after it. */
+  @SuppressWarnings("deprecation")
   void load(BytesInput... parts) throws IOException {
-    reset();
-    for (BytesInput part : parts) {
-      part.writeAllTo(this);
+    size = Math.toIntExact(Arrays.stream(parts).mapToLong(BytesInput::size).sum());
+    ByteBuffer first = parts[0].toByteBuffer();
+    if (parts.length == 1
+        && first.hasArray()
+        && first.arrayOffset() + first.position() == 0
+        && first.array().length - Long.BYTES >= size) {
+      bytes = first.array();
+      return;
     }
-    size = count;
-    write(SPARE);
+    own = withRoom(own, size);
+    bytes = own;
+    ByteBuffer target = ByteBuffer.wrap(own).put(first.duplicate());
+    for (int i = 1; i < parts.length; i++) {
+      target.put(parts[i].toByteBuffer().duplicate());
+    }
   }
 
   byte[] bytes() {
-    return buf;
+    return bytes;
   }
 
-  @Override
-  @SuppressWarnings("UnsynchronizedOverridesSynchronized")
-  public int size() {
+  int size() {
     return size;
   }
 
@@ -44,7 +60,7 @@ final class PageBuffer extends ByteArrayOutputStream {
   }
 
   long word(int position) {
-    return (long) WORDS.get(buf, position);
+    return (long) WORDS.get(bytes, position);
   }
 
   /** Returns the end of {@code length} bytes, after checking that the page has them. */
