@@ -5,7 +5,7 @@
 use_tools() {
   local packages=(
     python=3.12 pyspark=4.1.2 pyarrow=24 ruff=0.16 mypy=1.20 shellcheck=0.11 nbclient ipykernel
-    python-duckdb=1.5
+    python-duckdb=1.5 polars=1.44
   )
   local folder=${RAGGED_TOOLS_DIR:-${XDG_CACHE_HOME:-$HOME/.cache}/spark-ragged/tools}
   local program missing=
@@ -13,6 +13,7 @@ use_tools() {
     [[ -x $folder/bin/$program ]] || missing=$program
   done
   compgen -G "$folder/conda-meta/python-duckdb-*" >/dev/null || missing=python-duckdb
+  compgen -G "$folder/conda-meta/polars-*" >/dev/null || missing=polars
   if [[ -n $missing ]]; then
     if ! command -v micromamba >/dev/null; then
       echo "$folder lacks $missing, and micromamba is not on the PATH to install it." >&2

@@ -20,7 +20,7 @@ import org.apache.spark.sql.types.StructField;
 import org.apache.spark.sql.types.StructType;
 
 /** A random schema with rows, in which each column has its own share of NULLs and of repeats. */
-record RandomTable(StructType schema, List<Row> rows) {
+public record RandomTable(StructType schema, List<Row> rows) {
   private static final List<String> COVERED =
       List.of(
           "boolean",
@@ -49,7 +49,7 @@ record RandomTable(StructType schema, List<Row> rows) {
       List.of("", "a", "b", "\0", "é", "\uFFFD", "😀", "a shared prefix ");
 
   /** The first column is {@code id}, the number of the row. */
-  static RandomTable of(Random random, int rowCount) {
+  public static RandomTable of(Random random, int rowCount) {
     StructType schema = new StructType().add("id", DataTypes.LongType, false);
     List<Cells> columns = new ArrayList<>();
     for (int i = 0; i < 7; i++) {
@@ -82,7 +82,7 @@ record RandomTable(StructType schema, List<Row> rows) {
   }
 
   /** Text that is equal only for equal values; unlike {@code Row.equals}, it tells -0.0 from 0. */
-  static String render(Object value) {
+  public static String render(Object value) {
     if (value instanceof Row row) {
       return render(IntStream.range(0, row.size()).mapToObj(row::get).toList());
     } else if (value instanceof scala.collection.Iterable<?> elements) {

@@ -1,0 +1,40 @@
+package io.sparkragged.formats.internal.arrow;
+
+import io.sparkragged.udf.internal.Scala;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+
+/** The options of a read or a write, whose names Spark takes in any case. */
+public final class Options {
+  private final Map<String, String> values = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+
+  Options(scala.collection.immutable.Map<String, String> options) {
+    for (scala.Tuple2<String, String> option : Scala.list(options)) {
+      values.put(option._1(), String.valueOf(option._2()).strip());
+    }
+  }
+
+  public String get(String name, String fallback) {
+    return values.getOrDefault(name, fallback);
+  }
+
+  public List<String> startingWith(String prefix) {
+    return values.keySet().stream()
+        .filter(name -> name.regionMatches(true, 0, prefix, 0, prefix.length()))
+        .toList();
+  }
+
+  boolean isOn(String name) {
+    String value = get(name, "false");
+    if (!value.equalsIgnoreCase("true") && !value.equalsIgnoreCase("false")) {
+      throw invalid(name, "true or false");
+    }
+    return Boolean.parseBoolean(value);
+  }
+
+  public IllegalArgumentException invalid(String name, String expected) {
+    return new IllegalArgumentException(
+        "ragged-arrow: the option " + name + " is '" + get(name, "") + "' but must be " + expected);
+  }
+}

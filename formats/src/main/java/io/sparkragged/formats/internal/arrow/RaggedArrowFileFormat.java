@@ -1,0 +1,149 @@
+package io.sparkragged.formats.internal.arrow;
+
+import io.sparkragged.formats.internal.arrow.read.ArrowFile;
+import io.sparkragged.formats.internal.arrow.read.ArrowFileException;
+import io.sparkragged.formats.internal.arrow.read.ArrowScan;
+import io.sparkragged.formats.internal.arrow.read.ReadSettings;
+import io.sparkragged.formats.internal.arrow.write.ArrowWriterFactory;
+import io.sparkragged.udf.internal.Scala;
+import java.io.Serializable;
+import java.util.Comparator;
+import java.util.List;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.FileStatus;
+import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.mapreduce.Job;
+import org.apache.spark.api.java.JavaSparkContext;
+import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.catalyst.FileSourceOptions;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.execution.datasources.FileFormat;
+import org.apache.spark.sql.execution.datasources.OutputWriterFactory;
+import org.apache.spark.sql.execution.datasources.PartitionedFile;
+import org.apache.spark.sql.sources.DataSourceRegister;
+import org.apache.spark.sql.sources.Filter;
+import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.StructType;
+import org.apache.spark.util.SerializableConfiguration;
+import org.jspecify.annotations.Nullable;
+import scala.Function1;
+import scala.Option;
+import scala.collection.Iterator;
+import scala.collection.immutable.Map;
+
+/** The data source {@code ragged-arrow}: Arrow IPC files. */
+public final class RaggedArrowFileFormat implements FileFormat, DataSourceRegister, Serializable {
+  private static final long serialVersionUID = 1L;
+
+  @Override
+  public String shortName() {
+    return "ragged-arrow";
+  }
+
+  @Override
+  public boolean supportDataType(DataType type) {
+    return StoredTypes.contains(type);
+  }
+
+  @Override
+  public boolean supportBatch(SparkSession spark, StructType schema) {
+    return true;
+  }
+
+  @Override
+  public boolean isSplitable(SparkSession spark, Map<String, String> options, Path path) {
+    return true;
+  }
+
+  @Override
+  public OutputWriterFactory prepareWrite(
+      SparkSession spark, Job job, Map<String, String> options, StructType schema) {
+    return new ArrowWriterFactory(new Options(options), schema);
+  }
+
+  // Scala 2.12 and 2.13 mean different types by Seq. Each build overrides one of each pair.
+
+  @SuppressWarnings("MissingOverride")
+  public Option<StructType> inferSchema(
+      SparkSession spark,
+      Map<String, String> options,
+      scala.collection.immutable.Seq<FileStatus> files) {
+    return inferSchema(spark, options, (scala.collection.Seq<FileStatus>) files);
+  }
+
+  @SuppressWarnings("MissingOverride")
+  public Option<StructType> inferSchema(
+      SparkSession spark, Map<String, String> options, scala.collection.Seq<FileStatus> files) {
+    Configuration hadoop = spark.sessionState().newHadoopConfWithOptions(options);
+    List<FileStatus> candidates = Scala.list(files);
+    // A scan passes over files of no bytes, so this is the only chance to report one.
+    candidates.sort(
+        Comparator.comparing((FileStatus file) -> file.getLen() > 0)
+            .thenComparing(file -> file.getPath().toString()));
+    for (FileStatus candidate : candidates) {
+      try (ArrowFile file = ArrowFile.open(candidate.getPath(), hadoop)) {
+        return Option.apply(file.schema());
+      } catch (ArrowFileException e) {
+        if (!new FileSourceOptions(options).ignoreCorruptFiles()) {
+          throw e;
+        }
+      }
+    }
+    return Option.empty();
+  }
+
+  @SuppressWarnings("MissingOverride")
+  public Function1<PartitionedFile, Iterator<InternalRow>> buildReaderWithPartitionValues(
+      SparkSession spark,
+      StructType dataSchema,
+      StructType partitionSchema,
+      StructType required,
+      scala.collection.immutable.Seq<Filter> filters,
+      Map<String, String> options,
+      Configuration hadoop) {
+    return scan(spark, partitionSchema, required, new Options(options), hadoop);
+  }
+
+  @SuppressWarnings("MissingOverride")
+  public Function1<PartitionedFile, Iterator<InternalRow>> buildReaderWithPartitionValues(
+      SparkSession spark,
+      StructType dataSchema,
+      StructType partitionSchema,
+      StructType required,
+      scala.collection.Seq<Filter> filters,
+      Map<String, String> options,
+      Configuration hadoop) {
+    return scan(spark, partitionSchema, required, new Options(options), hadoop);
+  }
+
+  private static ArrowScan scan(
+      SparkSession spark,
+      StructType partitionSchema,
+      StructType required,
+      Options options,
+      Configuration hadoop) {
+    boolean caseSensitive = spark.sessionState().conf().caseSensitiveAnalysis();
+    return new ArrowScan(
+        new ReadSettings(required, caseSensitive, options.isOn("truncateTimes")),
+        partitionSchema,
+        options.isOn(FileFormat.OPTION_RETURNING_BATCH()),
+        JavaSparkContext.fromSparkContext(spark.sparkContext())
+            .broadcast(new SerializableConfiguration(hadoop)));
+  }
+
+  /** Equal formats let Spark see that two scans are the same, and reuse a cache or a shuffle. */
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return other instanceof RaggedArrowFileFormat;
+  }
+
+  @Override
+  public int hashCode() {
+    return shortName().hashCode();
+  }
+
+  @Override
+  public String toString() {
+    return shortName();
+  }
+}

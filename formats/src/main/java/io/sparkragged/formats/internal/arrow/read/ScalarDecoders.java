@@ -1,0 +1,204 @@
+package io.sparkragged.formats.internal.arrow.read;
+
+import java.math.BigDecimal;
+import java.math.BigInteger;
+import java.math.RoundingMode;
+import org.apache.spark.sql.execution.vectorized.WritableColumnVector;
+import org.apache.spark.sql.types.Decimal;
+import org.apache.spark.sql.types.DecimalType;
+
+/** The {@link Decoder}s of values that hold no others, but for integers. */
+final class ScalarDecoders {
+  private ScalarDecoders() {}
+
+  /** For Arrow's null type, and for what a file lacks. */
+  static final class NullDecoder extends Decoder {
+    NullDecoder(Source source, Node node) {
+      super(source, node, Long.BYTES);
+    }
+
+    @Override
+    void decodeValues(WritableColumnVector out, int at, long from, int count) {
+      out.putNulls(at, count);
+    }
+
+    @Override
+    boolean takesSpace() {
+      return false;
+    }
+  }
+
+  static final class BooleanDecoder extends Decoder {
+    private final Buffer values;
+
+    BooleanDecoder(Source source, Node node) {
+      super(source, node, 1);
+      values = node.buffers().get(1).holding((node.length() + 7) >>> 3, 1);
+    }
+
+    @Override
+    void decodeValues(WritableColumnVector out, int at, long from, int count) {
+      for (int i = 0; i < count; i++) {
+        out.putBoolean(at + i, values.bit(from + i));
+      }
+    }
+  }
+
+  static final class FloatDecoder extends Decoder {
+    private final Buffer values;
+    private final int width;
+    private final int typeWidth;
+
+    FloatDecoder(Source source, Node node, int width, int typeWidth) {
+      super(source, node, typeWidth);
+      values = values(node, width);
+      this.width = width;
+      this.typeWidth = typeWidth;
+    }
+
+    @Override
+    void decodeValues(WritableColumnVector out, int at, long from, int count) {
+      if (width == typeWidth) {
+        copy(out, at, from, count);
+        return;
+      }
+      for (int i = 0; i < count; i++) {
+        int bits = (int) values.signed(from + i, width);
+        float value = width == Float.BYTES ? Float.intBitsToFloat(bits) : half(bits);
+        if (typeWidth == Float.BYTES) {
+          out.putFloat(at + i, value);
+        } else {
+          out.putDouble(at + i, value);
+        }
+      }
+    }
+
+    private void copy(WritableColumnVector out, int at, long from, int count) {
+      for (int done = 0; done < count; ) {
+        int step = Math.min(count - done, Buffer.WINDOW_BYTES / width);
+        int position = values.load((from + done) * width, step * width);
+        if (width == Float.BYTES) {
+          out.putFloatsLittleEndian(at + done, step, values.window(), position);
+        } else {
+          out.putDoublesLittleEndian(at + done, step, values.window(), position);
+        }
+        done += step;
+      }
+    }
+
+    private static float half(int bits) {
+      int exponent = (bits >> 10) & 0x1F;
+      int fraction = bits & 0x3FF;
+      float magnitude =
+          switch (exponent) {
+            case 0 -> fraction * 0x1p-24f;
+            case 0x1F -> fraction == 0 ? Float.POSITIVE_INFINITY : Float.NaN;
+            default -> Float.intBitsToFloat(((exponent + 127 - 15) << 23) | (fraction << 13));
+          };
+      return bits < 0 ? -magnitude : magnitude;
+    }
+  }
+
+  /** Reads decimals and integers of any width as decimals, exactly. */
+  static final class DecimalDecoder extends Decoder {
+    private final Buffer values;
+    private final byte[] bigEndian;
+    private final boolean signed;
+    private final int scale;
+    private final DecimalType type;
+
+    DecimalDecoder(
+        Source source, Node node, int width, boolean signed, int scale, DecimalType type) {
+      super(source, node, 24);
+      values = values(node, width);
+      bigEndian = new byte[width];
+      this.signed = signed;
+      this.scale = scale;
+      this.type = type;
+    }
+
+    @Override
+    void decodeValues(WritableColumnVector out, int at, long from, int count) {
+      int width = bigEndian.length;
+      for (int i = 0; i < count; i++) {
+        int position = values.load((from + i) * width, width);
+        for (int b = 0; b < width; b++) {
+          bigEndian[b] = values.window()[position + width - 1 - b];
+        }
+        BigDecimal stored =
+            new BigDecimal(
+                signed ? new BigInteger(bigEndian) : new BigInteger(1, bigEndian), scale);
+        BigDecimal value = stored.setScale(type.scale(), RoundingMode.DOWN);
+        if (value.precision() > type.precision() || value.compareTo(stored) != 0) {
+          throw refused(
+              values.offsetOf((from + i) * width),
+              "the value " + stored + ", which does not fit in " + type.catalogString());
+        }
+        out.putDecimal(
+            at + i, Decimal.apply(value, type.precision(), type.scale()), type.precision());
+      }
+    }
+  }
+
+  /** A view is a length, then up to 12 bytes, or else a prefix, a buffer and a place in it. */
+  static final class ViewDecoder extends Decoder {
+    private static final int VIEW_BYTES = 16;
+    private static final int INLINE_BYTES = 12;
+    private static final int FIRST_DATA_BUFFER = 2;
+
+    private final Buffer views;
+
+    ViewDecoder(Source source, Node node) {
+      super(source, node, Long.BYTES);
+      views = values(node, VIEW_BYTES);
+    }
+
+    @Override
+    double innerBytes(long from, long to) {
+      double bytes = 0;
+      for (long index = from; index < to; index++) {
+        bytes += length(index);
+      }
+      return bytes;
+    }
+
+    @Override
+    void decodeValues(WritableColumnVector out, int at, long from, int count) {
+      for (int i = 0; i < count; i++) {
+        long index = from + i;
+        int length = length(index);
+        boolean inline = length <= INLINE_BYTES;
+        Buffer data = inline ? views : data(index);
+        int position =
+            data.load(inline ? index * VIEW_BYTES + Integer.BYTES : word(index, 3), length);
+        out.putByteArray(at + i, data.window(), position, length);
+      }
+    }
+
+    private int length(long index) {
+      int length = word(index, 0);
+      if (length < 0
+          || (length > INLINE_BYTES
+              && (word(index, 3) < 0 || word(index, 3) > data(index).size() - length))) {
+        throw corrupt(
+            views.offsetOf(index * VIEW_BYTES),
+            "a view of " + length + " bytes outside its buffer");
+      }
+      return length;
+    }
+
+    private Buffer data(long index) {
+      int number = word(index, 2);
+      int count = node.buffers().size() - FIRST_DATA_BUFFER;
+      if (number < 0 || number >= count) {
+        throw corrupt(
+            views.offsetOf(index * VIEW_BYTES), "a view into buffer " + number + " of " + count);
+      }
+      return node.buffers().get(FIRST_DATA_BUFFER + number);
+    }
+
+    private int word(long index, int word) {
+      return (int) views.signed(4 * index + word, Integer.BYTES);
+    }
+  }
+}
