@@ -1,6 +1,5 @@
 package io.sparkragged.frame;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.apache.spark.sql.functions.expr;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -8,30 +7,24 @@ import io.sparkragged.EmbeddingTable;
 import io.sparkragged.IndexedSlices;
 import io.sparkragged.kernels.Reduction;
 import io.sparkragged.testkit.LocalSpark;
-import java.io.ByteArrayOutputStream;
 import java.io.IOException;
-import java.io.PrintStream;
-import java.nio.file.Files;
-import java.nio.file.Path;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
-import scala.Console;
 
 /** Runs the examples of the page on gradients, as they are printed there. */
 @ExtendWith(LocalSpark.class)
 class GradientsPageTest {
+  private static final Page PAGE = new Page("gradients.md");
+
   @Test
   void examplesPrintTheirTables(SparkSession spark) throws IOException {
-    Path source = Path.of("src/test/java", getClass().getName().replace('.', '/') + ".java");
-
-    assertThat(Files.readString(source).replaceAll("\\s", "")).contains(blocks("java"));
-    assertThat(Stream.of(printed(() -> average(spark)), printed(() -> train(spark))))
-        .containsExactly(blocks("text"));
+    PAGE.assertJavaIsIn(getClass());
+    assertThat(Stream.of(Page.printed(() -> average(spark)), Page.printed(() -> train(spark))))
+        .containsExactly(PAGE.blocks("text"));
   }
 
   private static void average(SparkSession spark) {
@@ -60,24 +53,5 @@ class GradientsPageTest {
     IndexedSlices gradient = table.bagGradient(errors, "ids", Reduction.MEAN, "error");
     table = table.sgd(gradient.clipByNorm(1.0), 0.5);
     table.rows().orderBy("id").show();
-  }
-
-  private static String printed(Runnable example) {
-    ByteArrayOutputStream out = new ByteArrayOutputStream();
-    Console.withOut(
-        new PrintStream(out, true, UTF_8),
-        () -> {
-          example.run();
-          return null;
-        });
-    return out.toString(UTF_8).replaceAll("\\s", "");
-  }
-
-  private static String[] blocks(String language) throws IOException {
-    return Pattern.compile("(?s)```" + language + "\\R(.*?)```")
-        .matcher(Files.readString(Path.of("../docs/gradients.md")))
-        .results()
-        .map(block -> block.group(1).replaceAll("\\s", ""))
-        .toArray(String[]::new);
   }
 }

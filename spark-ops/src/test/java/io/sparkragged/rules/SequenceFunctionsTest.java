@@ -1,9 +1,16 @@
 package io.sparkragged.rules;
 
+import static org.apache.spark.sql.functions.col;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.sparkragged.functions;
+import io.sparkragged.support.Results;
 import io.sparkragged.support.Table;
 import io.sparkragged.testkit.LocalSpark;
 import java.util.List;
 import java.util.stream.Stream;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
 import org.junit.jupiter.api.Assumptions;
 import org.junit.jupiter.api.Test;
@@ -98,5 +105,17 @@ class SequenceFunctionsTest {
           """)
   void badDataFailsTheTask(String call, String value, String bound, SparkSession spark) {
     BadCalls.assertBadData(spark, call, value, bound);
+  }
+
+  @Test
+  void javaTakesOptionsAsStrings(SparkSession spark) {
+    Dataset<Row> rows =
+        spark
+            .sql("SELECT array(1, 2, 3) AS a")
+            .select(
+                functions.pad_sequence(col("a"), 4, 0, "left", "last"),
+                functions.truncate_sequence(col("a"), 1, "last"),
+                functions.sliding_windows(col("a"), 2));
+    assertThat(Results.of(rows)).containsExactly("[0, 1, 2, 3], [3], [[1, 2], [2, 3]]");
   }
 }

@@ -2,20 +2,26 @@ package io.sparkragged.internal.job;
 
 import static org.apache.spark.sql.functions.expr;
 
+import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.ITypeConverter;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
+import picocli.CommandLine.Spec;
 import picocli.CommandLine.TypeConversionException;
 
-/** The {@code --with} option. */
+/** The {@code --with} option, and the vocabularies that are applied before it. */
 final class NewColumns {
   /** The name ends at the first "=", unless it is in backticks. */
-  private static final Pattern DEFINITION =
+  static final Pattern DEFINITION =
       Pattern.compile("\\s*(`(?:[^`]|``)+`|[^=\\s][^=]*?)\\s*=\\s*(\\S.*)", Pattern.DOTALL);
 
   record Definition(String name, String expression) {}
@@ -28,7 +34,17 @@ final class NewColumns {
       description = "Add or replace a column. Repeat it for more; each may use the ones before it.")
   List<Definition> definitions = new ArrayList<>();
 
-  Dataset<Row> addTo(Dataset<Row> input) {
+  @Mixin final Vocabularies vocabularies = new Vocabularies();
+
+  @Spec(Spec.Target.MIXEE)
+  @Nullable CommandSpec job;
+
+  Dataset<Row> addTo(Dataset<Row> input) throws IOException {
+    String output = Objects.requireNonNull(job).findOption("--output").getValue();
+    return vocabularies.encodeThen(input, output, this::evaluate);
+  }
+
+  private Dataset<Row> evaluate(Dataset<Row> input) {
     Dataset<Row> rows = input;
     for (Definition definition : definitions) {
       String name =

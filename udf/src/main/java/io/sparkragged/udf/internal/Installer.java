@@ -8,9 +8,13 @@ import io.sparkragged.udf.internal.plan.ProjectionStrategy;
 import java.util.Collections;
 import java.util.List;
 import java.util.Set;
+import java.util.UUID;
 import java.util.WeakHashMap;
 import java.util.stream.Stream;
+import org.apache.spark.sql.Column;
+import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.ExperimentalMethods;
+import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.SparkSessionExtensions;
 import org.apache.spark.sql.catalyst.FunctionIdentifier;
@@ -18,6 +22,7 @@ import org.apache.spark.sql.catalyst.analysis.FunctionRegistry;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.rules.Rule;
 import org.apache.spark.sql.execution.SparkStrategy;
+import org.apache.spark.sql.functions;
 
 /** Adds functions and the planning that they need to Spark. Doing so twice changes nothing. */
 public final class Installer {
@@ -63,6 +68,24 @@ public final class Installer {
     ExperimentalMethods methods = spark.experimental();
     methods.extraStrategies_$eq(Scala.seq(union(methods.extraStrategies(), STRATEGIES)));
     methods.extraOptimizations_$eq(Scala.seq(union(methods.extraOptimizations(), OPTIMIZATIONS)));
+  }
+
+  /** Adds or replaces a column with a call of a function that exists for this call alone. */
+  public static Dataset<Row> withColumn(
+      Dataset<Row> rows, String columnName, FunctionDefinition definition, Column... arguments) {
+    register(rows.sparkSession(), List.of());
+    SqlFunction function = new SqlFunction(definition, definition.name());
+    FunctionIdentifier name =
+        new FunctionIdentifier("ragged_" + UUID.randomUUID().toString().replace('-', '_'));
+    FunctionRegistry registry = rows.sparkSession().sessionState().functionRegistry();
+    registry.registerFunction(name, function.info(), given -> function.resolve(Scala.list(given)));
+    try {
+      // Some writers analyze a DataFrame's last step again, so that step must not hold the name.
+      return rows.withColumn(columnName, functions.call_function(name.funcName(), arguments))
+          .select("*");
+    } finally {
+      registry.dropFunction(name);
+    }
   }
 
   private static <T> List<T> union(scala.collection.Seq<T> present, List<T> ours) {

@@ -11,7 +11,7 @@ import io.sparkragged.kernels.internal.memory.Layout;
  */
 public final class Footprint {
   public static final int LIST_BYTES = 32;
-  private static final int STRING_BYTES = 16;
+  static final int STRING_BYTES = 16;
 
   private Footprint() {}
 

@@ -1,0 +1,188 @@
+package io.sparkragged;
+
+import static org.apache.spark.sql.functions.lit;
+
+import io.sparkragged.internal.frame.Checks;
+import io.sparkragged.internal.frame.TypedColumn;
+import io.sparkragged.internal.vocabulary.Terms;
+import io.sparkragged.internal.vocabulary.VocabularyFile;
+import io.sparkragged.kernels.ValueIds;
+import io.sparkragged.udf.internal.Installer;
+import io.sparkragged.udf.internal.function.Binding;
+import io.sparkragged.udf.internal.function.FunctionDefinition;
+import io.sparkragged.udf.internal.function.Kernel;
+import io.sparkragged.udf.internal.function.Parameter;
+import io.sparkragged.udf.internal.function.Types;
+import java.io.IOException;
+import java.util.List;
+import org.apache.hadoop.fs.Path;
+import org.apache.spark.api.java.JavaSparkContext;
+import org.apache.spark.broadcast.Broadcast;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.DataTypes;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Dense ids for the strings or integers of a column, to index an embedding table with.
+ *
+ * <p>The most frequent value has the id 2, after {@link #PADDING_ID} and {@link #UNKNOWN_ID}.
+ * Instances are immutable and live on the driver, and each executor gets one copy for each encoded
+ * column. A column may hold its values alone or in arrays of any depth. Wrong arguments throw
+ * {@link IllegalArgumentException}, and bad data fails the query.
+ */
+public final class Vocabulary {
+  /** The id that no value gets, to pad lists of ids with. */
+  public static final int PADDING_ID = ValueIds.PADDING;
+
+  /** The id of every value that is not in the vocabulary. */
+  public static final int UNKNOWN_ID = ValueIds.UNKNOWN;
+
+  private static final Checks CHECKS = new Checks("Vocabulary");
+
+  private final Terms terms;
+  private final ValueIds ids;
+
+  private Vocabulary(Terms terms) {
+    this.terms = terms;
+    ids = terms.numbered();
+  }
+
+  /** Gives an id to every value of a column. */
+  public static Vocabulary fit(Dataset<Row> rows, String column) {
+    return fit(rows, column, 1, Integer.MAX_VALUE);
+  }
+
+  /**
+   * Counts the values of a column, but for NULL, and gives ids to the most frequent. Among equally
+   * frequent ones the smaller comes first, so the result does not depend on the order of the rows.
+   *
+   * @param minCount how often a value must occur
+   * @param maxSize a bound on {@link #size}, which counts the two reserved ids
+   */
+  public static Vocabulary fit(Dataset<Row> rows, String column, long minCount, int maxSize) {
+    if (minCount < 1) {
+      throw CHECKS.refusal("the minimum count is " + minCount + " but must be at least 1");
+    }
+    if (maxSize < ValueIds.FIRST) {
+      throw CHECKS.refusal(
+          "the maximum size is " + maxSize + " but must be at least 2, for the reserved ids");
+    }
+    return new Vocabulary(
+        Terms.mostFrequent(
+            CHECKS, rows, CHECKS.column(rows, column), minCount, maxSize - ValueIds.FIRST));
+  }
+
+  /**
+   * Reads what {@link #save} wrote, from any Hadoop file system.
+   *
+   * @throws IOException also if the file is corrupt or has a newer format
+   */
+  public static Vocabulary load(SparkSession spark, String path) throws IOException {
+    VocabularyFile file = new VocabularyFile(spark, new Path(path));
+    try {
+      return new Vocabulary(file.read());
+    } catch (IllegalArgumentException repeated) {
+      throw file.corrupt(String.valueOf(repeated.getMessage()));
+    }
+  }
+
+  /** Writes one JSON file, to any Hadoop file system. An existing file is refused. */
+  public void save(SparkSession spark, String path) throws IOException {
+    save(spark, path, false);
+  }
+
+  /** Writes one JSON file, which may replace an existing one once it is complete. */
+  public void save(SparkSession spark, String path, boolean overwrite) throws IOException {
+    new VocabularyFile(spark, new Path(path)).write(terms, overwrite);
+  }
+
+  /** Returns the number of ids, the reserved ones included: the height of an embedding table. */
+  public int size() {
+    return ids.size();
+  }
+
+  /** Returns the {@code String} or {@code Long} values in the order of their ids, from 2 on. */
+  public List<Object> values() {
+    return terms.values();
+  }
+
+  /** Adds or replaces a column with the {@code bigint} id of each value. NULL stays NULL. */
+  public Dataset<Row> encode(Dataset<Row> rows, String column, String outputColumn) {
+    TypedColumn values = CHECKS.column(rows, column);
+    if (!Terms.typeOf(CHECKS, values).equals(terms.type())) {
+      throw CHECKS.refusal(
+          "its values have the type %s, but the column '%s' has the type %s; cast the column"
+              .formatted(
+                  terms.type().catalogString(), values.name(), values.type().catalogString()));
+    }
+    Broadcast<ValueIds> shared = broadcast(rows);
+    return translate(
+        "encode",
+        rows,
+        values,
+        outputColumn,
+        DataTypes.LongType,
+        shared,
+        (inputs, context) -> shared.value().encode(inputs.get(0), context));
+  }
+
+  /**
+   * Adds or replaces a column with the {@code string} or {@code bigint} value of each id. The
+   * reserved ids give NULL, and an id outside {@code [0, size)} fails the query.
+   */
+  public Dataset<Row> decode(Dataset<Row> rows, String column, String outputColumn) {
+    int depth = CHECKS.column(rows, column).depth();
+    TypedColumn encoded = CHECKS.integers(rows, column, depth, depth);
+    Broadcast<ValueIds> shared = broadcast(rows);
+    return translate(
+        "decode",
+        rows,
+        encoded,
+        outputColumn,
+        terms.type(),
+        shared,
+        (inputs, context) -> shared.value().decode(inputs.get(0), context));
+  }
+
+  /** Tells whether two vocabularies give every value the same id. */
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return other instanceof Vocabulary that && terms.equals(that.terms);
+  }
+
+  @Override
+  public int hashCode() {
+    return terms.hashCode();
+  }
+
+  @Override
+  public String toString() {
+    return "Vocabulary(" + terms.type().catalogString() + ", size " + size() + ")";
+  }
+
+  private Broadcast<ValueIds> broadcast(Dataset<Row> rows) {
+    return JavaSparkContext.fromSparkContext(rows.sparkSession().sparkContext()).broadcast(ids);
+  }
+
+  private static Dataset<Row> translate(
+      String verb,
+      Dataset<Row> rows,
+      TypedColumn input,
+      String outputColumn,
+      DataType outputLeaf,
+      Broadcast<ValueIds> shared,
+      Kernel kernel) {
+    // Calls with equal arguments count as one, so an argument must tell vocabularies apart.
+    FunctionDefinition function =
+        new FunctionDefinition(
+            "Vocabulary." + verb,
+            List.of(Parameter.column("values"), Parameter.option("broadcast", 0)),
+            "Translates between values and ids.",
+            List.of(),
+            arguments -> new Binding(Types.withLeaf(input.type(), outputLeaf), kernel));
+    return Installer.withColumn(rows, outputColumn, function, input.column(), lit(shared.id()));
+  }
+}
