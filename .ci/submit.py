@@ -1,7 +1,8 @@
-"""Runs the bundle's transform job through spark-submit."""
+"""Runs the bundle's jobs through spark-submit."""
 
 import os
 import subprocess
+import sys
 import tempfile
 from collections.abc import Mapping
 from pathlib import Path
@@ -12,15 +13,23 @@ import pyarrow.parquet as pq
 Row = dict[str, Any]
 
 
+def submit(*arguments: str) -> str:
+    """Runs a job, and returns what it wrote to standard error."""
+    command = ["spark-submit", "--master", "local[2]", os.environ["RAGGED_BUNDLE"], *arguments]
+    job = subprocess.run(command, stderr=subprocess.PIPE, text=True, check=False)
+    sys.stderr.write(job.stderr)
+    job.check_returncode()
+    return job.stderr
+
+
 def transform(source: Path, columns: Mapping[str, str]) -> list[Row]:
     """The rows of source, with a new column for each SQL expression."""
     with tempfile.TemporaryDirectory() as scratch:
         output = Path(scratch, "out")
-        command = ["spark-submit", "--master", "local[2]", os.environ["RAGGED_BUNDLE"]]
-        command += ["transform", "--input", str(source), "--output", str(output)]
+        command = ["transform", "--input", str(source), "--output", str(output)]
         for name, expression in columns.items():
             command += ["--with", f"{name}={expression}"]
-        subprocess.run(command, check=True)
+        submit(*command)
         rows: list[Row] = pq.read_table(output).to_pylist()
         return rows
 

@@ -1,6 +1,28 @@
 # shellcheck shell=bash
 # Source this after a build. It installs the tools of the checks once, puts them on the PATH,
-# and sets RAGGED_BUNDLE to the bundle jar.
+# and sets RAGGED_BUNDLE to the bundle jar and RAGGED_TENSORFLOW to a Python that has TensorFlow.
+
+# Usage: install_packages FOLDER PACKAGE...
+install_packages() {
+  local folder=$1 action=create
+  shift
+  if ! command -v micromamba >/dev/null; then
+    echo "$folder lacks some of $*, and micromamba is not on the PATH to install them." >&2
+    return 1
+  fi
+  [[ ! -d $folder/conda-meta ]] || action=install
+  micromamba "$action" -y -q -p "$folder" -c conda-forge "$@"
+}
+
+# TensorFlow has an environment of its own, so that its pinned libraries do not bind the tools.
+use_tensorflow() {
+  local folder=$1
+  if ! compgen -G "$folder/conda-meta/tensorflow-cpu-2.19.1-*" >/dev/null; then
+    install_packages "$folder" python=3.11 tensorflow-cpu=2.19.1 || return
+  fi
+  RAGGED_TENSORFLOW=$(cd "$folder/bin" && pwd)/python
+  export RAGGED_TENSORFLOW
+}
 
 use_tools() {
   local packages=(
@@ -15,14 +37,9 @@ use_tools() {
   compgen -G "$folder/conda-meta/python-duckdb-*" >/dev/null || missing=python-duckdb
   compgen -G "$folder/conda-meta/polars-*" >/dev/null || missing=polars
   if [[ -n $missing ]]; then
-    if ! command -v micromamba >/dev/null; then
-      echo "$folder lacks $missing, and micromamba is not on the PATH to install it." >&2
-      return 1
-    fi
-    local action=create
-    [[ ! -d $folder/conda-meta ]] || action=install
-    micromamba "$action" -y -q -p "$folder" -c conda-forge "${packages[@]}" || return
+    install_packages "$folder" "${packages[@]}" || return
   fi
+  use_tensorflow "${folder%/}-tensorflow" || return
   PATH=$(cd "$folder/bin" && pwd):$PATH
   unset SPARK_HOME
   export PATH SPARK_LOCAL_IP=127.0.0.1

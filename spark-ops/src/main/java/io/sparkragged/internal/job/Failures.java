@@ -1,5 +1,6 @@
 package io.sparkragged.internal.job;
 
+import io.sparkragged.formats.internal.tfrecord.TfRecordException;
 import io.sparkragged.kernels.RaggedException;
 import java.util.List;
 import java.util.Objects;
@@ -70,6 +71,7 @@ final class Failures {
 
   private static boolean speaksForItself(Throwable cause) {
     return cause instanceof RaggedException
+        || cause instanceof TfRecordException
         || cause instanceof WrongCallException
         || cause instanceof JobFailedException
         || cause instanceof ParameterException

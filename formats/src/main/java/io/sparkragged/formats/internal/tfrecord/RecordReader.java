@@ -1,0 +1,147 @@
+package io.sparkragged.formats.internal.tfrecord;
+
+import java.io.BufferedInputStream;
+import java.io.Closeable;
+import java.io.EOFException;
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.Arrays;
+import java.util.function.Consumer;
+import org.apache.commons.compress.compressors.gzip.GzipCompressorInputStream;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.Path;
+
+/** The records of one file, plain or gzip, each checked against both of its checksums. */
+final class RecordReader implements Closeable {
+  private static final int BUFFER_BYTES = 1 << 16;
+
+  private final String file;
+  private final long fileBytes;
+  private final int maxGzipRecordBytes;
+  private final byte[] header = new byte[Framing.HEADER_BYTES];
+  private InputStream in;
+  private boolean gzip;
+  private byte[] data = new byte[0];
+  private long number;
+  private long offset;
+  private long nextOffset;
+
+  RecordReader(InputStream in, String file, long fileBytes, int maxGzipRecordBytes) {
+    this.in = new BufferedInputStream(in, BUFFER_BYTES);
+    this.file = file;
+    this.fileBytes = fileBytes;
+    this.maxGzipRecordBytes = maxGzipRecordBytes;
+  }
+
+  static RecordReader open(Path file, long fileBytes, Configuration hadoop, int maxGzipRecordBytes)
+      throws IOException {
+    return new RecordReader(
+        file.getFileSystem(hadoop).open(file), file.toString(), fileBytes, maxGzipRecordBytes);
+  }
+
+  /**
+   * Hands the next record to {@code action}, or returns false after the last. Whatever is wrong
+   * with the file or, as {@code action} sees it, with the record, is reported with its place.
+   */
+  boolean next(Consumer<Wire> action) {
+    number++;
+    offset = nextOffset;
+    try {
+      if (number == 1 && startsAsGzip()) {
+        inflate();
+      }
+      int headerBytes = in.readNBytes(header, 0, header.length);
+      if (headerBytes == 0) {
+        return false;
+      }
+      int length = checkedLength(headerBytes);
+      readData(length);
+      nextOffset += header.length + length + Framing.FOOTER_BYTES;
+      action.accept(new Wire(data, 0, length));
+      return true;
+    } catch (BadRecord bad) {
+      throw failure(bad.reason);
+    } catch (EOFException end) {
+      throw failure("the file is cut short");
+    } catch (IOException unreadable) {
+      TfRecordException failure = failure("it cannot be read (" + unreadable.getMessage() + ")");
+      failure.initCause(unreadable);
+      throw failure;
+    }
+  }
+
+  @Override
+  public void close() throws IOException {
+    in.close();
+  }
+
+  private boolean startsAsGzip() throws IOException {
+    in.mark(header.length);
+    int read = in.readNBytes(header, 0, header.length);
+    in.reset();
+    // A plain file starts with gzip's signature too if its first record has 35,615 bytes.
+    boolean plain = read == 0 || (read == header.length && Framing.isIntact(header, Long.BYTES));
+    return !plain && (GzipCompressorInputStream.matches(header, read) || file.endsWith(".gz"));
+  }
+
+  /** The JDK's reader would take a damaged second member for the end of the file. */
+  @SuppressWarnings("deprecation") // The builder is newer than the copy in Spark 3.5.
+  private void inflate() throws IOException {
+    gzip = true;
+    in = new BufferedInputStream(new GzipCompressorInputStream(in, true), BUFFER_BYTES);
+  }
+
+  private int checkedLength(int headerBytes) throws EOFException {
+    if (headerBytes < header.length) {
+      throw new EOFException();
+    }
+    if (!Framing.isIntact(header, Long.BYTES)) {
+      throw new BadRecord(
+          "the checksum of its length is wrong, so the file is corrupt"
+              + (number == 1 ? " or is not TFRecord, plain or gzip" : ""));
+    }
+    long length = Framing.length(header);
+    if (gzip) {
+      requireAtMost(
+          length, maxGzipRecordBytes, "the option " + Options.MAX_RECORD_BYTES + " allows");
+    } else {
+      long left = Math.max(0, fileBytes - offset - header.length - Framing.FOOTER_BYTES);
+      requireAtMost(length, left, "the file is cut short and has room for");
+      requireAtMost(length, Framing.MAX_RECORD_BYTES, "a record holds at most");
+    }
+    return (int) length;
+  }
+
+  private static void requireAtMost(long length, long bound, String what) {
+    if (Long.compareUnsigned(length, bound) > 0) {
+      throw new BadRecord(
+          "its length is %s bytes, but %s %d"
+              .formatted(Long.toUnsignedString(length), what, bound));
+    }
+  }
+
+  private void readData(int length) throws IOException {
+    int wanted = length + Framing.FOOTER_BYTES;
+    for (int filled = 0; filled < wanted; ) {
+      if (filled == data.length) {
+        // Only a plain file's size vouches for a length; gzip must deliver the bytes first.
+        long capacity = gzip ? Math.min(wanted, Math.max(2L * filled, BUFFER_BYTES)) : wanted;
+        data = Arrays.copyOf(data, (int) capacity);
+      }
+      int read = in.read(data, filled, Math.min(wanted, data.length) - filled);
+      if (read < 0) {
+        throw new EOFException();
+      }
+      filled += read;
+    }
+    if (!Framing.isIntact(data, length)) {
+      throw new BadRecord("the checksum of its data is wrong, so the file is corrupt");
+    }
+  }
+
+  private TfRecordException failure(String reason) {
+    return new TfRecordException(
+        "%s, record %d at offset %d%s: %s"
+            .formatted(file, number, offset, gzip ? " of the uncompressed data" : "", reason));
+  }
+}

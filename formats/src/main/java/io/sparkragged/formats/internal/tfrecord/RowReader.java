@@ -1,0 +1,96 @@
+package io.sparkragged.formats.internal.tfrecord;
+
+import io.sparkragged.udf.internal.Scala;
+import java.io.IOException;
+import java.io.Serializable;
+import java.util.NoSuchElementException;
+import org.apache.spark.TaskContext;
+import org.apache.spark.broadcast.Broadcast;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.execution.datasources.PartitionedFile;
+import org.apache.spark.sql.types.StructType;
+import org.apache.spark.util.SerializableConfiguration;
+import org.apache.spark.util.TaskCompletionListener;
+import org.jspecify.annotations.Nullable;
+import scala.collection.AbstractIterator;
+import scala.collection.Iterator;
+import scala.runtime.AbstractFunction1;
+
+/** Reads the rows of a whole file. TFRecord has no marks at which to split one. */
+final class RowReader extends AbstractFunction1<PartitionedFile, Iterator<InternalRow>>
+    implements Serializable {
+  private static final long serialVersionUID = 1L;
+
+  private final StructType schema;
+  private final Broadcast<SerializableConfiguration> hadoop;
+  private final Options options;
+
+  RowReader(StructType schema, Broadcast<SerializableConfiguration> hadoop, Options options) {
+    this.schema = schema;
+    this.hadoop = hadoop;
+    this.options = options;
+  }
+
+  @Override
+  public Iterator<InternalRow> apply(PartitionedFile file) {
+    RowDecoder decoder = new RowDecoder(schema);
+    try {
+      Rows rows =
+          new Rows(
+              RecordReader.open(
+                  file.toPath(), file.length(), hadoop.value().value(), options.maxRecordBytes()),
+              decoder);
+      TaskContext.get().addTaskCompletionListener((TaskCompletionListener) task -> rows.close());
+      return rows;
+    } catch (IOException e) {
+      throw Scala.<RuntimeException>throwUnchecked(e);
+    }
+  }
+
+  private static final class Rows extends AbstractIterator<InternalRow> {
+    /** Null once closed: a task keeps the iterators of all its files, but not their buffers. */
+    private @Nullable OpenFile file;
+
+    private boolean ready;
+
+    Rows(RecordReader records, RowDecoder decoder) {
+      file = new OpenFile(records, decoder);
+    }
+
+    @Override
+    public boolean hasNext() {
+      OpenFile open = file;
+      if (!ready && open != null) {
+        ready = open.records().next(open.decoder()::decode);
+        if (!ready) {
+          close();
+        }
+      }
+      return ready;
+    }
+
+    @Override
+    public InternalRow next() {
+      OpenFile open = file;
+      if (open == null || !hasNext()) {
+        throw new NoSuchElementException();
+      }
+      ready = false;
+      return open.decoder().row();
+    }
+
+    void close() {
+      OpenFile open = file;
+      file = null;
+      try {
+        if (open != null) {
+          open.records().close();
+        }
+      } catch (IOException e) {
+        throw Scala.<RuntimeException>throwUnchecked(e);
+      }
+    }
+  }
+
+  private record OpenFile(RecordReader records, RowDecoder decoder) {}
+}

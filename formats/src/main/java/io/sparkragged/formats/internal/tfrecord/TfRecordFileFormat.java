@@ -1,0 +1,136 @@
+package io.sparkragged.formats.internal.tfrecord;
+
+import io.sparkragged.udf.internal.Scala;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.FileStatus;
+import org.apache.hadoop.mapreduce.Job;
+import org.apache.spark.api.java.JavaSparkContext;
+import org.apache.spark.broadcast.Broadcast;
+import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.execution.datasources.FileFormat;
+import org.apache.spark.sql.execution.datasources.OutputWriterFactory;
+import org.apache.spark.sql.execution.datasources.PartitionedFile;
+import org.apache.spark.sql.sources.DataSourceRegister;
+import org.apache.spark.sql.sources.Filter;
+import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.StructType;
+import org.apache.spark.util.SerializableConfiguration;
+import org.jspecify.annotations.Nullable;
+import scala.Function1;
+import scala.Option;
+import scala.collection.Iterator;
+import scala.collection.immutable.Map;
+
+/**
+ * The {@code ragged-tfrecord} data source: a {@code tf.train.Example} or {@code SequenceExample}
+ * for each row. Partitions, save modes and the commit protocol are Spark's.
+ */
+public final class TfRecordFileFormat implements FileFormat, DataSourceRegister {
+  static final String NAME = "ragged-tfrecord";
+
+  @Override
+  public String shortName() {
+    return NAME;
+  }
+
+  /** Spark refuses any other type, naming the column. */
+  @Override
+  public boolean supportDataType(DataType type) {
+    return FeatureColumn.of("", type).isPresent();
+  }
+
+  @Override
+  public OutputWriterFactory prepareWrite(
+      SparkSession spark, Job job, Map<String, String> options, StructType schema) {
+    boolean gzip = Options.of(options).gzip();
+    for (FeatureColumn column : FeatureColumn.allOf(schema)) {
+      if (column.losesPrecision()) {
+        // Not through the log, which the jobs and many users turn off.
+        System.err.printf(
+            "Warning: TFRecord has only 32-bit floats, so the %s values of the column '%s' lose"
+                + " precision beyond about 7 digits; cast them to float to accept that.%n",
+            column.leaf().catalogString(), column.name());
+      }
+    }
+    return new RowWriterFactory(gzip);
+  }
+
+  // Scala 2.12 and 2.13 mean different types by Seq. Each build overrides one of each pair.
+
+  @SuppressWarnings("MissingOverride")
+  public Option<StructType> inferSchema(
+      SparkSession spark,
+      Map<String, String> options,
+      scala.collection.immutable.Seq<FileStatus> files) {
+    return inferSchema(spark, options, (scala.collection.Seq<FileStatus>) files);
+  }
+
+  @SuppressWarnings("MissingOverride")
+  public Option<StructType> inferSchema(
+      SparkSession spark, Map<String, String> options, scala.collection.Seq<FileStatus> files) {
+    if (files.isEmpty()) {
+      return Option.empty();
+    }
+    return Option.apply(
+        SchemaInference.of(
+            Scala.list(files),
+            context(spark),
+            broadcast(spark, spark.sessionState().newHadoopConfWithOptions(options)),
+            Options.of(options)));
+  }
+
+  @SuppressWarnings("MissingOverride")
+  public Function1<PartitionedFile, Iterator<InternalRow>> buildReader(
+      SparkSession spark,
+      StructType dataSchema,
+      StructType partitionSchema,
+      StructType required,
+      scala.collection.immutable.Seq<Filter> filters,
+      Map<String, String> options,
+      Configuration hadoop) {
+    return reader(spark, required, options, hadoop);
+  }
+
+  @SuppressWarnings("MissingOverride")
+  public Function1<PartitionedFile, Iterator<InternalRow>> buildReader(
+      SparkSession spark,
+      StructType dataSchema,
+      StructType partitionSchema,
+      StructType required,
+      scala.collection.Seq<Filter> filters,
+      Map<String, String> options,
+      Configuration hadoop) {
+    return reader(spark, required, options, hadoop);
+  }
+
+  /** Spark compares formats when it looks for a cached or reusable scan. */
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return other instanceof TfRecordFileFormat;
+  }
+
+  @Override
+  public int hashCode() {
+    return NAME.hashCode();
+  }
+
+  @Override
+  public String toString() {
+    return NAME;
+  }
+
+  private static RowReader reader(
+      SparkSession spark, StructType required, Map<String, String> options, Configuration hadoop) {
+    return new RowReader(required, broadcast(spark, hadoop), Options.of(options));
+  }
+
+  private static Broadcast<SerializableConfiguration> broadcast(
+      SparkSession spark, Configuration hadoop) {
+    return context(spark).broadcast(new SerializableConfiguration(hadoop));
+  }
+
+  private static JavaSparkContext context(SparkSession spark) {
+    return JavaSparkContext.fromSparkContext(spark.sparkContext());
+  }
+}
