@@ -18,7 +18,7 @@ import picocli.CommandLine.ScopeType;
 @Command(
     name = "spark-ragged",
     description = "Runs ragged tensor functions over files, on Spark.",
-    subcommands = {Transform.class, Sequences.class, AggregateGradients.class},
+    subcommands = {Transform.class, Sequences.class, AggregateGradients.class, Describe.class},
     synopsisSubcommandLabel = "COMMAND",
     mixinStandardHelpOptions = true,
     versionProvider = Main.Version.class,
@@ -27,6 +27,7 @@ import picocli.CommandLine.ScopeType;
       "  spark-ragged transform --help",
       "  spark-ragged transform --input in.jsonl --with 'r=reverse_sequence(ids, 2)'",
       "  spark-ragged aggregate-gradients --input in --indices id --values gradient",
+      "  spark-ragged describe --input histories.parquet",
       "  spark-submit --master yarn BUNDLE transform --input in --with ... --output out"
     })
 public final class Main {

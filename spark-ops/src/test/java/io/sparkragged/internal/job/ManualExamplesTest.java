@@ -41,9 +41,9 @@ class ManualExamplesTest {
     assertThat(plan.text.get(30, SECONDS)).containsPattern("(?m)^[ :+*()\\d-]*Ragged\\w+");
   }
 
-  @Test
-  void gradientsCommandPrintsItsTable(SparkSession spark) throws IOException {
-    String section = "## aggregate-gradients";
+  @ParameterizedTest
+  @ValueSource(strings = {"## aggregate-gradients", "## describe"})
+  void commandPrintsWhatItsSectionShows(String section, SparkSession spark) throws IOException {
 
     Run run = Run.of(spark, arguments(firstBlock("docs/jobs.md", section, "sh"))).assertSucceeded();
 
