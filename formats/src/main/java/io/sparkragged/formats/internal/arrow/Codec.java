@@ -10,9 +10,8 @@ import java.io.OutputStream;
 import java.util.Arrays;
 import net.jpountz.lz4.LZ4FrameOutputStream;
 import org.apache.arrow.flatbuf.CompressionType;
-import org.apache.commons.compress.compressors.lz4.FramedLZ4CompressorInputStream;
 
-/** The compressions of Arrow's buffers, on libraries that every Spark ships. */
+/** The compressions of Arrow's buffers. Spark 3.5 and 4.0 do not ship Arrow's own codecs. */
 public enum Codec {
   LZ4(CompressionType.LZ4_FRAME),
   ZSTD(CompressionType.ZSTD);
@@ -44,16 +43,14 @@ public enum Codec {
 
   /** Memory grows with the bytes that really come out, since the stated size may be corrupt. */
   public byte[] decompress(byte[] compressed, int size) throws IOException {
-    InputStream frame = new ByteArrayInputStream(compressed);
-    // lz4-java refuses frames whose blocks refer to each other, which is how pyarrow writes them.
-    try (InputStream in =
-        this == ZSTD
-            ? new ZstdInputStreamNoFinalizer(frame)
-            : new FramedLZ4CompressorInputStream(frame)) {
-      byte[] bytes = new byte[(int) Math.min(size, 8L * compressed.length)];
+    if (this == LZ4) {
+      return Lz4Frame.decompress(compressed, size);
+    }
+    try (InputStream in = new ZstdInputStreamNoFinalizer(new ByteArrayInputStream(compressed))) {
+      byte[] bytes = new byte[capacity(compressed.length, size)];
       int filled = in.readNBytes(bytes, 0, bytes.length);
       while (filled == bytes.length && filled < size) {
-        bytes = Arrays.copyOf(bytes, (int) Math.min(size, 4L * filled + 1));
+        bytes = Arrays.copyOf(bytes, capacity(filled, size));
         filled += in.readNBytes(bytes, filled, bytes.length - filled);
       }
       if (filled < size || in.read() >= 0) {
@@ -61,5 +58,10 @@ public enum Codec {
       }
       return bytes;
     }
+  }
+
+  /** Returns how much of a stated size to allocate, once this many bytes are known to exist. */
+  static int capacity(long known, int size) {
+    return (int) Math.min(size, 4 * known + 64);
   }
 }
