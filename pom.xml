@@ -144,6 +144,7 @@
           <artifactId>maven-surefire-plugin</artifactId>
           <version>3.5.4</version>
           <configuration>
+            <forkCount>2</forkCount>
             <argLine>-Xmx3g -XX:+UseParallelGC ${spark.jvm.flags} ${recent.jvm.flags} ${test.jvm.flags}</argLine>
             <environmentVariables>
               <SPARK_LOCAL_IP>127.0.0.1</SPARK_LOCAL_IP>

@@ -4,7 +4,7 @@ import os
 import subprocess
 import sys
 import tempfile
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -13,9 +13,10 @@ import pyarrow.parquet as pq
 Row = dict[str, Any]
 
 
-def submit(*arguments: str) -> str:
+def submit(*arguments: str, settings: Sequence[str] = ()) -> str:
     """Runs a job, and returns what it wrote to standard error."""
-    command = ["spark-submit", "--master", "local[2]", os.environ["RAGGED_BUNDLE"], *arguments]
+    options = [word for setting in settings for word in ("--conf", setting)]
+    command = ["spark-submit", "--master", "local[2]", *options, os.environ["RAGGED_BUNDLE"], *arguments]
     job = subprocess.run(command, stderr=subprocess.PIPE, text=True, check=False)
     sys.stderr.write(job.stderr)
     job.check_returncode()
@@ -23,13 +24,17 @@ def submit(*arguments: str) -> str:
 
 
 def transform(source: Path, columns: Mapping[str, str]) -> list[Row]:
-    """The rows of source, with a new column for each SQL expression."""
+    return run_job(["transform"], source, columns)
+
+
+def run_job(call: Sequence[str], source: Path, columns: Mapping[str, str], settings: Sequence[str] = ()) -> list[Row]:
+    """The rows that a job makes of source, with a new column for each SQL expression."""
     with tempfile.TemporaryDirectory() as scratch:
         output = Path(scratch, "out")
-        command = ["transform", "--input", str(source), "--output", str(output)]
+        command = [*call, "--input", str(source), "--output", str(output)]
         for name, expression in columns.items():
             command += ["--with", f"{name}={expression}"]
-        submit(*command)
+        submit(*command, settings=settings)
         rows: list[Row] = pq.read_table(output).to_pylist()
         return rows
 
