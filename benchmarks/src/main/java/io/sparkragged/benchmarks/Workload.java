@@ -16,8 +16,7 @@ enum Workload {
   TILE(
       "lengths_tile(items, counts)",
       "java_tile(items, counts)",
-      "flatten(zip_with(items, counts, (x, n) -> array_repeat(x, n)))",
-      "flatten(transform(items, (x, i) -> array_repeat(x, counts[i])))");
+      "flatten(zip_with(items, counts, (x, n) -> array_repeat(x, n)))");
 
   /** The call of one of {@link JavaUdfs}. */
   final String javaUdf;
