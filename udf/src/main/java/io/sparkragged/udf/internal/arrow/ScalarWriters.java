@@ -110,7 +110,11 @@ final class ScalarWriters {
     void write(RowBuffer out, int base, int slot, Column column, int index) {
       int length = column.length(index);
       int position = out.extend(length);
-      out.putNative(position, column.dataAddress() + column.start(index), length);
+      long address = column.dataAddress() + column.start(index);
+if (length > Long.BYTES) { out.putNative(position, address, length); }
+else if (length > 0) {
+// A result's buffers end in spare bytes, so a whole word can be read.
+out.putLong(position, Memory.getLong(address) & Bits.lowest(Byte.SIZE * length)); }
       putPointer(out, base, slot, position, length);
     }
 
