@@ -96,14 +96,26 @@ public final class Memory {
     UNSAFE.copyMemory(fromBase, from, toBase, to, bytes);
   }
 
-  /** Like the copy above, where the bytes are often too few to be worth a call into the JVM's stub. */
-public static void copyShort(@Nullable Object fromBase, long from, long to, int bytes) {
- if (bytes > 16) { copy(fromBase, from, null, to, bytes); }
- else if (bytes >= 8) { putLong(to, UNSAFE.getLong(fromBase, from)); putLong(to + bytes - 8, UNSAFE.getLong(fromBase, from + bytes - 8)); }
- else if (bytes >= 4) { putInt(to, UNSAFE.getInt(fromBase, from)); putInt(to + bytes - 4, UNSAFE.getInt(fromBase, from + bytes - 4)); }
- else { for (int i = 0; i < bytes; i++) { putByte(to + i, UNSAFE.getByte(fromBase, from + i)); } } }
+  /**
+   * Like the copy above, where the bytes are often too few to be worth a call into the JVM's stub.
+   */
+  public static void copyShort(@Nullable Object fromBase, long from, long to, int bytes) {
+    if (bytes > 16) {
+      copy(fromBase, from, null, to, bytes);
+    } else if (bytes >= 8) {
+      putLong(to, UNSAFE.getLong(fromBase, from));
+      putLong(to + bytes - 8, UNSAFE.getLong(fromBase, from + bytes - 8));
+    } else if (bytes >= 4) {
+      putInt(to, UNSAFE.getInt(fromBase, from));
+      putInt(to + bytes - 4, UNSAFE.getInt(fromBase, from + bytes - 4));
+    } else {
+      for (int i = 0; i < bytes; i++) {
+        putByte(to + i, UNSAFE.getByte(fromBase, from + i));
+      }
+    }
+  }
 
-/** Returns the offset of a primitive array's first element, for {@link #copy}. */
+  /** Returns the offset of a primitive array's first element, for {@link #copy}. */
   public static long arrayOffset(Class<?> arrayClass) {
     return UNSAFE.arrayBaseOffset(arrayClass);
   }

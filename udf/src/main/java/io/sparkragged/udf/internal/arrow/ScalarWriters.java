@@ -111,10 +111,12 @@ final class ScalarWriters {
       int length = column.length(index);
       int position = out.extend(length);
       long address = column.dataAddress() + column.start(index);
-if (length > Long.BYTES) { out.putNative(position, address, length); }
-else if (length > 0) {
-// A result's buffers end in spare bytes, so a whole word can be read.
-out.putLong(position, Memory.getLong(address) & Bits.lowest(Byte.SIZE * length)); }
+      if (length > Long.BYTES) {
+        out.putNative(position, address, length);
+      } else if (length > 0) {
+        // A result's buffers end in spare bytes, so a whole word can be read.
+        out.putLong(position, Memory.getLong(address) & Bits.lowest(Byte.SIZE * length));
+      }
       putPointer(out, base, slot, position, length);
     }
 

@@ -7,6 +7,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.NoSuchElementException;
 import java.util.Optional;
 import org.apache.parquet.column.page.PageReadStore;
 import org.apache.parquet.hadoop.ParquetFileReader;
@@ -33,6 +34,7 @@ final class ListBatches extends AbstractIterator<Object> implements Closeable {
   private final Map<Integer, ListDecoder> decoders = new HashMap<>();
 
   private @Nullable Iterator<?> others;
+  private @Nullable ColumnarBatch ready;
   private int batchRows;
   private long rowsLeft;
   private long rowsLeftInGroup;
@@ -81,13 +83,26 @@ final class ListBatches extends AbstractIterator<Object> implements Closeable {
     others = otherBatches;
   }
 
+  /** Reads here, because Spark adds the file's name only to the errors of this method. */
   @Override
   public boolean hasNext() {
-    return rowsLeft > 0;
+    if (ready == null && rowsLeft > 0) {
+      ready = read();
+    }
+    return ready != null;
   }
 
   @Override
   public Object next() {
+    ColumnarBatch batch = hasNext() ? ready : null;
+    if (batch == null) {
+      throw new NoSuchElementException();
+    }
+    ready = null;
+    return batch;
+  }
+
+  private ColumnarBatch read() {
     try {
       if (rowsLeftInGroup == 0) {
         PageReadStore rowGroup = reader.readNextRowGroup();

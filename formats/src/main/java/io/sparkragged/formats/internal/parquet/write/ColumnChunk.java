@@ -7,6 +7,7 @@ import org.apache.parquet.bytes.BytesInput;
 import org.apache.parquet.column.ColumnDescriptor;
 import org.apache.parquet.column.Encoding;
 import org.apache.parquet.column.page.DictionaryPage;
+import org.apache.parquet.column.statistics.BinaryStatistics;
 import org.apache.parquet.column.statistics.Statistics;
 import org.apache.parquet.hadoop.ParquetFileWriter;
 import org.jspecify.annotations.Nullable;
@@ -83,6 +84,10 @@ final class ColumnChunk {
             BytesInput.from(compressed), size, rows, definitions.count(), statistics, encoding));
     levels += definitions.count();
     pageBytes += compressed.length;
+    // A page keeps its bounds whole until the chunk is written.
+    if (statistics instanceof BinaryStatistics bounds && bounds.hasNonNullValue()) {
+      pageBytes += (long) bounds.genericGetMin().length() + bounds.genericGetMax().length();
+    }
   }
 
   private void endDictionary() throws IOException {

@@ -1,6 +1,7 @@
 package io.sparkragged.formats.internal.parquet.read;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.sparkragged.testkit.LocalSpark;
 import java.nio.file.Path;
@@ -170,5 +171,13 @@ class ListReadingTest {
             number / 7d,
             number == 0 ? "" : "é" + number)
         .get(LEAVES.indexOf(type));
+  }
+
+  @Test
+  void anErrorNamesTheFile(SparkSession spark) {
+    spark.sql("SELECT 'x' AS id, array(1) AS a").write().mode("append").parquet(folder.toString());
+    Dataset<Row> misread =
+        spark.read().format(FORMAT).schema("id bigint, a array<int>").load(folder.toString());
+    assertThatThrownBy(misread::collectAsList).hasMessageContaining(folder.toString());
   }
 }

@@ -235,4 +235,25 @@ class DataSourceTest {
   private static List<Row> hashes(Dataset<Row> rows) {
     return rows.selectExpr("xxhash64(list, size(list))").collectAsList();
   }
+
+  @Test
+  void theBoundsOfLongStringsCountTowardsARowGroup(SparkSession spark) {
+    spark
+        .range(0, 200, 1, 1)
+        .selectExpr("repeat(string(id % 1), 500000)  AS text")
+        .write()
+        .format(FORMAT)
+        .option("parquet.block.size", 2 << 20)
+        .save(path());
+    // A task gets the row groups that lie in its part of the file.
+    spark.conf().set("spark.sql.files.maxPartitionBytes", 20_000);
+    assertThat(
+            spark
+                .read()
+                .parquet(path())
+                .selectExpr("spark_partition_id()", "length(text)")
+                .distinct()
+                .count())
+        .isGreaterThan(1);
+  }
 }
