@@ -68,11 +68,11 @@ class VocabularyTest {
   @Test
   void twoVocabulariesOfOneColumnStayApart(SparkSession spark) {
     Dataset<Row> rows = spark.range(7, 9, 1, 1).select(col("id").cast("int"));
-    long functions = spark.catalog().listFunctions().count();
+    int functions = spark.sessionState().functionRegistry().listFunction().size();
     Dataset<Row> encoded = Vocabulary.fit(rows, "id").encode(rows, "id", "all");
     encoded = Vocabulary.fit(rows.where("id = 8"), "id").encode(encoded, "id", "few");
     assertThat(Results.of(encoded)).containsExactly("7, 2, 1", "8, 3, 2");
-    assertThat(spark.catalog().listFunctions().count()).isEqualTo(functions);
+    assertThat(spark.sessionState().functionRegistry().listFunction().size()).isEqualTo(functions);
   }
 
   @Test
