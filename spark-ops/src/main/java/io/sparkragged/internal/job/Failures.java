@@ -1,6 +1,7 @@
 package io.sparkragged.internal.job;
 
 import io.sparkragged.formats.internal.tfrecord.TfRecordException;
+import io.sparkragged.internal.text.TextException;
 import io.sparkragged.kernels.RaggedException;
 import java.util.List;
 import java.util.Objects;
@@ -72,6 +73,7 @@ final class Failures {
   private static boolean speaksForItself(Throwable cause) {
     return cause instanceof RaggedException
         || cause instanceof TfRecordException
+        || cause instanceof TextException
         || cause instanceof WrongCallException
         || cause instanceof JobFailedException
         || cause instanceof ParameterException

@@ -2,6 +2,7 @@ package io.sparkragged.internal.job;
 
 import static java.util.stream.Collectors.joining;
 
+import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -11,43 +12,60 @@ import java.util.regex.Pattern;
 /**
  * A Spark data source, with the options that keep it from losing data in silence.
  *
- * @param name what users and Spark call it
+ * @param name what users call it
+ * @param source what Spark calls it
  * @param extensions the file name endings that stand for it
- * @param signature how one of its files starts, or empty if that tells nothing
+ * @param signatures how its files start, if that tells anything
  */
 record Format(
     String name,
+    String source,
     List<String> extensions,
-    String signature,
-    Map<String, String> readOptions,
+    List<String> signatures,
     Map<String, String> writeOptions) {
 
+  /** By default Spark cuts times to milliseconds. */
+  private static final Map<String, String> MICROSECONDS =
+      Map.of(
+          "timestampFormat", "yyyy-MM-dd'T'HH:mm:ss.SSSSSSXXXXX",
+          "timestampNTZFormat", "yyyy-MM-dd'T'HH:mm:ss.SSSSSS");
+
   static final Format PARQUET =
-      new Format("parquet", List.of("parquet", "parq", "pq"), "PAR1", Map.of(), Map.of());
+      new Format("parquet", "parquet", List.of("parquet", "parq", "pq"), List.of("PAR1"), Map.of());
 
   static final Format JSON =
       new Format(
           "json",
+          "json",
           List.of("json", "jsonl", "ndjson"),
-          "{",
-          Map.of("mode", "FAILFAST"),
-          // By default Spark leaves NULL fields out and cuts times to milliseconds.
-          Map.of(
-              "ignoreNullFields", "false",
-              "timestampFormat", "yyyy-MM-dd'T'HH:mm:ss.SSSSSSXXXXX",
-              "timestampNTZFormat", "yyyy-MM-dd'T'HH:mm:ss.SSSSSS"));
+          List.of("{", "[{"),
+          withMicroseconds(Map.of("ignoreNullFields", "false")));
 
-  static final Format ORC = new Format("orc", List.of("orc"), "ORC", Map.of(), Map.of());
+  static final Format CSV = delimited("csv", ",");
+  static final Format TSV = delimited("tsv", "\t");
 
-  static final Format CSV =
-      new Format(
-          "csv",
-          List.of("csv"),
-          "",
-          Map.of("header", "true", "mode", "FAILFAST"),
-          Map.of("header", "true"));
+  private static final List<Format> KNOWN =
+      List.of(
+          PARQUET,
+          JSON,
+          CSV,
+          TSV,
+          new Format("orc", "orc", List.of("orc"), List.of("ORC"), Map.of()),
+          new Format(
+              "arrow",
+              "ragged-arrow",
+              List.of("arrow", "feather", "ipc"),
+              List.of("ARROW1"),
+              Map.of()),
+          new Format(
+              "tfrecord",
+              "ragged-tfrecord",
+              List.of("tfrecord", "tfrecords", "tfrec"),
+              List.of(),
+              Map.of()));
 
-  private static final List<Format> KNOWN = List.of(PARQUET, JSON, ORC, CSV);
+  /** Endings that any file may have, but that tables often do. */
+  private static final Pattern PLAIN_TEXT = Pattern.compile(".*\\.(txt|tab|psv|dat)");
 
   private static final Pattern COMPRESSION_SUFFIX =
       Pattern.compile("\\.(gz|bz2|deflate|snappy|lz4|zst)$");
@@ -55,19 +73,30 @@ record Format(
   /** The format that an option names. A name that is not known here is left to Spark. */
   static Format named(String name) {
     return ofExtension(name.toLowerCase(Locale.ROOT))
-        .orElse(new Format(name, List.of(), "", Map.of(), Map.of()));
+        .orElse(new Format(name, name, List.of(), List.of(), Map.of()));
   }
 
   static Optional<Format> ofFileName(String fileName) {
-    String name = COMPRESSION_SUFFIX.matcher(fileName.toLowerCase(Locale.ROOT)).replaceFirst("");
+    String name = uncompressed(fileName);
     int dot = name.lastIndexOf('.');
     return dot < 0 ? Optional.empty() : ofExtension(name.substring(dot + 1));
   }
 
-  static Optional<Format> ofFileStart(String start) {
+  /** The format of a file whose name does not settle it, from its first bytes as Latin-1. */
+  static Optional<Format> ofFileStart(String fileName, String start) {
+    // Without a byte order mark, white space and the zeros of UTF-16.
+    String visible = start.replaceAll("[^!-~]", "");
     return KNOWN.stream()
-        .filter(format -> !format.signature.isEmpty() && start.startsWith(format.signature))
-        .findFirst();
+        .filter(
+            format ->
+                format.signatures.stream()
+                    .anyMatch((format.equals(JSON) ? visible : start)::startsWith))
+        .findFirst()
+        .or(
+            () ->
+                PLAIN_TEXT.matcher(uncompressed(fileName)).matches()
+                    ? Optional.of(CSV)
+                    : Optional.empty());
   }
 
   static String names() {
@@ -76,12 +105,39 @@ record Format(
 
   /** The data source that writes this format. */
   String writer() {
-    return equals(PARQUET) ? "ragged-parquet" : name;
+    return equals(PARQUET) ? "ragged-parquet" : source;
+  }
+
+  /** The separator of fields, if this is CSV or TSV. */
+  Optional<String> separator() {
+    return Optional.ofNullable(writeOptions.get("delimiter"));
   }
 
   /** Whether the input is sure to be files; another source may take a table's name as its path. */
   boolean isKnown() {
     return KNOWN.contains(this);
+  }
+
+  private static Format delimited(String name, String separator) {
+    // By default Spark strips values, and escapes quotes in a way that few other programs read.
+    Map<String, String> options =
+        Map.of(
+            "header", "true",
+            "delimiter", separator,
+            "escape", "\"",
+            "ignoreLeadingWhiteSpace", "false",
+            "ignoreTrailingWhiteSpace", "false");
+    return new Format(name, "csv", List.of(name), List.of(), withMicroseconds(options));
+  }
+
+  private static Map<String, String> withMicroseconds(Map<String, String> options) {
+    Map<String, String> all = new HashMap<>(MICROSECONDS);
+    all.putAll(options);
+    return Map.copyOf(all);
+  }
+
+  private static String uncompressed(String fileName) {
+    return COMPRESSION_SUFFIX.matcher(fileName.toLowerCase(Locale.ROOT)).replaceFirst("");
   }
 
   private static Optional<Format> ofExtension(String extension) {

@@ -1,7 +1,13 @@
 package io.sparkragged.internal.job;
 
+import io.sparkragged.internal.text.CsvInput;
+import io.sparkragged.internal.text.JsonInput;
+import io.sparkragged.internal.text.TextOptions;
+import io.sparkragged.internal.text.TextSource;
 import java.io.IOException;
+import java.time.DateTimeException;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
 import org.apache.hadoop.fs.Path;
 import org.apache.spark.sql.DataFrameReader;
@@ -25,7 +31,8 @@ final class Input {
       names = "--input-format",
       paramLabel = "FORMAT",
       order = 11,
-      description = "parquet, json, orc or any Spark data source. Default: told from the files.")
+      description =
+          "parquet, json, csv, tsv, orc, arrow, tfrecord or any Spark data source. Default: told from the files.")
   @Nullable String formatName;
 
   @Option(
@@ -52,48 +59,62 @@ final class Input {
   Dataset<Row> read(JobContext context) throws IOException {
     Format named = formatName == null ? null : Format.named(formatName);
     if (named != null && !named.isKnown()) {
-      return load(reader(context, named), path);
+      return withColumns(load(context, named, path));
     }
     Map<String, String> options = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
     options.putAll(readOptions);
     InputFiles files =
         InputFiles.find(context, path(), Boolean.parseBoolean(options.get("recursiveFileLookup")));
     Format format = named == null ? files.format() : named;
-    DataFrameReader reader = reader(context, format);
-    if (format.equals(Format.JSON)) {
-      JsonLines.check(context.spark(), files.pattern(), options);
+    if (format.equals(Format.JSON) || format.separator().isPresent()) {
+      return withColumns(readText(context, format, files));
     }
-    return load(reader, files.pattern());
+    return withColumns(load(context, format, files.pattern()));
   }
 
-  private DataFrameReader reader(JobContext context, Format format) {
-    DataFrameReader reader =
-        context
-            .spark()
-            .read()
-            .format(format.name())
-            .options(format.readOptions())
-            .options(readOptions);
-    if (schema == null) {
-      return reader;
-    }
+  private Dataset<Row> readText(JobContext context, Format format, InputFiles files)
+      throws IOException {
+    TextOptions options;
     try {
-      return reader.schema(StructType.fromDDL(schema));
+      options = new TextOptions(readOptions);
+    } catch (IllegalArgumentException | DateTimeException wrong) {
+      throw new WrongCallException("--read-option", wrong);
+    }
+    TextSource source =
+        new TextSource(
+            context.spark(),
+            files.pattern(),
+            files.folder(),
+            options,
+            schema(),
+            context.err()::println);
+    return format.separator().isPresent()
+        ? CsvInput.read(source, format.separator().get())
+        : JsonInput.read(source);
+  }
+
+  private Optional<StructType> schema() {
+    try {
+      return Optional.ofNullable(schema).map(StructType::fromDDL);
     } catch (Exception failure) {
       throw new WrongCallException("--schema", failure);
     }
   }
 
-  private Dataset<Row> load(DataFrameReader reader, String location) {
-    Dataset<Row> rows;
+  private Dataset<Row> load(JobContext context, Format format, String location) {
+    DataFrameReader reader = context.spark().read().format(format.source()).options(readOptions);
+    schema().ifPresent(reader::schema);
     try {
-      rows = reader.load(location);
+      return reader.load(location);
     } catch (Exception failure) {
       if (Failures.isUnknownSource(failure)) {
         throw new WrongCallException("--input-format", failure);
       }
       throw new JobFailedException("Cannot read " + path, failure);
     }
+  }
+
+  private Dataset<Row> withColumns(Dataset<Row> rows) {
     if (rows.schema().isEmpty()) {
       throw new JobFailedException(path + " has no row to take the columns from; give --schema");
     }

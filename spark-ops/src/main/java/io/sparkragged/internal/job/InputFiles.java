@@ -3,17 +3,19 @@ package io.sparkragged.internal.job;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.util.stream.Collectors.joining;
 
+import io.sparkragged.internal.text.TextSource;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
 
 /** The files that Spark will read for an input path. */
 final class InputFiles {
-  private static final int LONGEST_SIGNATURE = 4;
+  private static final int START_BYTES = 64;
 
   private final FileSystem fileSystem;
   private final Path input;
@@ -49,7 +51,13 @@ final class InputFiles {
 
   /** The path to give Spark, which would take a real name such as {@code a[1].json} for a glob. */
   String pattern() {
-    return literal ? input.toString().replaceAll("[\\\\*?\\[\\]{}]", "\\\\$0") : input.toString();
+    return literal ? TextSource.escapeGlob(input.toString()) : input.toString();
+  }
+
+  Optional<String> folder() throws IOException {
+    return literal && fileSystem.getFileStatus(input).isDirectory()
+        ? Optional.of(input.toString())
+        : Optional.empty();
   }
 
   Format format() throws IOException {
@@ -68,7 +76,8 @@ final class InputFiles {
       return formats.get(0);
     }
     try (InputStream stream = fileSystem.open(files.get(0))) {
-      return Format.ofFileStart(new String(stream.readNBytes(LONGEST_SIGNATURE), ISO_8859_1))
+      return Format.ofFileStart(
+              files.get(0).getName(), new String(stream.readNBytes(START_BYTES), ISO_8859_1))
           .orElseThrow(
               () ->
                   new WrongCallException(

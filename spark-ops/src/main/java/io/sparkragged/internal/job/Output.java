@@ -3,6 +3,7 @@ package io.sparkragged.internal.job;
 import static org.apache.spark.sql.functions.count;
 import static org.apache.spark.sql.functions.lit;
 
+import io.sparkragged.internal.text.CsvOutput;
 import java.io.IOException;
 import java.util.Locale;
 import java.util.Map;
@@ -28,7 +29,7 @@ final class Output {
       paramLabel = "FORMAT",
       order = 31,
       description =
-          "parquet, json, orc or any Spark data source. Default: by the extension, else parquet.")
+          "parquet, json, csv, tsv, orc, arrow, tfrecord or any Spark data source. Default: by the extension, else parquet.")
   @Nullable String formatName;
 
   @Option(
@@ -71,10 +72,16 @@ final class Output {
             ? Format.ofFileName(target.getName()).orElse(Format.PARQUET)
             : Format.named(formatName);
     boolean gzip = target.getName().toLowerCase(Locale.ROOT).endsWith(".gz");
+    Dataset<Row> cells =
+        format.separator().isEmpty()
+            ? rows
+            : CsvOutput.flatten(
+                rows, Format.JSON.writeOptions(), writeOptions.getOrDefault("nullValue", "NULL"));
     Observation written = new Observation();
     staged.write(
         folder ->
-            rows.observe(written, count(lit(1)).as("rows"))
+            cells
+                .observe(written, count(lit(1)).as("rows"))
                 .write()
                 .format(format.writer())
                 .options(format.writeOptions())

@@ -5,7 +5,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.sparkragged.testkit.LocalSpark;
 import java.io.IOException;
-import java.nio.charset.Charset;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import org.apache.spark.sql.SparkSession;
@@ -14,7 +13,6 @@ import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import org.junit.jupiter.params.provider.ValueSource;
 
 @ExtendWith(LocalSpark.class)
 class InputTest {
@@ -28,6 +26,16 @@ class InputTest {
     assertThat(run.assertSucceeded().lastLine()).startsWith("Wrote 2 rows to " + output);
     assertThat(output).isDirectoryContaining("glob:**/part-*." + extension);
     assertThat(transform(spark, output).table()).containsExactly("a", "[1, NULL]", "[]");
+  }
+
+  @ParameterizedTest
+  @CsvSource({"out.feather,arrow", "out.tfrec,tfrecord", "out.tfrecords.gz,tfrecord.gz"})
+  void writesAndReadsATrainersFormats(String name, String extension, SparkSession spark)
+      throws IOException {
+    Path output = folder.resolve(name);
+    transform(spark, file("in.json", "{\"a\":[1,2]}"), "--output", output).assertSucceeded();
+    assertThat(output).isDirectoryContaining("glob:**/part-*." + extension);
+    assertThat(transform(spark, output).table()).containsExactly("a", "[1, 2]");
   }
 
   @Test
@@ -75,11 +83,10 @@ class InputTest {
       delimiter = '|',
       value = {
         "{\"a\":[2 | ends too early",
-        "{\"a\":[2]}{\"a\":[3]} | more than one JSON value",
         "{\"a\":[2]} and more | not valid JSON",
         "{\"a\":[2],\"a\":[3]} | Duplicate field",
         "null | not a JSON object",
-        "[ | multiLine=true"
+        "[ | ends too early"
       })
   void neverTurnsMalformedJsonIntoNulls(String line, String words, SparkSession spark)
       throws IOException {
@@ -93,21 +100,6 @@ class InputTest {
       throws IOException {
     transform(spark, file("in.jsonl", "{\"a\":[" + json + "]}"), "--schema", "a array<int>")
         .assertFailed(1, "the value '" + value + "' does not fit the type \"INT\"");
-  }
-
-  @ParameterizedTest
-  @ValueSource(strings = {"UTF-16", "UTF-16LE", "windows-1252"})
-  void namesAWrongEncoding(String encoding, SparkSession spark) throws IOException {
-    Path input =
-        Files.writeString(folder.resolve("in.json"), "{\"a\":\"é\"}\n", Charset.forName(encoding));
-    transform(spark, input).assertFailed(1, "in.json", "not UTF-8");
-  }
-
-  @Test
-  void readsAJsonArrayWhenAsked(SparkSession spark) throws IOException {
-    Path input = file("in.json", "[\n{\"a\":1},\n{\"a\":2}\n]");
-    assertThat(transform(spark, input, "--read-option", "multiline=true").table())
-        .containsExactly("a", "1", "2");
   }
 
   private Path file(String name, String text) throws IOException {

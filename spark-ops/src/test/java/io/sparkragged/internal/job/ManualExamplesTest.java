@@ -52,6 +52,15 @@ class ManualExamplesTest {
   }
 
   @Test
+  void textFileCommandPrintsItsTable(SparkSession spark) throws IOException {
+    Run run = Run.of(spark, arguments(firstBlock("docs/text-files.md", "sh"))).assertSucceeded();
+    assertThat(run.out().strip())
+        .isEqualToNormalizingNewlines(firstBlock("docs/text-files.md", "text"));
+    assertThat(ROOT.resolve("examples/orders.csv"))
+        .hasContent(firstBlock("docs/text-files.md", "csv"));
+  }
+
+  @Test
   void queryGivesTheResultInItsComment(SparkSession spark) throws IOException {
     String query = firstBlock("README.md", "sql");
     assertThat(query).endsWith("-- " + spark.sql(query).first().getList(0));

@@ -120,7 +120,7 @@ class OutputTest {
 
   @Test
   void refusesAFormatThatCannotHoldTheColumns(SparkSession spark) throws IOException {
-    transform(spark, input, "--with", "b=array(a)", "--output", folder.resolve("new.csv"))
+    transform(spark, input, "--with", "b=make_interval(1)", "--output", folder.resolve("new.csv"))
         .assertFailed(2, "CSV", "`b`");
     transform(spark, input, "--output", folder.resolve("new"), "--output-format", "nope")
         .assertFailed(2, "no data source called 'nope'");

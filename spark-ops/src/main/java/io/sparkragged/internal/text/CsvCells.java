@@ -1,0 +1,131 @@
+package io.sparkragged.internal.text;
+
+import static org.apache.spark.sql.functions.col;
+import static org.apache.spark.sql.functions.input_file_block_start;
+import static org.apache.spark.sql.functions.input_file_name;
+
+import java.util.List;
+import java.util.Map;
+import java.util.Spliterator;
+import java.util.Spliterators;
+import java.util.function.Predicate;
+import java.util.stream.IntStream;
+import java.util.stream.StreamSupport;
+import org.apache.commons.lang3.StringUtils;
+import org.apache.spark.api.java.function.MapPartitionsFunction;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Encoders;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.types.DataTypes;
+import org.apache.spark.sql.types.StructType;
+
+/** Has Spark's reader read files of one layout, as text under the names of {@link #cell}. */
+final class CsvCells {
+  private static final String MALFORMED = "_ragged_malformed";
+  private static final String FILE = "_ragged_file";
+  private static final String OFFSET = "_ragged_offset";
+
+  private CsvCells() {}
+
+  /** The name of a column's text. It keeps users' names, which may be anything, out of the plan. */
+  static String cell(int column) {
+    return "_ragged_" + column;
+  }
+
+  /**
+   * Reads the cells and the partitions' columns.
+   *
+   * @param files the surveys of the files that the paths stand for
+   * @param columns the names of the whole input's columns, whose order gives the cells' numbers
+   */
+  static Dataset<Row> read(
+      TextSource source, List<String> paths, List<CsvSurvey> files, List<String> columns) {
+    CsvLayout layout = files.get(0).layout;
+    boolean drops = source.options().dropsMalformed();
+    boolean sift =
+        drops
+            || layout.leadingRows() > (layout.hasHeader() ? 1 : 0)
+            || files.stream().anyMatch(file -> file.hasBlankRows);
+    // Spark finds the ends of lines by their bytes, unless it reads whole files.
+    boolean wholeFiles =
+        layout.encoding().matches("(?i).*UTF-(16|32).*")
+            || files.stream().anyMatch(file -> file.hasQuotedLineBreaks);
+    if (!layout.encoding().startsWith("UTF-")) {
+      // Spark 4 otherwise takes only the encodings that every JVM has.
+      source.spark().conf().set("spark.sql.legacy.javaCharsets", true);
+    }
+    StructType schema = new StructType();
+    for (String name : layout.names()) {
+      schema = schema.add(cell(columns.indexOf(name)), DataTypes.StringType);
+    }
+    Dataset<Row> cells =
+        source
+            .reader()
+            .options(source.folder().map(folder -> Map.of("basePath", folder)).orElse(Map.of()))
+            .options(source.options().all())
+            .options(layout.dialect().sparkOptions())
+            .option("encoding", layout.encoding())
+            .option("multiLine", wholeFiles)
+            .option("header", layout.hasHeader() && !sift)
+            .option("enforceSchema", true)
+            // The survey has checked the rows, and those above the header are of any width.
+            .option("mode", "PERMISSIVE")
+            .option("columnNameOfCorruptRecord", MALFORMED)
+            // With any other value than the empty one, Spark keeps "" apart from NULL.
+            .option(
+                "nullValue",
+                source.options().get("nullValue").orElse(layout.quotesEverything() ? "" : "\\N"))
+            .schema(drops ? schema.add(MALFORMED, DataTypes.StringType) : schema)
+            .csv(paths.toArray(String[]::new));
+    return sift ? dataRows(cells, layout, drops) : cells;
+  }
+
+  /** Leaves out blank rows and those before the data, for which Spark has no option. */
+  private static Dataset<Row> dataRows(Dataset<Row> cells, CsvLayout layout, boolean drops) {
+    Dataset<Row> placed =
+        cells.withColumn(FILE, input_file_name()).withColumn(OFFSET, input_file_block_start());
+    int width = layout.names().size();
+    int leadingRows = layout.leadingRows();
+    MapPartitionsFunction<Row, Row> sift =
+        rows -> {
+          Spliterator<Row> ordered = Spliterators.spliteratorUnknownSize(rows, Spliterator.ORDERED);
+          return StreamSupport.stream(ordered, false)
+              .filter(new IsData(width, leadingRows))
+              .iterator();
+        };
+    Dataset<Row> data = placed.mapPartitions(sift, Encoders.row(placed.schema()));
+    return (drops ? data.where(col(MALFORMED).isNull()) : data).drop(FILE, OFFSET, MALFORMED);
+  }
+
+  /** Takes a task's rows in order; they may come from several files. */
+  private static final class IsData implements Predicate<Row> {
+    private final int width;
+    private final int leadingRows;
+    private String file = "";
+    private int seen;
+
+    IsData(int width, int leadingRows) {
+      this.width = width;
+      this.leadingRows = leadingRows;
+    }
+
+    @Override
+    public boolean test(Row row) {
+      if (IntStream.range(0, width).allMatch(i -> StringUtils.isBlank(row.getString(i)))) {
+        return false;
+      }
+      if (row.getLong(row.size() - 1) > 0) {
+        return true;
+      }
+      if (!file.equals(row.getString(row.size() - 2))) {
+        file = row.getString(row.size() - 2);
+        seen = 0;
+      }
+      if (seen == leadingRows) {
+        return true;
+      }
+      seen++;
+      return false;
+    }
+  }
+}

@@ -1,0 +1,30 @@
+package io.sparkragged.internal.text;
+
+import java.io.Serializable;
+import java.util.List;
+
+/**
+ * The shape of a delimited file.
+ *
+ * @param names one for each field of a row; none if the file is empty
+ * @param named how many of the fields the header covers; any others must be empty
+ * @param leadingRows how many rows that are not blank come before the data, the header included
+ * @param titled whether any of them is not the header
+ * @param quotesEverything whether {@code ""} is this file's only way to leave a cell empty
+ */
+record CsvLayout(
+    String encoding,
+    Dialect dialect,
+    List<String> names,
+    int named,
+    boolean hasHeader,
+    int leadingRows,
+    boolean titled,
+    boolean quotesEverything)
+    implements Serializable {
+
+  /** The name of a column that the header leaves without one, as in Spark. */
+  static String defaultName(int position) {
+    return "_c" + position;
+  }
+}

@@ -1,0 +1,15 @@
+package io.sparkragged.internal.text;
+
+import java.util.List;
+
+/** A way to take a cell's text for a value. */
+enum Reading {
+  DAY_FIRST,
+  MONTH_FIRST,
+  DECIMAL_POINT,
+  DECIMAL_COMMA,
+  BOOLEAN;
+
+  static final List<Reading> DATES = List.of(DAY_FIRST, MONTH_FIRST);
+  static final List<Reading> NUMBERS = List.of(DECIMAL_POINT, DECIMAL_COMMA);
+}

@@ -1,0 +1,59 @@
+package io.sparkragged.internal.text;
+
+import java.io.Serializable;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How an input spells NULL and dates, apart from the usual ways.
+ *
+ * @param nullValue the user's word for NULL, which then is the only one
+ */
+record Spellings(@Nullable String nullValue, List<String> datePatterns) implements Serializable {
+  static final Spellings USUAL = new Spellings(null, List.of());
+
+  private static final Set<String> MARKERS = Set.of("NULL", "null", "\\N", "#N/A", "<NA>");
+
+  /** These could be meant in a column of text: NA is Namibia. */
+  private static final Set<String> WORDS =
+      Set.of("null", "na", "n/a", "none", "nil", "nan", "nat", "-", "?");
+
+  static Spellings of(TextOptions options) {
+    return new Spellings(options.get("nullValue").orElse(null), options.datePatterns());
+  }
+
+  boolean isNullText(String text) {
+    return nullValue == null ? MARKERS.contains(text) : nullValue.equals(text);
+  }
+
+  /** Whether stripped text stands for NULL among numbers, dates, booleans or lists. */
+  boolean isNullValue(String text) {
+    return text.isEmpty()
+        || isNullText(text)
+        || (nullValue == null
+            && text.length() <= 4
+            && WORDS.contains(text.toLowerCase(Locale.ROOT)));
+  }
+
+  /** A number's canonical text, a moment or a boolean; null if the text cannot be read so. */
+  @Nullable Object read(String text, Reading reading) {
+    return switch (reading) {
+      case DAY_FIRST, MONTH_FIRST -> Moments.parse(text, reading, datePatterns);
+      case DECIMAL_POINT, DECIMAL_COMMA -> Numbers.canonical(text, reading);
+      case BOOLEAN ->
+          (text.equalsIgnoreCase("true") || text.equalsIgnoreCase("false"))
+              ? Boolean.valueOf(text)
+              : null;
+    };
+  }
+
+  /** Whether the text is a value, and so unlikely to be a column's name. */
+  boolean isValue(String text) {
+    String stripped = text.strip();
+    return ListParser.parse(stripped) != null
+        || Arrays.stream(Reading.values()).anyMatch(reading -> read(stripped, reading) != null);
+  }
+}

@@ -1,0 +1,130 @@
+package io.sparkragged.internal.text;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.univocity.parsers.csv.CsvParser;
+import com.univocity.parsers.csv.CsvParserSettings;
+import io.sparkragged.internal.text.CsvScanner.Line;
+import java.io.IOException;
+import java.io.StringReader;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Random;
+import java.util.stream.Collectors;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class ParsersTest {
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      value = {
+        "2024/1/31 | 2024-01-31",
+        "31.01.24 | 2024-01-31",
+        "01/02/69 | 1969-02-01",
+        "31-JAN-2024 | 2024-01-31",
+        "Wednesday, January 31st, 2024 | 2024-01-31",
+        "31 Jan 2024 12:05 am | 2024-01-31T00:05",
+        "2024-01-31T09:05:00.25+01:00 | 2024-01-31T08:05:00.250Z",
+        "Wed Jan 31 09:05:00 +0000 2024 | 2024-01-31T09:05:00Z",
+        "2023-02-29 | null",
+        "1.2.10 | null",
+        "12 Monkeys 1995 | null"
+      })
+  void readsDates(String text, String expected) {
+    assertThat(String.valueOf(Moments.parse(text, Reading.DAY_FIRST, List.of())))
+        .isEqualTo(expected);
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      value = {
+        "1,234 | 1234 | 1.234",
+        "0,234 | null | 0.234",
+        "1,234.5 | 1234.5 | null",
+        "1 234,5 | null | 1234.5",
+        "−1e-3 | -1e-3 | -1e-3",
+        "1,23,4 | null | null",
+        "12e999 | null | null",
+        "1d | null | null"
+      })
+  void readsNumbers(String text, String withPoint, String withComma) {
+    assertThat(String.valueOf(Numbers.canonical(text, Reading.DECIMAL_POINT))).isEqualTo(withPoint);
+    assertThat(String.valueOf(Numbers.canonical(text, Reading.DECIMAL_COMMA))).isEqualTo(withComma);
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "[deleted]",
+        "[1, 2",
+        "[1,,2]",
+        "[1,5 2,5]",
+        "[1] and more",
+        "(7.75)",
+        "[date(2024, 1, 2)]"
+      })
+  void takesNothingElseForAList(String text) {
+    assertThat(ListParser.parse(text)).isNull();
+  }
+
+  @Test
+  void noTextBreaksTheParsersOfCells() {
+    String[] pieces =
+        "[ ] ( ) , . ' \" \\ u x 0 1 31 2024 - / : e T Jan array( nan ... Z +".split(" ", -1);
+    Random random = new Random(5);
+    ColumnSurvey survey = new ColumnSurvey();
+    for (int i = 0; i < 20_000; i++) {
+      survey.add(text(random, pieces, 8), Spellings.USUAL);
+    }
+    survey.add("[".repeat(100_000), Spellings.USUAL);
+    assertThat(survey.hasLists()).isTrue();
+    assertThat(survey.scalars.fits(Reading.DECIMAL_POINT)).isPositive();
+  }
+
+  /** The survey vouches for what Spark will read, so the two must cut it alike. */
+  @Test
+  void whatTheScannerAcceptsSparksParserCutsAlike() throws IOException {
+    String[] pieces = {"a", "b c", ",", ",", "\"", "\"", "\"\"", "\n", "\\"};
+    CsvParserSettings settings = new CsvParserSettings();
+    settings.trimValues(false);
+    settings.setNullValue("");
+    settings.setEmptyValue("");
+    settings.setInputBufferSize(128);
+    settings.setReadInputOnSeparateThread(false);
+    settings.getFormat().setLineSeparator("\n");
+    CsvParser parser = new CsvParser(settings);
+    Random random = new Random(5);
+    int compared = 0;
+    for (int i = 0; i < 3000; i++) {
+      String text = text(random, pieces, 10) + "\n";
+      CsvScanner scanner =
+          new CsvScanner(new StringReader(text), new Dialect(",", '"', '"', Dialect.NONE, false));
+      List<Line> lines = new ArrayList<>();
+      for (Line line = scanner.next(); line != null; line = scanner.next()) {
+        lines.add(line);
+      }
+      if (lines.stream().allMatch(line -> line.fault() == null)) {
+        compared++;
+        assertThat(
+                parser.parseAll(new StringReader(text)).stream()
+                    .map(fields -> List.of(fields))
+                    .toList())
+            .as(text)
+            .isEqualTo(
+                lines.stream().map(Line::fields).filter(fields -> !fields.isEmpty()).toList());
+      }
+    }
+    assertThat(compared).isGreaterThan(1000);
+  }
+
+  private static String text(Random random, String[] pieces, int longest) {
+    return random
+        .ints(1 + random.nextInt(longest), 0, pieces.length)
+        .mapToObj(i -> pieces[i])
+        .collect(Collectors.joining());
+  }
+}
