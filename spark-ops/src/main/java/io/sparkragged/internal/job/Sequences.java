@@ -1,5 +1,7 @@
 package io.sparkragged.internal.job;
 
+import org.apache.spark.sql.types.StringType;
+
 import io.sparkragged.internal.frame.EventLog;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -86,7 +88,9 @@ final class Sequences implements Job {
     EventLog log = eventLog(input.read(context));
     // Built once before any pass over the data, so that a wrong call fails at once.
     Dataset<Row> sequences = collect(log);
-    long leftOut = keepNullKeys ? 0 : log.countNullKeys();
+    for (String column : log.order()) { if (log.events().schema().apply(column).dataType() instanceof StringType) {
+context.err().println("'" + column + "' is text, and is ordered as text. If it holds times or numbers, give --read-option timestampFormat=PATTERN or --schema."); } }
+long leftOut = keepNullKeys ? 0 : log.countNullKeys();
     if (leftOut > 0) {
       sequences = collect(log.withoutNullKeys());
       context
