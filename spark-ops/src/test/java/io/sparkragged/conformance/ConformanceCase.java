@@ -68,6 +68,8 @@ record ConformanceCase(JsonNode json) {
     return spark.createDataFrame(rows, schema);
   }
 
-/** A grouping with one of Spark's own aggregates stays in Spark's operators. */
-boolean mixesAggregates() { return functions().contains("segment_agg") && functions().contains("count"); }
+  /** A grouping with one of Spark's own aggregates stays in Spark's operators. */
+  boolean mixesAggregates() {
+    return functions().contains("segment_agg") && functions().contains("count");
+  }
 }

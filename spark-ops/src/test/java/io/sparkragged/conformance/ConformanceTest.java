@@ -57,7 +57,8 @@ class ConformanceTest {
     Table table = Table.of(example.input(spark));
     table.onEveryPath(
         path -> {
-          boolean batched = path.isVectorized() && !example.isGuarded() && !example.mixesAggregates();
+          boolean batched =
+              path.isVectorized() && !example.isGuarded() && !example.mixesAggregates();
           String where = example.name() + " on " + path;
           spark.conf().unset("spark.ragged.batchRows");
           checkQuery(example, spark, batched, where);

@@ -1,7 +1,5 @@
 package io.sparkragged.internal.job;
 
-import org.apache.spark.sql.types.StringType;
-
 import io.sparkragged.internal.frame.EventLog;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -12,6 +10,7 @@ import java.util.Set;
 import java.util.stream.Stream;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
+import org.apache.spark.sql.types.StringType;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -88,9 +87,17 @@ final class Sequences implements Job {
     EventLog log = eventLog(input.read(context));
     // Built once before any pass over the data, so that a wrong call fails at once.
     Dataset<Row> sequences = collect(log);
-    for (String column : log.order()) { if (log.events().schema().apply(column).dataType() instanceof StringType) {
-context.err().println("'" + column + "' is text, and is ordered as text. If it holds times or numbers, give --read-option timestampFormat=PATTERN or --schema."); } }
-long leftOut = keepNullKeys ? 0 : log.countNullKeys();
+    for (String column : log.order()) {
+      if (log.events().schema().apply(column).dataType() instanceof StringType) {
+        context
+            .err()
+            .println(
+                "'"
+                    + column
+                    + "' is text, and is ordered as text. If it holds times or numbers, give --read-option timestampFormat=PATTERN or --schema.");
+      }
+    }
+    long leftOut = keepNullKeys ? 0 : log.countNullKeys();
     if (leftOut > 0) {
       sequences = collect(log.withoutNullKeys());
       context

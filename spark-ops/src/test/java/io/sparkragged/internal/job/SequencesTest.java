@@ -60,9 +60,14 @@ class SequencesTest {
     assertThat(run.remarks()).doesNotContain("NULL key");
   }
 
-  @Test void saysWhenItOrdersByText(SparkSession spark) { assertThat(run(spark, "--order-by", "sequence", "--collect", "_0").assertSucceeded().remarks()).contains("'sequence' is text"); }
+  @Test
+  void saysWhenItOrdersByText(SparkSession spark) {
+    assertThat(run(spark, "--order-by", "sequence", "--collect", "_0").assertSucceeded().remarks())
+        .contains("'sequence' is text");
+  }
 
-@Test void wrongCalls(SparkSession spark) {
+  @Test
+  void wrongCalls(SparkSession spark) {
     assertThat(run(spark, "--collect", "user id").status()).isEqualTo(2);
     assertThat(run(spark, "--collect", "missing").status()).isEqualTo(2);
     assertThat(run(spark, "--collect", "_0", "--max-length", -1).status()).isEqualTo(2);
