@@ -70,6 +70,6 @@ record ConformanceCase(JsonNode json) {
 
   /** A grouping with one of Spark's own aggregates stays in Spark's operators. */
   boolean mixesAggregates() {
-    return functions().contains("segment_agg") && functions().contains("count");
+    return sql().contains("segment_agg(") && sql().contains("count(");
   }
 }

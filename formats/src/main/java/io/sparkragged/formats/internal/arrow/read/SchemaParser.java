@@ -38,6 +38,7 @@ final class SchemaParser {
   static final long NANOS_PER_DAY = 86_400_000_000_000L;
 
   // Arrow 12 has no names for these types.
+  private static final byte RUN_END_ENCODED = 22;
   private static final byte BINARY_VIEW = 23;
   private static final byte STRING_VIEW = 24;
   private static final byte LIST_VIEW = 25;
@@ -181,7 +182,7 @@ final class SchemaParser {
       case Type.Map -> map(children);
       case Type.Union ->
           unsupported("union", details(field, new Union()).mode() == UnionMode.Dense ? 2 : 1);
-      case Type.RunEndEncoded -> unsupported("run-end encoding", 0);
+      case RUN_END_ENCODED -> unsupported("run-end encoding", 0);
       case LIST_VIEW, LARGE_LIST_VIEW -> unsupported("list view", 3);
       default -> throw invalid("the unknown type " + field.typeType() + " for a nested value");
     };
