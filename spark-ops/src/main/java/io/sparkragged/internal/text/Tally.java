@@ -24,11 +24,14 @@ final class Tally implements Serializable {
     FRACTION_AFTER_COMMA,
     IDENTIFIER,
     INNER_SPACE,
-    TIME,
+/** A whole number that a double may round. */
+MANY_DIGITS, TIME,
     ZONE
   }
 
-  private final EnumMap<Reading, Fit> fits = new EnumMap<>(Reading.class);
+  private static final int EXACT_DIGITS = 15;
+
+private final EnumMap<Reading, Fit> fits = new EnumMap<>(Reading.class);
   private final EnumSet<Trait> traits = EnumSet.noneOf(Trait.class);
   private long count;
   private long dates;
@@ -115,8 +118,7 @@ final class Tally implements Serializable {
   }
 
   private void note(String text, Reading reading, Object value) {
-    if (value instanceof String number) {
-      if (!Numbers.isWhole(number)) {
+    if (value instanceof String number) { if (number.length() > EXACT_DIGITS && Numbers.isWhole(number)) { traits.add(Trait.MANY_DIGITS); } if (!Numbers.isWhole(number)) {
         traits.add(
             reading == Reading.DECIMAL_POINT
                 ? Trait.FRACTION_AFTER_POINT
