@@ -118,8 +118,8 @@ final class ColumnTypes {
     }
     if ((marks.contains(Reading.DECIMAL_POINT) && tally.has(Trait.FRACTION_AFTER_POINT))
         || (marks.contains(Reading.DECIMAL_COMMA) && tally.has(Trait.FRACTION_AFTER_COMMA))) {
-// As doubles, long ids that differ could become one key.
-return tally.has(Trait.MANY_DIGITS) ? StringType : DoubleType;
+      // As doubles, long ids that differ could become one key.
+      return tally.has(Trait.MANY_DIGITS) ? StringType : DoubleType;
     }
     // Whole numbers such as 101 202 303 are as likely to be phone numbers or lists.
     return tally.has(Trait.INNER_SPACE) ? StringType : LongType;

@@ -63,7 +63,8 @@ final class Moments {
   static @Nullable Temporal parse(String text, Reading order, List<String> patterns) {
     for (String pattern : patterns) {
       try {
-        return (Temporal) formatter(pattern).parseBest(text, Instant::from, LocalDateTime::from, LocalDate::from);
+        return (Temporal)
+            formatter(pattern).parseBest(text, Instant::from, LocalDateTime::from, LocalDate::from);
       } catch (DateTimeException otherSpelling) {
         // Another column may be the one that the pattern is for.
       }
@@ -84,7 +85,10 @@ final class Moments {
   static DateTimeFormatter formatter(String pattern) {
     return FORMATTERS.computeIfAbsent(
         pattern,
-        key -> new DateTimeFormatterBuilder() .parseCaseInsensitive() .appendPattern(withWholeHours(key))
+        key ->
+            new DateTimeFormatterBuilder()
+                .parseCaseInsensitive()
+                .appendPattern(withWholeHours(key))
                 .parseDefaulting(ChronoField.ERA, 1)
                 .toFormatter(Locale.US)
                 .withResolverStyle(ResolverStyle.STRICT));
@@ -146,8 +150,15 @@ final class Moments {
     return Pattern.compile(pattern, Pattern.CASE_INSENSITIVE);
   }
 
-/** Without AM or PM, {@code hh} leaves the hour open, and the time of day would be dropped. */
-private static String withWholeHours(String pattern) { String letters = pattern.replaceAll("'[^']*'", "");
- if (letters.contains("h") && !letters.contains("a")) { throw new TextException("the pattern " + TextException.quote(pattern) + " has h, the hour from 1 to 12, but no a for AM or PM; write HH"); }
- return pattern; }
+  /** Without AM or PM, {@code hh} leaves the hour open, and the time of day would be dropped. */
+  private static String withWholeHours(String pattern) {
+    String letters = pattern.replaceAll("'[^']*'", "");
+    if (letters.contains("h") && !letters.contains("a")) {
+      throw new TextException(
+          "the pattern "
+              + TextException.quote(pattern)
+              + " has h, the hour from 1 to 12, but no a for AM or PM; write HH");
+    }
+    return pattern;
+  }
 }

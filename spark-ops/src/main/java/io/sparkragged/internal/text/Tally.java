@@ -24,14 +24,15 @@ final class Tally implements Serializable {
     FRACTION_AFTER_COMMA,
     IDENTIFIER,
     INNER_SPACE,
-/** A whole number that a double may round. */
-MANY_DIGITS, TIME,
+    /** A whole number that a double may round. */
+    MANY_DIGITS,
+    TIME,
     ZONE
   }
 
   private static final int EXACT_DIGITS = 15;
 
-private final EnumMap<Reading, Fit> fits = new EnumMap<>(Reading.class);
+  private final EnumMap<Reading, Fit> fits = new EnumMap<>(Reading.class);
   private final EnumSet<Trait> traits = EnumSet.noneOf(Trait.class);
   private long count;
   private long dates;
@@ -118,7 +119,11 @@ private final EnumMap<Reading, Fit> fits = new EnumMap<>(Reading.class);
   }
 
   private void note(String text, Reading reading, Object value) {
-    if (value instanceof String number) { if (number.length() > EXACT_DIGITS && Numbers.isWhole(number)) { traits.add(Trait.MANY_DIGITS); } if (!Numbers.isWhole(number)) {
+    if (value instanceof String number) {
+      if (number.length() > EXACT_DIGITS && Numbers.isWhole(number)) {
+        traits.add(Trait.MANY_DIGITS);
+      }
+      if (!Numbers.isWhole(number)) {
         traits.add(
             reading == Reading.DECIMAL_POINT
                 ? Trait.FRACTION_AFTER_POINT

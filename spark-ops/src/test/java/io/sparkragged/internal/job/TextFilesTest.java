@@ -217,11 +217,22 @@ class TextFilesTest {
     return file;
   }
 
-@Test void longIdsBesideAFractionStayDistinct() throws IOException {
- Path input = file("a.csv", "id,n\n9007199254740993,1\n9007199254740992,2\n1.5,3\n");
- assertThat(transform(spark, input).table()).contains("9007199254740993|1", "9007199254740992|2"); }
+  @Test
+  void longIdsBesideAFractionStayDistinct() throws IOException {
+    Path input = file("a.csv", "id,n\n9007199254740993,1\n9007199254740992,2\n1.5,3\n");
+    assertThat(transform(spark, input).table())
+        .contains("9007199254740993|1", "9007199254740992|2");
+  }
 
-@Test void aPatternThatWouldDropTheTimeIsRefused() throws IOException {
- Run run = transform(spark, file("a.csv", "id,at\n1,01/02/2024 09:30\n"), "--read-option", "timestampFormat=dd/MM/yyyy hh:mm");
- assertThat(run.status()).isNotZero(); assertThat(run.lastLine()).contains("HH"); }
+  @Test
+  void aPatternThatWouldDropTheTimeIsRefused() throws IOException {
+    Run run =
+        transform(
+            spark,
+            file("a.csv", "id,at\n1,01/02/2024 09:30\n"),
+            "--read-option",
+            "timestampFormat=dd/MM/yyyy hh:mm");
+    assertThat(run.status()).isNotZero();
+    assertThat(run.lastLine()).contains("HH");
+  }
 }
