@@ -54,6 +54,19 @@
   </dependencies>
 
   <build>
+    <resources>
+      <resource>
+        <directory>src/main/resources</directory>
+      </resource>
+      <resource>
+        <!-- Python imports from the root of a jar, which makes the bundle a PySpark py-file. -->
+        <directory>src/main/python</directory>
+        <includes>
+          <include>spark_ragged/**/*.py</include>
+          <include>spark_ragged/py.typed</include>
+        </includes>
+      </resource>
+    </resources>
     <plugins>
       <plugin>
         <artifactId>maven-shade-plugin</artifactId>
