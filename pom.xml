@@ -12,10 +12,13 @@
   <name>spark-ragged</name>
   <description>Ragged tensor operations and sparse gradient aggregation as native Spark functions.</description>
 
+  <inceptionYear>2026</inceptionYear>
+
   <licenses>
     <license>
       <name>Apache-2.0</name>
       <url>https://www.apache.org/licenses/LICENSE-2.0.txt</url>
+      <distribution>repo</distribution>
     </license>
   </licenses>
 
@@ -55,7 +58,7 @@
     </spark.jvm.flags>
     <recent.jvm.flags/>
     <test.jvm.flags/>
-    <classes.folder>spark-${spark.line}</classes.folder>
+    <build.folder>target</build.folder>
   </properties>
 
   <dependencyManagement>
@@ -108,8 +111,7 @@
 
   <build>
     <!-- Classes compiled for one Spark must never end up in the jar for another. -->
-    <outputDirectory>${project.build.directory}/${classes.folder}/classes</outputDirectory>
-    <testOutputDirectory>${project.build.directory}/${classes.folder}/test-classes</testOutputDirectory>
+    <directory>${project.basedir}/${build.folder}</directory>
 
     <pluginManagement>
       <plugins>
@@ -127,6 +129,14 @@
           <configuration>
             <forceCreation>true</forceCreation>
           </configuration>
+        </plugin>
+        <plugin>
+          <artifactId>maven-clean-plugin</artifactId>
+          <version>3.5.0</version>
+        </plugin>
+        <plugin>
+          <artifactId>maven-deploy-plugin</artifactId>
+          <version>3.1.4</version>
         </plugin>
         <plugin>
           <artifactId>maven-install-plugin</artifactId>
@@ -209,6 +219,30 @@
         </executions>
       </plugin>
       <plugin>
+        <artifactId>maven-resources-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>licence</id>
+            <phase>process-resources</phase>
+            <goals>
+              <goal>copy-resources</goal>
+            </goals>
+            <configuration>
+              <outputDirectory>${project.build.outputDirectory}/META-INF</outputDirectory>
+              <resources>
+                <resource>
+                  <directory>${maven.multiModuleProjectDirectory}</directory>
+                  <includes>
+                    <include>LICENSE</include>
+                    <include>NOTICE</include>
+                  </includes>
+                </resource>
+              </resources>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
         <!-- Artifact ids name the Spark line; installed POMs must have it spelled out. -->
         <groupId>org.codehaus.mojo</groupId>
         <artifactId>flatten-maven-plugin</artifactId>
@@ -234,6 +268,7 @@
       <id>spark-3.5</id>
       <properties>
         <spark.line>3.5</spark.line>
+        <build.folder>target/spark-3.5</build.folder>
         <spark.version>3.5.10</spark.version>
         <scala.binary.version>2.12</scala.binary.version>
         <arrow.version>12.0.1</arrow.version>
@@ -242,12 +277,33 @@
       </properties>
     </profile>
     <profile>
+      <id>spark-4.0</id>
+      <properties>
+        <spark.line>4.0</spark.line>
+        <build.folder>target/spark-4.0</build.folder>
+        <spark.version>4.0.5</spark.version>
+        <arrow.version>18.1.0</arrow.version>
+        <hadoop.version>3.4.1</hadoop.version>
+      </properties>
+    </profile>
+    <profile>
       <id>spark-4.1</id>
+    </profile>
+    <profile>
+      <id>spark-4.2</id>
+      <properties>
+        <spark.line>4.2</spark.line>
+        <build.folder>target/spark-4.2</build.folder>
+        <spark.version>4.2.1</spark.version>
+        <arrow.version>19.0.0</arrow.version>
+        <hadoop.version>3.5.0</hadoop.version>
+      </properties>
     </profile>
     <profile>
       <id>spark-4.3</id>
       <properties>
         <spark.line>4.3</spark.line>
+        <build.folder>target/spark-4.3</build.folder>
         <spark.version>4.3.0</spark.version>
         <arrow.version>19.0.0</arrow.version>
         <hadoop.version>3.5.0</hadoop.version>
@@ -263,10 +319,48 @@
       </properties>
     </profile>
     <profile>
+      <!-- Adds the sources and Javadoc jars, which a test run or the launcher would wait for in vain. -->
+      <id>release</id>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-source-plugin</artifactId>
+            <version>3.3.1</version>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>jar-no-fork</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <artifactId>maven-javadoc-plugin</artifactId>
+            <version>3.11.2</version>
+            <configuration>
+              <excludePackageNames>*.internal,*.internal.*</excludePackageNames>
+              <doclint>all,-missing</doclint>
+              <failOnWarnings>true</failOnWarnings>
+              <notimestamp>true</notimestamp>
+              <quiet>true</quiet>
+              <detectOfflineLinks>false</detectOfflineLinks>
+            </configuration>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>jar</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+    <profile>
       <!-- Error Prone on all code and NullAway on main code, with warnings as errors. -->
       <id>lint</id>
       <properties>
-        <classes.folder>lint</classes.folder>
+        <build.folder>target/lint-${spark.line}</build.folder>
         <!-- -Dlint.strict=false lists the warnings of every module in one run. -->
         <lint.strict>true</lint.strict>
         <error-prone>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode</error-prone>

@@ -77,6 +77,8 @@
               <goal>shade</goal>
             </goals>
             <configuration>
+              <!-- The bundles of all Spark lines lie side by side. -->
+              <outputDirectory>${project.basedir}/target</outputDirectory>
               <shadedArtifactAttached>true</shadedArtifactAttached>
               <shadedClassifierName>bundle</shadedClassifierName>
               <createDependencyReducedPom>false</createDependencyReducedPom>
@@ -96,6 +98,27 @@
                   <excludes>
                     <exclude>META-INF/MANIFEST.MF</exclude>
                     <exclude>META-INF/versions/*/module-info.class</exclude>
+                  </excludes>
+                </filter>
+                <filter>
+                  <artifact>io.sparkragged:spark-ragged-arrow-kernels*</artifact>
+                  <excludes>
+                    <exclude>META-INF/LICENSE</exclude>
+                    <exclude>META-INF/NOTICE</exclude>
+                  </excludes>
+                </filter>
+                <filter>
+                  <artifact>io.sparkragged:spark-ragged-udf*</artifact>
+                  <excludes>
+                    <exclude>META-INF/LICENSE</exclude>
+                    <exclude>META-INF/NOTICE</exclude>
+                  </excludes>
+                </filter>
+                <filter>
+                  <artifact>io.sparkragged:spark-ragged-formats*</artifact>
+                  <excludes>
+                    <exclude>META-INF/LICENSE</exclude>
+                    <exclude>META-INF/NOTICE</exclude>
                   </excludes>
                 </filter>
               </filters>
@@ -125,7 +148,7 @@
             <configuration>
               <includeScope>compile</includeScope>
               <excludeGroupIds>io.sparkragged,info.picocli,net.openhft</excludeGroupIds>
-              <outputFile>${project.build.directory}/spark-${spark.line}.classpath</outputFile>
+              <outputFile>${project.basedir}/target/spark-${spark.line}.classpath</outputFile>
               <regenerateFile>true</regenerateFile>
             </configuration>
           </execution>

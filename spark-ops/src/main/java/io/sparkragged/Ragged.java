@@ -2,6 +2,7 @@ package io.sparkragged;
 
 import io.sparkragged.internal.function.FunctionCatalog;
 import io.sparkragged.udf.internal.Installer;
+import io.sparkragged.udf.internal.SparkLine;
 import org.apache.spark.sql.SparkSession;
 
 /** Turns the library on in a SparkSession that is already running. */
@@ -13,6 +14,7 @@ public final class Ragged {
    * SparkSession is built. It is harmless to call this again, or where the extensions are on.
    */
   public static void register(SparkSession spark) {
+    SparkLine.check();
     Installer.register(spark, FunctionCatalog.all());
   }
 }

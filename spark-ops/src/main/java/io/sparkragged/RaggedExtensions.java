@@ -2,6 +2,7 @@ package io.sparkragged;
 
 import io.sparkragged.internal.function.FunctionCatalog;
 import io.sparkragged.udf.internal.Installer;
+import io.sparkragged.udf.internal.SparkLine;
 import org.apache.spark.sql.SparkSessionExtensions;
 import org.apache.spark.sql.SparkSessionExtensionsProvider;
 
@@ -12,7 +13,9 @@ import org.apache.spark.sql.SparkSessionExtensionsProvider;
 public final class RaggedExtensions implements SparkSessionExtensionsProvider {
   @Override
   public scala.runtime.BoxedUnit apply(SparkSessionExtensions extensions) {
-    Installer.extend(extensions, FunctionCatalog.all());
+    if (SparkLine.checkOrFailQueries(extensions)) {
+      Installer.extend(extensions, FunctionCatalog.all());
+    }
     return scala.runtime.BoxedUnit.UNIT;
   }
 }

@@ -3,10 +3,12 @@ package io.sparkragged.internal.job;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.sparkragged.Ragged;
+import io.sparkragged.udf.internal.SparkLine;
 import java.io.PrintStream;
 import java.io.PrintWriter;
 import java.util.Locale;
 import java.util.Objects;
+import java.util.Optional;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.IVersionProvider;
@@ -44,11 +46,7 @@ public final class Main {
   public static void main(String[] arguments) {
     PrintStream out = new PrintStream(System.out, true, UTF_8);
     PrintStream err = new PrintStream(System.err, true, UTF_8);
-    Outcome outcome;
-    // Spark stops before the last line is printed, so that nothing of Spark's can follow it.
-    try (Driver driver = new Driver()) {
-      outcome = run(arguments, driver::start, out, err);
-    }
+    Outcome outcome = runOnOwnSpark(arguments, out, err);
     if (!outcome.lastLine().isEmpty()) {
       err.println(outcome.lastLine());
     }
@@ -60,6 +58,17 @@ public final class Main {
       throw new JobFailedException(outcome.lastLine());
     }
     System.exit(outcome.status());
+  }
+
+  private static Outcome runOnOwnSpark(String[] arguments, PrintStream out, PrintStream err) {
+    Optional<String> mismatch = SparkLine.mismatch();
+    if (mismatch.isPresent()) {
+      return new Outcome(Outcome.WRONG_CALL, mismatch.get());
+    }
+    // Spark stops before the last line is printed, so that nothing of Spark's can follow it.
+    try (Driver driver = new Driver()) {
+      return run(arguments, driver::start, out, err);
+    }
   }
 
   static Outcome run(String[] arguments, SparkStarter starter, PrintStream out, PrintStream err) {

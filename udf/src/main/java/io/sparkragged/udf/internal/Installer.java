@@ -57,6 +57,7 @@ public final class Installer {
   /** Extends a SparkSession that is already running. */
   public static synchronized void register(
       SparkSession spark, List<FunctionDefinition> definitions) {
+    SparkLine.check();
     FunctionRegistry registry = spark.sessionState().functionRegistry();
     for (SqlFunction function : SqlFunction.of(definitions)) {
       FunctionIdentifier name = new FunctionIdentifier(function.name());

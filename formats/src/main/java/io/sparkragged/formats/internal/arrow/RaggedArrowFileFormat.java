@@ -6,6 +6,7 @@ import io.sparkragged.formats.internal.arrow.read.ArrowScan;
 import io.sparkragged.formats.internal.arrow.read.ReadSettings;
 import io.sparkragged.formats.internal.arrow.write.ArrowWriterFactory;
 import io.sparkragged.udf.internal.Scala;
+import io.sparkragged.udf.internal.SparkLine;
 import java.io.Serializable;
 import java.util.Comparator;
 import java.util.List;
@@ -42,6 +43,7 @@ public final class RaggedArrowFileFormat implements FileFormat, DataSourceRegist
 
   @Override
   public boolean supportDataType(DataType type) {
+    SparkLine.check();
     return StoredTypes.contains(type);
   }
 
@@ -74,6 +76,7 @@ public final class RaggedArrowFileFormat implements FileFormat, DataSourceRegist
   @SuppressWarnings("MissingOverride")
   public Option<StructType> inferSchema(
       SparkSession spark, Map<String, String> options, scala.collection.Seq<FileStatus> files) {
+    SparkLine.check();
     Configuration hadoop = spark.sessionState().newHadoopConfWithOptions(options);
     List<FileStatus> candidates = Scala.list(files);
     // A scan passes over files of no bytes, so this is the only chance to report one.

@@ -2,6 +2,7 @@ package io.sparkragged.formats.internal.parquet;
 
 import io.sparkragged.formats.internal.parquet.read.ListReadingFormat;
 import io.sparkragged.formats.internal.parquet.write.PagedWriterFactory;
+import io.sparkragged.udf.internal.SparkLine;
 import org.apache.hadoop.mapreduce.Job;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.execution.datasources.OutputWriterFactory;
@@ -27,6 +28,7 @@ public final class RaggedParquetFileFormat extends ListReadingFormat {
       Job job,
       scala.collection.immutable.Map<String, String> options,
       StructType schema) {
+    SparkLine.check();
     return new PagedWriterFactory(super.prepareWrite(spark, job, options, schema));
   }
 }

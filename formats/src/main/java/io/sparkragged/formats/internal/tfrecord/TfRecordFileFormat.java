@@ -1,6 +1,7 @@
 package io.sparkragged.formats.internal.tfrecord;
 
 import io.sparkragged.udf.internal.Scala;
+import io.sparkragged.udf.internal.SparkLine;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.mapreduce.Job;
@@ -37,6 +38,7 @@ public final class TfRecordFileFormat implements FileFormat, DataSourceRegister 
   /** Spark refuses any other type, naming the column. */
   @Override
   public boolean supportDataType(DataType type) {
+    SparkLine.check();
     return FeatureColumn.of("", type).isPresent();
   }
 
@@ -69,6 +71,7 @@ public final class TfRecordFileFormat implements FileFormat, DataSourceRegister 
   @SuppressWarnings("MissingOverride")
   public Option<StructType> inferSchema(
       SparkSession spark, Map<String, String> options, scala.collection.Seq<FileStatus> files) {
+    SparkLine.check();
     if (files.isEmpty()) {
       return Option.empty();
     }

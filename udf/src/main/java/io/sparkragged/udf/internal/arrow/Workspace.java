@@ -6,12 +6,11 @@ import java.util.List;
 import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.vector.FieldVector;
 import org.apache.spark.sql.types.DataType;
-import org.apache.spark.sql.util.ArrowUtils;
 
 /** Owns the Arrow vectors of one operator or expression in one task, and frees them together. */
 public final class Workspace implements AutoCloseable {
   private final BufferAllocator allocator =
-      ArrowUtils.rootAllocator().newChildAllocator("spark-ragged", 0, Long.MAX_VALUE);
+      ArrowMemory.root().newChildAllocator("spark-ragged", 0, Long.MAX_VALUE);
   private final List<FieldVector> vectors = new ArrayList<>();
   private boolean closed;
 

@@ -2,6 +2,7 @@ package io.sparkragged.formats.internal.parquet.read;
 
 import io.sparkragged.udf.internal.Scala;
 import io.sparkragged.udf.internal.Settings;
+import io.sparkragged.udf.internal.SparkLine;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
@@ -59,6 +60,7 @@ public class ListReadingFormat extends ParquetFileFormat {
       scala.collection.Seq<Filter> filters,
       scala.collection.immutable.Map<String, String> options,
       Configuration hadoop) {
+    SparkLine.check();
     // Spark applies every filter again, so those that seldom skip anything can be left out.
     boolean applies =
         Arrays.stream(required.fields()).anyMatch(ListColumn::canRead)
