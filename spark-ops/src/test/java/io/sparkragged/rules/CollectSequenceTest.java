@@ -89,4 +89,23 @@ class CollectSequenceTest {
         () -> spark.sql("SELECT collect_sequence(1, 1, -7)"),
         List.of("collect_sequence", "-7"));
   }
+
+  @Test
+  void holdsEveryDepthToTheLimit(SparkSession spark) {
+    spark.conf().set("spark.sql.shuffle.partitions", 1);
+    spark.conf().set("spark.ragged.maxRowElements", 12);
+    String query =
+        """
+        SELECT size(collect_sequence(struct('x', id > 1, NULL, array_repeat(array(id, NULL), 2)), id, %d))
+        FROM range(20) GROUP BY id %% 2
+        """;
+    for (boolean vectorized : List.of(true, false)) {
+      spark.conf().set("spark.ragged.vectorized", vectorized);
+      assertThat(Results.of(spark.sql(query.formatted(3)))).containsExactly("3", "3");
+      Failures.assertFails(
+          "16 numbers in 4 values",
+          () -> Results.of(spark.sql(query.formatted(4))),
+          List.of("collect_sequence", "16", "12"));
+    }
+  }
 }

@@ -50,6 +50,14 @@ final class OrderedBytesReader {
     return position;
   }
 
+  /** Returns where the two bytes are that end the string at a position. */
+  static int stringEnd(byte[] bytes, int position) {
+    while (bytes[position] != OrderedBytes.END || bytes[position + 1] != OrderedBytes.END) {
+      position++;
+    }
+    return position;
+  }
+
   private void appendNull() {
     begin(false);
     if (target.layout() == Layout.STRUCT) {
@@ -90,10 +98,7 @@ final class OrderedBytesReader {
   }
 
   private int readString(byte[] bytes, int position) {
-    int end = position;
-    while (bytes[end] != OrderedBytes.END || bytes[end + 1] != OrderedBytes.END) {
-      end++;
-    }
+    int end = stringEnd(bytes, position);
     // The entry has begun, so its validity bit must survive if the buffers move.
     putOffset();
     target.reserveBytes((long) stringBytes + end - position, size + 1);

@@ -64,7 +64,7 @@ public final class SequenceAccumulator implements GroupedAccumulator {
   /** The batch must reuse a vector, which is the only place that the values' type is known from. */
   @Override
   public FieldVector results(int firstGroup, Batch batch) {
-    Values values = new Values();
+    Values values = new Values(batch.reused().child(0));
     return batch.buildLists(
         new ListBuilder(batch, values),
         row -> false,
@@ -86,7 +86,12 @@ public final class SequenceAccumulator implements GroupedAccumulator {
   private static final class Values implements Builder {
     private final List<byte[]> records = new ArrayList<>();
     private final List<int[]> orders = new ArrayList<>();
+    private final Storage type;
     private long size;
+
+    Values(Storage type) {
+      this.type = type;
+    }
 
     void append(LastRecords group, Batch batch) {
       int[] order = group.descending();
@@ -108,7 +113,16 @@ public final class SequenceAccumulator implements GroupedAccumulator {
 
     @Override
     public long mostElementsSince(int first) {
-      return size - first;
+      OrderedBytesCounter counter = new OrderedBytesCounter(type);
+      long start = size;
+      for (int group = records.size() - 1; start > first; group--) {
+        byte[] bytes = records.get(group);
+        for (int record : orders.get(group)) {
+          counter.add(bytes, LastRecords.valuePosition(bytes, record));
+        }
+        start -= orders.get(group).length;
+      }
+      return counter.most();
     }
 
     @Override

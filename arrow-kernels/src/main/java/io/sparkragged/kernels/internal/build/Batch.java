@@ -3,6 +3,7 @@ package io.sparkragged.kernels.internal.build;
 import io.sparkragged.kernels.BatchTooLargeException;
 import io.sparkragged.kernels.RaggedException;
 import io.sparkragged.kernels.internal.memory.Storage;
+import java.util.Objects;
 import java.util.function.IntConsumer;
 import java.util.function.IntPredicate;
 import org.apache.arrow.memory.BufferAllocator;
@@ -43,6 +44,11 @@ public final class Batch {
     this.maxBatchBytes = Math.min(maxBatchBytes, MAX_ROW_BYTES);
     this.nullOnError = nullOnError;
     this.rowCount = rowCount;
+  }
+
+  /** Returns the vector that the result is written to, which the batch must have been given. */
+  public Storage reused() {
+    return Objects.requireNonNull(reused);
   }
 
   public int rowCount() {
