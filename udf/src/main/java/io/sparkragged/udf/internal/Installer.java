@@ -60,7 +60,7 @@ public final class Installer {
     SparkLine.check();
     FunctionRegistry registry = spark.sessionState().functionRegistry();
     for (SqlFunction function : SqlFunction.of(definitions)) {
-      FunctionIdentifier name = new FunctionIdentifier(function.name());
+      FunctionIdentifier name = identifier(function.name());
       if (!registry.lookupFunction(name).exists(SqlFunction::isOurs)) {
         registry.registerFunction(
             name, function.info(), arguments -> function.resolve(Scala.list(arguments)));
@@ -77,7 +77,7 @@ public final class Installer {
     register(rows.sparkSession(), List.of());
     SqlFunction function = new SqlFunction(definition, definition.name());
     FunctionIdentifier name =
-        new FunctionIdentifier("ragged_" + UUID.randomUUID().toString().replace('-', '_'));
+        identifier("ragged_" + UUID.randomUUID().toString().replace('-', '_'));
     FunctionRegistry registry = rows.sparkSession().sessionState().functionRegistry();
     registry.registerFunction(name, function.info(), given -> function.resolve(Scala.list(given)));
     try {
@@ -87,6 +87,14 @@ public final class Installer {
     } finally {
       registry.dropFunction(name);
     }
+  }
+
+  /**
+   * From Spark 4.2 a registry takes only qualified names, which an extension must leave to Spark.
+   */
+  private static FunctionIdentifier identifier(String name) {
+    FunctionIdentifier builtIn = FunctionRegistry.functionSet().head();
+    return new FunctionIdentifier(name, builtIn.database(), builtIn.catalog());
   }
 
   private static <T> List<T> union(scala.collection.Seq<T> present, List<T> ours) {
