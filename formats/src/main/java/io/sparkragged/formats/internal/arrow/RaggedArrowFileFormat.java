@@ -1,11 +1,11 @@
 package io.sparkragged.formats.internal.arrow;
 
+import io.sparkragged.formats.internal.JavaFileFormat;
 import io.sparkragged.formats.internal.arrow.read.ArrowFile;
 import io.sparkragged.formats.internal.arrow.read.ArrowFileException;
 import io.sparkragged.formats.internal.arrow.read.ArrowScan;
 import io.sparkragged.formats.internal.arrow.read.ReadSettings;
 import io.sparkragged.formats.internal.arrow.write.ArrowWriterFactory;
-import io.sparkragged.udf.internal.Scala;
 import io.sparkragged.udf.internal.SparkLine;
 import java.io.Serializable;
 import java.util.Comparator;
@@ -14,26 +14,22 @@ import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.mapreduce.Job;
-import org.apache.spark.api.java.JavaSparkContext;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.FileSourceOptions;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.execution.datasources.FileFormat;
 import org.apache.spark.sql.execution.datasources.OutputWriterFactory;
 import org.apache.spark.sql.execution.datasources.PartitionedFile;
-import org.apache.spark.sql.sources.DataSourceRegister;
 import org.apache.spark.sql.sources.Filter;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.StructType;
-import org.apache.spark.util.SerializableConfiguration;
-import org.jspecify.annotations.Nullable;
 import scala.Function1;
 import scala.Option;
 import scala.collection.Iterator;
 import scala.collection.immutable.Map;
 
 /** The data source {@code ragged-arrow}: Arrow IPC files. */
-public final class RaggedArrowFileFormat implements FileFormat, DataSourceRegister, Serializable {
+public final class RaggedArrowFileFormat extends JavaFileFormat implements Serializable {
   private static final long serialVersionUID = 1L;
 
   @Override
@@ -63,22 +59,10 @@ public final class RaggedArrowFileFormat implements FileFormat, DataSourceRegist
     return new ArrowWriterFactory(new Options(options), schema);
   }
 
-  // Scala 2.12 and 2.13 mean different types by Seq. Each build overrides one of each pair.
-
-  @SuppressWarnings("MissingOverride")
-  public Option<StructType> inferSchema(
-      SparkSession spark,
-      Map<String, String> options,
-      scala.collection.immutable.Seq<FileStatus> files) {
-    return inferSchema(spark, options, (scala.collection.Seq<FileStatus>) files);
-  }
-
-  @SuppressWarnings("MissingOverride")
-  public Option<StructType> inferSchema(
-      SparkSession spark, Map<String, String> options, scala.collection.Seq<FileStatus> files) {
-    SparkLine.check();
+  @Override
+  protected Option<StructType> schemaOf(
+      SparkSession spark, Map<String, String> options, List<FileStatus> candidates) {
     Configuration hadoop = spark.sessionState().newHadoopConfWithOptions(options);
-    List<FileStatus> candidates = Scala.list(files);
     // A scan passes over files of no bytes, so this is the only chance to report one.
     candidates.sort(
         Comparator.comparing((FileStatus file) -> file.getLen() > 0)
@@ -94,6 +78,8 @@ public final class RaggedArrowFileFormat implements FileFormat, DataSourceRegist
     }
     return Option.empty();
   }
+
+  // Each Scala version overrides one of the pair, as with inferSchema.
 
   @SuppressWarnings("MissingOverride")
   public Function1<PartitionedFile, Iterator<InternalRow>> buildReaderWithPartitionValues(
@@ -130,23 +116,6 @@ public final class RaggedArrowFileFormat implements FileFormat, DataSourceRegist
         new ReadSettings(required, caseSensitive, options.isOn("truncateTimes")),
         partitionSchema,
         options.isOn(FileFormat.OPTION_RETURNING_BATCH()),
-        JavaSparkContext.fromSparkContext(spark.sparkContext())
-            .broadcast(new SerializableConfiguration(hadoop)));
-  }
-
-  /** Equal formats let Spark see that two scans are the same, and reuse a cache or a shuffle. */
-  @Override
-  public boolean equals(@Nullable Object other) {
-    return other instanceof RaggedArrowFileFormat;
-  }
-
-  @Override
-  public int hashCode() {
-    return shortName().hashCode();
-  }
-
-  @Override
-  public String toString() {
-    return shortName();
+        broadcast(spark, hadoop));
   }
 }

@@ -1,14 +1,9 @@
 package io.sparkragged.formats.internal.tfrecord;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import java.math.BigDecimal;
 import java.math.RoundingMode;
-import java.nio.ByteBuffer;
 import java.util.Arrays;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
 import org.apache.spark.sql.catalyst.expressions.codegen.UnsafeArrayWriter;
 import org.apache.spark.sql.catalyst.expressions.codegen.UnsafeRowWriter;
@@ -21,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 /** Turns records into rows. Features that the schema does not name are not decoded. */
 final class RowDecoder {
   private final FeatureColumn[] columns;
-  private final Map<ByteBuffer, Integer> ordinals = new HashMap<>();
+  private final FeatureNames names;
   private final @Nullable Wire[] entries;
 
   /** Whether a column's name turned up in the section that its type does not read. */
@@ -30,14 +25,12 @@ final class RowDecoder {
   private final FeatureValues values = new FeatureValues();
   private final UnsafeRowWriter row;
 
-  RowDecoder(StructType schema) {
+  RowDecoder(StructType schema, boolean caseSensitive) {
     columns = FeatureColumn.allOf(schema);
     entries = new Wire[columns.length];
     misplaced = new boolean[columns.length];
     row = new UnsafeRowWriter(columns.length);
-    for (int ordinal = 0; ordinal < columns.length; ordinal++) {
-      ordinals.put(ByteBuffer.wrap(columns[ordinal].name().getBytes(UTF_8)), ordinal);
-    }
+    names = new FeatureNames(schema.fieldNames(), caseSensitive);
   }
 
   /** The row of the record decoded last. */
@@ -76,10 +69,10 @@ final class RowDecoder {
     section.forEachEntry(
         record,
         (name, entry) -> {
-          Integer ordinal = ordinals.get(name);
-          if (ordinal != null && columns[ordinal].section() == section) {
+          int ordinal = names.ordinal(name);
+          if (ordinal != FeatureNames.NO_COLUMN && columns[ordinal].section() == section) {
             entries[ordinal] = entry;
-          } else if (ordinal != null) {
+          } else if (ordinal != FeatureNames.NO_COLUMN) {
             misplaced[ordinal] = true;
           }
         });

@@ -22,18 +22,24 @@ final class RowReader extends AbstractFunction1<PartitionedFile, Iterator<Intern
   private static final long serialVersionUID = 1L;
 
   private final StructType schema;
+  private final boolean caseSensitive;
   private final Broadcast<SerializableConfiguration> hadoop;
   private final Options options;
 
-  RowReader(StructType schema, Broadcast<SerializableConfiguration> hadoop, Options options) {
+  RowReader(
+      StructType schema,
+      boolean caseSensitive,
+      Broadcast<SerializableConfiguration> hadoop,
+      Options options) {
     this.schema = schema;
+    this.caseSensitive = caseSensitive;
     this.hadoop = hadoop;
     this.options = options;
   }
 
   @Override
   public Iterator<InternalRow> apply(PartitionedFile file) {
-    RowDecoder decoder = new RowDecoder(schema);
+    RowDecoder decoder = new RowDecoder(schema, caseSensitive);
     try {
       Rows rows =
           new Rows(

@@ -1,23 +1,19 @@
 package io.sparkragged.formats.internal.tfrecord;
 
-import io.sparkragged.udf.internal.Scala;
+import io.sparkragged.formats.internal.JavaFileFormat;
 import io.sparkragged.udf.internal.SparkLine;
+import java.util.List;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.mapreduce.Job;
 import org.apache.spark.api.java.JavaSparkContext;
-import org.apache.spark.broadcast.Broadcast;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.InternalRow;
-import org.apache.spark.sql.execution.datasources.FileFormat;
 import org.apache.spark.sql.execution.datasources.OutputWriterFactory;
 import org.apache.spark.sql.execution.datasources.PartitionedFile;
-import org.apache.spark.sql.sources.DataSourceRegister;
 import org.apache.spark.sql.sources.Filter;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.StructType;
-import org.apache.spark.util.SerializableConfiguration;
-import org.jspecify.annotations.Nullable;
 import scala.Function1;
 import scala.Option;
 import scala.collection.Iterator;
@@ -27,7 +23,7 @@ import scala.collection.immutable.Map;
  * The {@code ragged-tfrecord} data source: a {@code tf.train.Example} or {@code SequenceExample}
  * for each row. Partitions, save modes and the commit protocol are Spark's.
  */
-public final class TfRecordFileFormat implements FileFormat, DataSourceRegister {
+public final class TfRecordFileFormat extends JavaFileFormat {
   static final String NAME = "ragged-tfrecord";
 
   @Override
@@ -58,30 +54,21 @@ public final class TfRecordFileFormat implements FileFormat, DataSourceRegister 
     return new RowWriterFactory(gzip);
   }
 
-  // Scala 2.12 and 2.13 mean different types by Seq. Each build overrides one of each pair.
-
-  @SuppressWarnings("MissingOverride")
-  public Option<StructType> inferSchema(
-      SparkSession spark,
-      Map<String, String> options,
-      scala.collection.immutable.Seq<FileStatus> files) {
-    return inferSchema(spark, options, (scala.collection.Seq<FileStatus>) files);
-  }
-
-  @SuppressWarnings("MissingOverride")
-  public Option<StructType> inferSchema(
-      SparkSession spark, Map<String, String> options, scala.collection.Seq<FileStatus> files) {
-    SparkLine.check();
+  @Override
+  protected Option<StructType> schemaOf(
+      SparkSession spark, Map<String, String> options, List<FileStatus> files) {
     if (files.isEmpty()) {
       return Option.empty();
     }
     return Option.apply(
         SchemaInference.of(
-            Scala.list(files),
-            context(spark),
+            files,
+            JavaSparkContext.fromSparkContext(spark.sparkContext()),
             broadcast(spark, spark.sessionState().newHadoopConfWithOptions(options)),
             Options.of(options)));
   }
+
+  // Each Scala version overrides one of the pair, as with inferSchema.
 
   @SuppressWarnings("MissingOverride")
   public Function1<PartitionedFile, Iterator<InternalRow>> buildReader(
@@ -107,33 +94,9 @@ public final class TfRecordFileFormat implements FileFormat, DataSourceRegister 
     return reader(spark, required, options, hadoop);
   }
 
-  /** Spark compares formats when it looks for a cached or reusable scan. */
-  @Override
-  public boolean equals(@Nullable Object other) {
-    return other instanceof TfRecordFileFormat;
-  }
-
-  @Override
-  public int hashCode() {
-    return NAME.hashCode();
-  }
-
-  @Override
-  public String toString() {
-    return NAME;
-  }
-
   private static RowReader reader(
       SparkSession spark, StructType required, Map<String, String> options, Configuration hadoop) {
-    return new RowReader(required, broadcast(spark, hadoop), Options.of(options));
-  }
-
-  private static Broadcast<SerializableConfiguration> broadcast(
-      SparkSession spark, Configuration hadoop) {
-    return context(spark).broadcast(new SerializableConfiguration(hadoop));
-  }
-
-  private static JavaSparkContext context(SparkSession spark) {
-    return JavaSparkContext.fromSparkContext(spark.sparkContext());
+    boolean caseSensitive = spark.sessionState().conf().caseSensitiveAnalysis();
+    return new RowReader(required, caseSensitive, broadcast(spark, hadoop), Options.of(options));
   }
 }

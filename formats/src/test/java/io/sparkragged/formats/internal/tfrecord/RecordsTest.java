@@ -234,7 +234,7 @@ class RecordsTest {
   }
 
   private static byte[] rewrite(byte[] file, StructType schema) throws IOException {
-    RowDecoder decoder = new RowDecoder(schema);
+    RowDecoder decoder = new RowDecoder(schema, true);
     RowEncoder encoder = new RowEncoder(schema);
     ByteArrayOutputStream out = new ByteArrayOutputStream();
     try (RecordReader records = open(file)) {

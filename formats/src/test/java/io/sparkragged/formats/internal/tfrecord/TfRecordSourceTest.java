@@ -199,4 +199,17 @@ class TfRecordSourceTest {
   private static List<String> json(Dataset<Row> rows) {
     return rows.toJSON().collectAsList().stream().map(row -> row.replace('"', '\'')).toList();
   }
+
+  @Test
+  void matchesNamesAsSparkDoes(SparkSession spark, @TempDir Path files) {
+    String path = files.resolve("names").toString();
+    spark.conf().set("spark.sql.caseSensitive", true);
+    spark.sql("SELECT 1 AS id, 2 AS a, 3 AS A").write().format("ragged-tfrecord").save(path);
+    DataFrameReader reader = spark.read().format("ragged-tfrecord");
+    assertThat(reader.schema("ID int, A int").load(path).head()).hasToString("[null,3]");
+    spark.conf().set("spark.sql.caseSensitive", false);
+    assertThat(reader.schema("ID int").load(path).head()).hasToString("[1]");
+    assertThatThrownBy(() -> reader.schema("a int").load(path).head())
+        .hasStackTraceContaining("'a' and 'A' match the same column");
+  }
 }
