@@ -27,12 +27,6 @@ import picocli.CommandLine.TypeConversionException;
       "Combines the slices of each index, number by number.",
       "A row holds an index and a slice, or a list of each. The result has the columns index and value."
     },
-    mixinStandardHelpOptions = true,
-    versionProvider = Main.Version.class,
-    sortOptions = false,
-    abbreviateSynopsis = true,
-    separator = " ",
-    footerHeading = "%nExamples:%n",
     footer = {
       "  Print the sum of each id's gradients:",
       "    spark-ragged aggregate-gradients --input in.jsonl --indices id --values g",

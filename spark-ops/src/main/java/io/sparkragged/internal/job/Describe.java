@@ -16,12 +16,6 @@ import picocli.CommandLine.Option;
       "Shows the lengths in each list column.",
       "Prints a histogram, percentiles, NULL and empty rows, and what is cut and what is padding at a few lengths."
     },
-    mixinStandardHelpOptions = true,
-    versionProvider = Main.Version.class,
-    sortOptions = false,
-    abbreviateSynopsis = true,
-    separator = " ",
-    footerHeading = "%nExamples:%n",
     footer = {
       "  See how long the lists are:",
       "    spark-ragged describe --input histories.parquet",

@@ -49,6 +49,9 @@ final class Input {
       description = "An option for Spark's reader. May be repeated.")
   Map<String, String> readOptions = new TreeMap<>();
 
+  /** Columns of text that look like numbers or dates, and a value that shows why they are text. */
+  final Map<String, String> untyped = new TreeMap<>();
+
   Path path() {
     if (path.isBlank()) {
       throw new WrongCallException("--input is empty; give a file, a folder or a glob");
@@ -87,7 +90,8 @@ final class Input {
             files.folder(),
             options,
             schema(),
-            context.err()::println);
+            context.err()::println,
+            untyped::put);
     return format.separator().isPresent()
         ? CsvInput.read(source, format.separator().get())
         : JsonInput.read(source);

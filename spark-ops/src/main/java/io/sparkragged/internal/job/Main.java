@@ -22,6 +22,11 @@ import picocli.CommandLine.ScopeType;
     description = "Runs ragged tensor functions over files, on Spark.",
     subcommands = {Transform.class, Sequences.class, AggregateGradients.class, Describe.class},
     synopsisSubcommandLabel = "COMMAND",
+    // The commands inherit what they do not set themselves.
+    scope = ScopeType.INHERIT,
+    sortOptions = false,
+    abbreviateSynopsis = true,
+    separator = " ",
     mixinStandardHelpOptions = true,
     versionProvider = Main.Version.class,
     footerHeading = "%nExamples:%n",

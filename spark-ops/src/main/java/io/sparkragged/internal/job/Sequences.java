@@ -20,12 +20,6 @@ import picocli.CommandLine.Option;
 @Command(
     name = "sequences",
     description = "Collects each key's events into lists, in order.",
-    mixinStandardHelpOptions = true,
-    versionProvider = Main.Version.class,
-    sortOptions = false,
-    abbreviateSynopsis = true,
-    separator = " ",
-    footerHeading = "%nExamples:%n",
     footer = {
       "  Write each user's last 50 items, padded, with a mask:",
       "    spark-ragged sequences --input events.csv --output out \\",
@@ -89,12 +83,7 @@ final class Sequences implements Job {
     Dataset<Row> sequences = collect(log);
     for (String column : log.order()) {
       if (log.events().schema().apply(column).dataType() instanceof StringType) {
-        context
-            .err()
-            .println(
-                "'"
-                    + column
-                    + "' is text, and is ordered as text. If it holds times or numbers, give --read-option timestampFormat=PATTERN or --schema.");
+        checkTextOrder(column, context);
       }
     }
     long leftOut = keepNullKeys ? 0 : log.countNullKeys();
@@ -112,6 +101,22 @@ final class Sequences implements Job {
       sequences = sequences.orderBy(ColumnNames.columns("--key", log.keys(), sequences.schema()));
     }
     return destination.receive(newColumns.addTo(sequences));
+  }
+
+  private void checkTextOrder(String column, JobContext context) {
+    String obstacle = input.untyped.get(column);
+    if (obstacle != null) {
+      throw new JobFailedException(
+          ("The column '%s' looks like numbers or dates, but holds %s and would be ordered as text;"
+                  + " give --read-option nullValue=TEXT or timestampFormat=PATTERN, convert it with"
+                  + " transform, or declare it a string with --schema")
+              .formatted(column, obstacle));
+    }
+    context
+        .err()
+        .printf(
+            "'%s' is text, and is ordered as text. If it holds times or numbers, give --read-option timestampFormat=PATTERN or --schema.%n",
+            column);
   }
 
   private EventLog eventLog(Dataset<Row> events) {

@@ -13,12 +13,6 @@ import picocli.CommandLine.Option;
 @Command(
     name = "transform",
     description = "Adds or replaces columns with SQL expressions, row by row.",
-    mixinStandardHelpOptions = true,
-    versionProvider = Main.Version.class,
-    sortOptions = false,
-    abbreviateSynopsis = true,
-    separator = " ",
-    footerHeading = "%nExamples:%n",
     footer = {
       "  Print each list of ids backwards:",
       "    spark-ragged transform --input in.jsonl \\",

@@ -127,8 +127,12 @@ record CellReader(
 
   private Object scalar(String text, DataType wanted) {
     Object read = spellings.read(text, readings.get(0));
-    if (readings.size() > 1 && !Objects.equals(read, spellings.read(text, readings.get(1)))) {
-      throw ambiguity(text);
+    if (readings.size() > 1 && (!ColumnTypes.isMoment(wanted) || Moments.dependsOnOrder(text))) {
+      for (Reading other : readings.subList(1, readings.size())) {
+        if (!Objects.equals(read, spellings.read(text, other))) {
+          throw ambiguity(text);
+        }
+      }
     }
     Object value = read == null ? null : Values.convert(read, wanted, zone);
     if (value == null) {
@@ -148,12 +152,20 @@ record CellReader(
   }
 
   private TextException ambiguity(String text) {
-    String doubt =
-        readings.equals(Reading.DATES)
-            ? "whether the day or the month comes first; give --read-option dateFormat=d/M/yyyy or"
-                + " dateFormat=M/d/yyyy"
-            : "whether it has a decimal mark or a thousands separator; give the decimal mark with"
-                + " --read-option decimal=. or decimal=,";
+    String doubt;
+    if (readings.contains(Reading.YEAR_FIRST)) {
+      doubt =
+          "whether the day, the month or the year comes first; give --read-option"
+              + " dateFormat=d/M/yy, dateFormat=M/d/yy or dateFormat=yy/M/d";
+    } else if (readings.contains(Reading.DAY_FIRST)) {
+      doubt =
+          "whether the day or the month comes first; give --read-option dateFormat=d/M/yyyy or"
+              + " dateFormat=M/d/yyyy";
+    } else {
+      doubt =
+          "whether it has a decimal mark or a thousands separator; give the decimal mark with"
+              + " --read-option decimal=. or decimal=,";
+    }
     return new TextException(
         "The column '%s' is ambiguous: it holds %s, and the other values do not settle %s (or read it as a string with --schema)"
             .formatted(name, quote(text), doubt));

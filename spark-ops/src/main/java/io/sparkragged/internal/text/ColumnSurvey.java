@@ -49,6 +49,10 @@ final class ColumnSurvey implements Serializable {
     return blank;
   }
 
+  boolean isNull() {
+    return lists == 0 && scalars.count() == 0 && !scalars.has(Tally.Trait.FRACTION_AFTER_POINT);
+  }
+
   boolean hasLists() {
     return lists > 0;
   }

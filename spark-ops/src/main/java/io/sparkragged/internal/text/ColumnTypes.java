@@ -12,6 +12,7 @@ import io.sparkragged.internal.text.Tally.Trait;
 import java.util.Collection;
 import java.util.EnumSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import org.apache.spark.sql.types.ArrayType;
 import org.apache.spark.sql.types.DataType;
@@ -22,7 +23,7 @@ import org.apache.spark.sql.types.NumericType;
 final class ColumnTypes {
   private final TextSource source;
   private final TextOptions options;
-  private final Set<Reading> provenMarks = EnumSet.noneOf(Reading.class);
+  private final Set<Reading> provenMarks;
   private final boolean continental;
 
   /**
@@ -34,12 +35,19 @@ final class ColumnTypes {
     this.source = source;
     this.options = source.options();
     this.continental = continental;
+    provenMarks = provenMarks(columns);
+  }
+
+  /** The decimal marks that some column can only be read with. */
+  static Set<Reading> provenMarks(Collection<ColumnSurvey> columns) {
+    Set<Reading> proven = EnumSet.noneOf(Reading.class);
     for (ColumnSurvey column : columns) {
       List<Reading> marks = column.scalars.best(Reading.NUMBERS);
       if (marks.size() == 1 && column.scalars.misfit(marks.get(0)).isEmpty()) {
-        provenMarks.add(marks.get(0));
+        proven.add(marks.get(0));
       }
     }
+    return proven;
   }
 
   static boolean isMoment(DataType type) {
@@ -47,15 +55,27 @@ final class ColumnTypes {
   }
 
   CellReader inferred(String name, ColumnSurvey column) {
-    if (!options.flag("inferSchema").orElse(true)) {
-      return reader(name, StringType, column);
+    return reader(name, type(name, column), column);
+  }
+
+  DataType type(String name, ColumnSurvey column) {
+    if (!infers()) {
+      return StringType;
     }
     int depth = column.depth();
     DataType type = depth == 0 ? scalarType(name, column) : elementType(column.elements);
     for (int level = 0; level < depth; level++) {
       type = DataTypes.createArrayType(type);
     }
-    return reader(name, type, column);
+    return type;
+  }
+
+  /** The type of a column that holds only numbers. */
+  Optional<DataType> numberType(ColumnSurvey column) {
+    Tally tally = column.scalars;
+    return Optional.of(literalType(tally, marks(tally)))
+        .filter(type -> type instanceof NumericType)
+        .filter(type -> infers() && !column.hasLists() && !tally.isMostlyDates());
   }
 
   /** Fails at once on a value of the wrong kind, even if the job would never come to it. */
@@ -75,16 +95,8 @@ final class ColumnTypes {
     if (column.hasLists() && !isMoment(type)) {
       return StringType;
     }
-    Reading likeliest = tally.best(List.of(Reading.values())).get(0);
-    if (type.equals(StringType)
-        && tally.fits(likeliest) * 2 >= tally.count()
-        && !tally.has(Trait.IDENTIFIER)) {
-      tally
-          .misfit(likeliest)
-          .map(TextException::quote)
-          .map(
-              value -> "The column '%s' is read as text, since it holds %s.".formatted(name, value))
-          .ifPresent(source.remarks());
+    if (type.equals(StringType)) {
+      tally.obstacle().ifPresent(value -> source.remarkOnText(name, value));
     }
     return type;
   }
@@ -125,7 +137,7 @@ final class ColumnTypes {
     return tally.has(Trait.INNER_SPACE) ? StringType : LongType;
   }
 
-  private CellReader reader(String name, DataType type, ColumnSurvey column) {
+  CellReader reader(String name, DataType type, ColumnSurvey column) {
     boolean list = type instanceof ArrayType;
     DataType innermost = CellReader.innermost(type);
     List<Reading> readings = List.of();
@@ -140,6 +152,10 @@ final class ColumnTypes {
         options.get("timeZone").orElse(source.spark().conf().get("spark.sql.session.timeZone"));
     return new CellReader(
         name, type, readings, Spellings.of(options), Moments.zone(zone), options.failsFast());
+  }
+
+  private boolean infers() {
+    return options.flag("inferSchema").orElse(true);
   }
 
   private List<Reading> orders(Tally tally) {

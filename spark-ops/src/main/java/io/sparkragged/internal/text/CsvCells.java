@@ -4,8 +4,10 @@ import static org.apache.spark.sql.functions.col;
 import static org.apache.spark.sql.functions.input_file_block_start;
 import static org.apache.spark.sql.functions.input_file_name;
 
+import io.sparkragged.internal.text.CsvScanner.LineEnd;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.Spliterator;
 import java.util.Spliterators;
 import java.util.function.Predicate;
@@ -35,23 +37,28 @@ final class CsvCells {
   /**
    * Reads the cells and the partitions' columns.
    *
-   * @param files the surveys of the files that the paths stand for
+   * @param scan the files that the paths stand for
    * @param columns the names of the whole input's columns, whose order gives the cells' numbers
    */
   static Dataset<Row> read(
-      TextSource source, List<String> paths, List<CsvSurvey> files, List<String> columns) {
+      TextSource source, List<String> paths, CsvFiles scan, List<String> columns) {
+    List<CsvSurvey> files = List.copyOf(scan.surveys().values());
     CsvLayout layout = files.get(0).layout;
     boolean drops = source.options().dropsMalformed();
-    boolean sift =
-        drops
-            || layout.leadingRows() > (layout.hasHeader() ? 1 : 0)
-            || files.stream().anyMatch(file -> file.hasBlankRows);
     // Spark finds the ends of lines by their bytes, unless it reads whole files.
     boolean wholeFiles =
         layout.encoding().matches("(?i).*UTF-(16|32).*")
             || files.stream().anyMatch(file -> file.hasQuotedLineBreaks);
+    boolean mixesLineEnds = wholeFiles && files.get(0).lineEnds.size() > 1;
+    boolean sift =
+        drops
+            || mixesLineEnds
+            || layout.leadingRows() > (layout.hasHeader() ? 1 : 0)
+            || files.stream().anyMatch(file -> file.hasBlankRows);
     if (!layout.encoding().startsWith("UTF-")) {
-      // Spark 4 otherwise takes only the encodings that every JVM has.
+      // Spark 4 otherwise takes only the encodings that every JVM has. Besides, the setting only
+      // lets
+      // encode() and decode() take more, in a session that is the job's own.
       source.spark().conf().set("spark.sql.legacy.javaCharsets", true);
     }
     StructType schema = new StructType();
@@ -62,7 +69,9 @@ final class CsvCells {
         source
             .reader()
             .options(source.folder().map(folder -> Map.of("basePath", folder)).orElse(Map.of()))
+            .option("ignoreTrailingWhiteSpace", true)
             .options(source.options().all())
+            .options(wholeFiles ? lineEnd(scan) : Map.of())
             .options(layout.dialect().sparkOptions())
             .option("encoding", layout.encoding())
             .option("multiLine", wholeFiles)
@@ -78,6 +87,22 @@ final class CsvCells {
             .schema(drops ? schema.add(MALFORMED, DataTypes.StringType) : schema)
             .csv(paths.toArray(String[]::new));
     return sift ? dataRows(cells, layout, drops) : cells;
+  }
+
+  /** In a whole file, Spark would take the first line break for the only kind, even if quoted. */
+  private static Map<String, String> lineEnd(CsvFiles scan) {
+    Map.Entry<TextFile, CsvSurvey> first = scan.surveys().entrySet().iterator().next();
+    Set<LineEnd> ends = first.getValue().lineEnds;
+    if (ends.size() <= 1) {
+      return Map.of("lineSep", ends.stream().findAny().orElse(LineEnd.LF).text);
+    }
+    if (ends.contains(LineEnd.CR)) {
+      throw new TextException(
+          "The lines of %s end in a mix of %s; save it again with one kind"
+              .formatted(first.getKey(), ends));
+    }
+    // The CR of a CRLF goes with the spaces.
+    return Map.of("lineSep", LineEnd.LF.text, "ignoreTrailingWhiteSpace", "true");
   }
 
   /** Leaves out blank rows and those before the data, for which Spark has no option. */

@@ -3,7 +3,9 @@ package io.sparkragged.internal.text;
 import java.io.IOException;
 import java.io.Reader;
 import java.util.ArrayList;
+import java.util.EnumSet;
 import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -30,6 +32,18 @@ final class CsvScanner {
     }
   }
 
+  enum LineEnd {
+    LF("\n"),
+    CRLF("\r\n"),
+    CR("\r");
+
+    final String text;
+
+    LineEnd(String text) {
+      this.text = text;
+    }
+  }
+
   private final Reader text;
   private final Dialect dialect;
   private final char[] buffer = new char[1 << 14];
@@ -37,7 +51,9 @@ final class CsvScanner {
   private int position;
   private int limit;
   private long lineNumber = 1;
+  private final Set<LineEnd> lineEnds = EnumSet.noneOf(LineEnd.class);
   private boolean sawQuotedLineBreak;
+  private boolean sawPadding;
   private @Nullable String fault;
 
   CsvScanner(Reader text, Dialect dialect) {
@@ -47,6 +63,16 @@ final class CsvScanner {
 
   boolean sawQuotedLineBreak() {
     return sawQuotedLineBreak;
+  }
+
+  /** Whether a field without quotes had spaces around it. */
+  boolean sawPadding() {
+    return sawPadding;
+  }
+
+  /** What the records so far ended with. */
+  Set<LineEnd> lineEnds() {
+    return lineEnds;
   }
 
   /** The next record, or null at the end. */
@@ -67,8 +93,8 @@ final class CsvScanner {
       more = readField();
       fields.add(field.toString());
     }
-    if (peek() != END && buffer[position++] == '\r' && isAt('\n')) {
-      position++;
+    if (peek() != END) {
+      readLineEnd();
     }
     lineNumber++;
     return new Line(fields, number, startsQuoted, fault);
@@ -77,8 +103,10 @@ final class CsvScanner {
   /** Tells whether a separator ended the field. */
   private boolean readField() throws IOException {
     field.setLength(0);
-    while (dialect.padded() && isAt(' ') && dialect.separator().charAt(0) != ' ') {
+    boolean padded = false;
+    while (dialect.padded() && isAtSpace()) {
       position++;
+      padded = true;
     }
     boolean quoted = isAt(dialect.quote());
     if (quoted) {
@@ -92,6 +120,8 @@ final class CsvScanner {
     } else if (quoted && fault == null) {
       fault = "has text after a closing quote";
     }
+    sawPadding |=
+        !quoted && !field.isEmpty() && (padded || field.charAt(field.length() - 1) <= ' ');
     return separated;
   }
 
@@ -125,6 +155,22 @@ final class CsvScanner {
       field.append(next);
     }
     fault = "opens a quote that is never closed";
+  }
+
+  private void readLineEnd() throws IOException {
+    if (buffer[position++] == '\n') {
+      lineEnds.add(LineEnd.LF);
+    } else if (isAt('\n')) {
+      position++;
+      lineEnds.add(LineEnd.CRLF);
+    } else {
+      lineEnds.add(LineEnd.CR);
+    }
+  }
+
+  /** Spark's parser takes every control character for a space. */
+  private boolean isAtSpace() throws IOException {
+    return !isAtLineEnd() && peek() <= ' ' && !isAt(dialect.separator().charAt(0));
   }
 
   private boolean isAtLineEnd() throws IOException {

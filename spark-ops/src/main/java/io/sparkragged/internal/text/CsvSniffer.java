@@ -17,6 +17,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.apache.commons.io.IOUtils;
 import org.apache.commons.lang3.StringUtils;
+import org.apache.spark.sql.types.StructField;
 
 /** Finds a delimited file's separator and header from its start. */
 final class CsvSniffer implements Serializable {
@@ -31,12 +32,12 @@ final class CsvSniffer implements Serializable {
 
   private final TextOptions options;
   private final String defaultSeparator;
-  private final boolean hasSchema;
+  private final List<StructField> declared;
 
-  CsvSniffer(TextOptions options, String defaultSeparator, boolean hasSchema) {
+  CsvSniffer(TextOptions options, String defaultSeparator, List<StructField> declared) {
     this.options = options;
     this.defaultSeparator = defaultSeparator;
-    this.hasSchema = hasSchema;
+    this.declared = declared;
   }
 
   CsvLayout sniff(TextFile file, Charset charset, char escape) throws IOException {
@@ -53,37 +54,33 @@ final class CsvSniffer implements Serializable {
             .get("sep", "delimiter")
             .map(given -> given.replace("\\t", "\t").replace("\\u0001", "\u0001"))
             .or(() -> hinted ? Optional.of(hint.group(1)) : Optional.empty())
-            .map(separator -> table(sample, separator, escape, true, skippedLines))
+            .map(separator -> table(sample, separator, escape, skippedLines))
             .orElseGet(() -> likeliest(sample, escape, skippedLines));
-    String separator = table.dialect().separator();
-    Table exact = table(sample, separator, escape, false, skippedLines);
-    boolean padded = exact.width() > 1 && exact.rows().get(0).fields().get(1).matches(" +\\S.*");
-    return layout(file, charset, padded ? table : exact);
+    return layout(file, charset, table);
   }
 
   private Table likeliest(String sample, char escape, int skippedLines) {
     Optional<Table> best =
         SEPARATORS.stream()
-            .map(separator -> table(sample, separator, escape, true, skippedLines))
+            .map(separator -> table(sample, separator, escape, skippedLines))
             .filter(table -> table.width() > 1)
             .reduce((first, second) -> second.evenRows() > first.evenRows() ? second : first);
     if (best.isPresent()) {
       return best.get();
     }
     // One column of names or dates has spaces too, so these need more evidence.
-    Table spaced = table(sample, " ", escape, false, skippedLines);
+    Table spaced = table(sample, " ", escape, skippedLines);
     boolean convincing =
         spaced.width() > 2
             && spaced.evenRows() == spaced.rows().size()
             && spaced.rows().stream().skip(1).allMatch(CsvSniffer::hasValue)
             && spaced.rows().size() > 1
             && !Spellings.USUAL.isValue(String.join(" ", spaced.rows().get(1).fields()));
-    return convincing ? spaced : table(sample, defaultSeparator, escape, true, skippedLines);
+    return convincing ? spaced : table(sample, defaultSeparator, escape, skippedLines);
   }
 
-  private Table table(
-      String sample, String separator, char escape, boolean padded, int skippedLines) {
-    Dialect dialect = Dialect.of(separator, escape, padded, options);
+  private Table table(String sample, String separator, char escape, int skippedLines) {
+    Dialect dialect = Dialect.of(separator, escape, options);
     CsvScanner scanner = new CsvScanner(new StringReader(sample), dialect);
     List<Line> rows = new ArrayList<>();
     int skipped = 0;
@@ -118,7 +115,12 @@ final class CsvSniffer implements Serializable {
     if (first.fault() != null) {
       throw CsvSurvey.malformed(file, first, table.dialect(), 0);
     }
-    boolean hasHeader = options.flag("header").orElseGet(() -> hasHeader(file, rows));
+    boolean hasHeader =
+        options
+            .flag("header")
+            .orElseGet(
+                () ->
+                    FirstRow.isHeader(file, rows, declared, Spellings.of(options), table.titled()));
     List<String> header = hasHeader ? first.fields() : Collections.nCopies(first.width(), "");
     int width = hasHeader ? rowWidth(rows) : first.width();
     return new CsvLayout(
@@ -130,21 +132,6 @@ final class CsvSniffer implements Serializable {
         table.skipped() + (hasHeader ? 1 : 0),
         table.titled(),
         first.startsQuoted());
-  }
-
-  /** A first row is data if it has values just where the second has. */
-  private boolean hasHeader(TextFile file, List<Line> rows) {
-    Line first = rows.get(0);
-    Line second = rows.get(Math.min(1, rows.size() - 1));
-    if (!hasValue(first) || !valuePlaces(first).equals(valuePlaces(second))) {
-      return true;
-    }
-    if (!hasSchema) {
-      throw new TextException(
-          "%s seems to have no header; name its columns with --schema, or give --read-option header=false or header=true"
-              .formatted(file));
-    }
-    return false;
   }
 
   /** Some programs end only the header, or only the rows, with a separator. */
@@ -174,10 +161,6 @@ final class CsvSniffer implements Serializable {
 
   static boolean hasValue(Line row) {
     return row.fields().stream().anyMatch(Spellings.USUAL::isValue);
-  }
-
-  private static List<Boolean> valuePlaces(Line row) {
-    return row.fields().stream().map(Spellings.USUAL::isValue).toList();
   }
 
   /** The sample's rows from the header on, as one dialect cuts them. */

@@ -3,12 +3,15 @@ package io.sparkragged.internal.text;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.sparkragged.internal.text.CsvScanner.Line;
+import io.sparkragged.internal.text.CsvScanner.LineEnd;
 import java.io.IOException;
 import java.io.Reader;
 import java.io.Serializable;
 import java.nio.charset.CharacterCodingException;
 import java.nio.charset.Charset;
+import java.util.EnumSet;
 import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -22,6 +25,8 @@ final class CsvSurvey implements Serializable {
   final List<ColumnSurvey> columns;
   boolean hasQuotedLineBreaks;
   boolean hasBlankRows;
+  boolean hasPadding;
+  final Set<LineEnd> lineEnds = EnumSet.noneOf(LineEnd.class);
 
   /** False if this is a part of a file, and something in it takes a look at the whole. */
   boolean conclusive = true;
@@ -61,6 +66,8 @@ final class CsvSurvey implements Serializable {
   void addAll(CsvSurvey other) {
     conclusive &= other.conclusive;
     hasBlankRows |= other.hasBlankRows;
+    hasPadding |= other.hasPadding;
+    lineEnds.addAll(other.lineEnds);
     for (int i = 0; i < columns.size(); i++) {
       columns.get(i).addAll(other.columns.get(i));
     }
@@ -122,6 +129,8 @@ final class CsvSurvey implements Serializable {
       // A quote that is never closed is no reason to let records span lines.
       hasQuotedLineBreaks |= line.fault() == null && scanner.sawQuotedLineBreak();
     }
+    hasPadding = scanner.sawPadding();
+    lineEnds.addAll(scanner.lineEnds());
     return null;
   }
 

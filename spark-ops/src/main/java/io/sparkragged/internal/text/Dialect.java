@@ -6,21 +6,21 @@ import java.util.Map;
 /**
  * How a delimited file is cut into fields.
  *
- * @param padded whether spaces follow the separators, and are no part of the fields
+ * @param padded whether spaces after a separator are no part of the field
  */
 record Dialect(String separator, char quote, char escape, char comment, boolean padded)
     implements Serializable {
   /** Spark's way to say that there is no such character. */
   static final char NONE = 0;
 
-  static Dialect of(String separator, char escape, boolean padded, TextOptions options) {
+  static Dialect of(String separator, char escape, TextOptions options) {
     char quote = character(options, "quote", '"');
     return new Dialect(
         separator,
         quote,
         character(options, "escape", escape == '"' ? quote : escape),
         character(options, "comment", NONE),
-        options.flag("ignoreLeadingWhiteSpace").orElse(padded));
+        options.flag("ignoreLeadingWhiteSpace").orElse(true));
   }
 
   Map<String, String> sparkOptions() {

@@ -12,17 +12,20 @@ import org.apache.spark.sql.types.StructType;
 final class Headers {
   private Headers() {}
 
+  /** The fields that the files must hold: those of the schema, if any, but for the partitions. */
+  static List<StructField> declared(Optional<StructType> schema, List<String> partitions) {
+    return schema.stream()
+        .flatMap(given -> Arrays.stream(given.fields()))
+        .filter(field -> find(field.name(), partitions).isEmpty())
+        .toList();
+  }
+
   /**
    * The field for each name in the header that the schema covers, in the schema's order. Fields go
    * by name if the header has them all. Otherwise they rename the columns, by position, as in
    * Spark.
    */
-  static Map<String, StructField> match(
-      StructType schema, List<String> header, List<String> partitions) {
-    List<StructField> fields =
-        Arrays.stream(schema.fields())
-            .filter(field -> find(field.name(), partitions).isEmpty())
-            .toList();
+  static Map<String, StructField> match(List<StructField> fields, List<String> header) {
     Optional<String> absent =
         fields.stream()
             .map(StructField::name)

@@ -11,7 +11,6 @@ import java.net.URI;
 import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
@@ -103,8 +102,7 @@ public final class JsonInput {
   /** Each file's partition values, as a JSON object. */
   private static Map<Path, String> partitions(TextSource source) {
     Column[] columns =
-        Arrays.stream(source.lines().columns())
-            .skip(1)
+        source.partitions().stream()
             .map(name -> col(TypedColumn.quote(name)))
             .toArray(Column[]::new);
     if (columns.length == 0) {

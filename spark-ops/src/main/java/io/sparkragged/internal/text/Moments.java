@@ -7,16 +7,10 @@ import java.time.LocalDateTime;
 import java.time.LocalTime;
 import java.time.Month;
 import java.time.ZoneId;
-import java.time.format.DateTimeFormatter;
-import java.time.format.DateTimeFormatterBuilder;
-import java.time.format.ResolverStyle;
-import java.time.temporal.ChronoField;
 import java.time.temporal.Temporal;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.apache.commons.lang3.StringUtils;
@@ -26,6 +20,8 @@ import org.jspecify.annotations.Nullable;
 final class Moments {
   private static final String WEEKDAY = "(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*,? )?";
   private static final String YEAR = "(?<year>\\d{4}|\\d{2})";
+  private static final String SHORT_YEAR = "(?<year>\\d{2})";
+  private static final String SLASH = "([-/])";
   private static final String DAY = "(?<day>\\d{1,2})(?:st|nd|rd|th)?";
   private static final String MONTH = "(?<month>\\d{1,2})";
   private static final String MONTH_NAME = "(?<month>[a-z]{3,9})\\.?";
@@ -37,34 +33,37 @@ final class Moments {
   private static final List<Pattern> UNMISTAKABLE =
       List.of(
           spelling("(?<year>\\d{4})([-/.])" + MONTH + "\\2" + DAY + TIME),
-          // Dots are day-first everywhere. The look-ahead keeps out versions such as 1.2.10.
-          spelling("(?=.{8})" + DAY + "\\. ?" + MONTH + "\\. ?" + YEAR + TIME),
           spelling(WEEKDAY + DAY + "\\.?[-/ ]?" + MONTH_NAME + ",?[-/ ]?" + YEAR + TIME),
           spelling(WEEKDAY + MONTH_NAME + "[- ]" + DAY + "(?:, ?|[- ])" + YEAR + TIME),
           spelling(WEEKDAY + MONTH_NAME + " +" + DAY + TIME + " (?<year>\\d{4})"),
           spelling("(?<year>\\d{4})[-/ ]" + MONTH_NAME + "[-/ ]" + DAY + TIME));
-  private static final Pattern DAY_FIRST = spelling(DAY + "([-/])" + MONTH + "\\2" + YEAR + TIME);
-  private static final Pattern MONTH_FIRST = spelling(MONTH + "([-/])" + DAY + "\\2" + YEAR + TIME);
+  private static final Pattern DAY_FIRST = spelling(DAY + SLASH + MONTH + "\\2" + YEAR + TIME);
+  private static final Pattern MONTH_FIRST = spelling(MONTH + SLASH + DAY + "\\2" + YEAR + TIME);
+  private static final Pattern DOTTED_DAY_FIRST = dotted(DAY, MONTH, YEAR);
+  private static final Pattern DOTTED_MONTH_FIRST = dotted(MONTH, DAY, YEAR);
+  private static final Pattern DOTTED_YEAR_FIRST = dotted(SHORT_YEAR, MONTH, DAY);
+  private static final Pattern YEAR_FIRST =
+      spelling(SHORT_YEAR + SLASH + MONTH + "\\2(?<day>\\d{2})" + TIME);
+  private static final Pattern STARTS_IN_ANY_ORDER = Pattern.compile("\\d{1,2}[-/.] ?\\d");
 
   /** As in POSIX, 68 is 2068 and 69 is 1969. */
-  private static final int FIRST_SHORT_YEAR = 69;
+  static final int FIRST_SHORT_YEAR = 1969;
 
   private static final int SHORTEST = 6;
   private static final int LONGEST = 64;
-  private static final Map<String, DateTimeFormatter> FORMATTERS = new ConcurrentHashMap<>();
 
   private Moments() {}
 
   /**
-   * A {@link LocalDate}, {@link LocalDateTime} or {@link Instant}, or null if the text is none.
-   *
-   * @param patterns the user's own spellings, which go first
+   * A {@link LocalDate}, {@link LocalDateTime} or {@link Instant}, or null if the text is none. The
+   * user's own patterns go first.
    */
-  static @Nullable Temporal parse(String text, Reading order, List<String> patterns) {
-    for (String pattern : patterns) {
+  static @Nullable Temporal parse(String text, Reading order, Spellings spellings) {
+    for (String pattern : spellings.datePatterns()) {
       try {
         return (Temporal)
-            formatter(pattern).parseBest(text, Instant::from, LocalDateTime::from, LocalDate::from);
+            DatePatterns.formatter(pattern)
+                .parseBest(text, Instant::from, LocalDateTime::from, LocalDate::from);
       } catch (DateTimeException otherSpelling) {
         // Another column may be the one that the pattern is for.
       }
@@ -72,37 +71,40 @@ final class Moments {
     if (text.length() < SHORTEST || text.length() > LONGEST) {
       return null;
     }
-    for (Pattern spelling : UNMISTAKABLE) {
+    for (Pattern spelling : dependsOnOrder(text) ? inOrder(order, spellings) : UNMISTAKABLE) {
       Matcher parts = spelling.matcher(text);
       if (parts.matches()) {
         return moment(parts);
       }
     }
-    Matcher parts = (order == Reading.DAY_FIRST ? DAY_FIRST : MONTH_FIRST).matcher(text);
-    return parts.matches() ? moment(parts) : null;
+    return null;
   }
 
-  static DateTimeFormatter formatter(String pattern) {
-    return FORMATTERS.computeIfAbsent(
-        pattern,
-        key ->
-            new DateTimeFormatterBuilder()
-                .parseCaseInsensitive()
-                .appendPattern(withWholeHours(key))
-                .parseDefaulting(ChronoField.ERA, 1)
-                .toFormatter(Locale.US)
-                .withResolverStyle(ResolverStyle.STRICT));
+  /** False if every order reads the text alike. */
+  static boolean dependsOnOrder(String text) {
+    return STARTS_IN_ANY_ORDER.matcher(text).lookingAt();
   }
 
   static ZoneId zone(String name) {
     return ZoneId.of(name, ZoneId.SHORT_IDS);
   }
 
+  private static List<Pattern> inOrder(Reading order, Spellings spellings) {
+    return switch (order) {
+      case YEAR_FIRST -> List.of(YEAR_FIRST, DOTTED_YEAR_FIRST);
+      // No country puts the month first between dots, so that takes the user's word.
+      case MONTH_FIRST ->
+          List.of(
+              MONTH_FIRST, spellings.dateOrder() == order ? DOTTED_MONTH_FIRST : DOTTED_DAY_FIRST);
+      default -> List.of(DAY_FIRST, DOTTED_DAY_FIRST);
+    };
+  }
+
   private static @Nullable Temporal moment(Matcher parts) {
     try {
       int year = number(parts, "year");
       if (parts.group("year").length() == 2) {
-        year += year < FIRST_SHORT_YEAR ? 2000 : 1900;
+        year = FIRST_SHORT_YEAR + Math.floorMod(year - FIRST_SHORT_YEAR, 100);
       }
       LocalDate date = LocalDate.of(year, month(parts.group("month")), number(parts, "day"));
       if (parts.group("hour") == null) {
@@ -150,15 +152,8 @@ final class Moments {
     return Pattern.compile(pattern, Pattern.CASE_INSENSITIVE);
   }
 
-  /** Without AM or PM, {@code hh} leaves the hour open, and the time of day would be dropped. */
-  private static String withWholeHours(String pattern) {
-    String letters = pattern.replaceAll("'[^']*'", "");
-    if (letters.contains("h") && !letters.contains("a")) {
-      throw new TextException(
-          "the pattern "
-              + TextException.quote(pattern)
-              + " has h, the hour from 1 to 12, but no a for AM or PM; write HH");
-    }
-    return pattern;
+  /** The look-ahead keeps out versions such as 1.2.10. */
+  private static Pattern dotted(String... parts) {
+    return spelling("(?=.{8})" + String.join("\\. ?", parts) + TIME);
   }
 }

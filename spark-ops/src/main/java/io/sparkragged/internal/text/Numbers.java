@@ -50,13 +50,19 @@ final class Numbers {
     return true;
   }
 
-  /**
-   * Whether a bigint would lose some of this whole number's text, as of an id or a phone number.
-   */
-  static boolean isIdentifier(String whole) {
-    return (whole.length() > 1 && whole.charAt(0) == '0')
-        || (whole.length() >= SHORTEST_PHONE_NUMBER && whole.charAt(0) == '+')
-        || (whole.length() > DIGITS_OF_ANY_LONG && new BigInteger(whole).bitLength() >= Long.SIZE);
+  /** Whether a number would lose some of this text, as of an id or a phone number. */
+  static boolean isIdentifier(String canonical) {
+    int first = Character.isDigit(canonical.charAt(0)) ? 0 : 1;
+    if (canonical.charAt(0) != '.'
+        && canonical.length() > first + 1
+        && canonical.charAt(first) == '0'
+        && Character.isDigit(canonical.charAt(first + 1))) {
+      return true;
+    }
+    return isWhole(canonical)
+        && ((canonical.length() >= SHORTEST_PHONE_NUMBER && canonical.charAt(0) == '+')
+            || (canonical.length() > DIGITS_OF_ANY_LONG
+                && new BigInteger(canonical).bitLength() >= Long.SIZE));
   }
 
   /** Spares most cells the regular expressions. */

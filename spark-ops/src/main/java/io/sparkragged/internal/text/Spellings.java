@@ -12,8 +12,9 @@ import org.jspecify.annotations.Nullable;
  *
  * @param nullValue the user's word for NULL, which then is the only one
  */
-record Spellings(@Nullable String nullValue, List<String> datePatterns) implements Serializable {
-  static final Spellings USUAL = new Spellings(null, List.of());
+record Spellings(@Nullable String nullValue, List<String> datePatterns, @Nullable Reading dateOrder)
+    implements Serializable {
+  static final Spellings USUAL = new Spellings(null, List.of(), null);
 
   private static final Set<String> MARKERS = Set.of("NULL", "null", "\\N", "#N/A", "<NA>");
 
@@ -22,7 +23,10 @@ record Spellings(@Nullable String nullValue, List<String> datePatterns) implemen
       Set.of("null", "na", "n/a", "none", "nil", "nan", "nat", "-", "?");
 
   static Spellings of(TextOptions options) {
-    return new Spellings(options.get("nullValue").orElse(null), options.datePatterns());
+    return new Spellings(
+        options.get("nullValue").orElse(null),
+        options.datePatterns(),
+        options.dateOrder().orElse(null));
   }
 
   boolean isNullText(String text) {
@@ -41,7 +45,7 @@ record Spellings(@Nullable String nullValue, List<String> datePatterns) implemen
   /** A number's canonical text, a moment or a boolean; null if the text cannot be read so. */
   @Nullable Object read(String text, Reading reading) {
     return switch (reading) {
-      case DAY_FIRST, MONTH_FIRST -> Moments.parse(text, reading, datePatterns);
+      case DAY_FIRST, MONTH_FIRST, YEAR_FIRST -> Moments.parse(text, reading, this);
       case DECIMAL_POINT, DECIMAL_COMMA -> Numbers.canonical(text, reading);
       case BOOLEAN ->
           (text.equalsIgnoreCase("true") || text.equalsIgnoreCase("false"))

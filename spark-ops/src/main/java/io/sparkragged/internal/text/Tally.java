@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Counts which readings fit the values of a column, or the elements of its lists. */
@@ -32,10 +33,22 @@ final class Tally implements Serializable {
 
   private static final int EXACT_DIGITS = 15;
 
+  /** Amounts, and dates and times in unknown spellings, whose text does not sort as they do. */
+  private static final Pattern LOOKALIKE =
+      Pattern.compile(
+          String.join(
+              "|",
+              "[-+(]?(?:[A-Z]{0,3}\\p{Sc}\\h?)?-?\\d[\\d.,'\\h]*(?:%|\\p{Sc}|\\h[A-Z]{3})?\\)?",
+              "\\d{1,2}([-/.])\\d{1,2}\\1\\d{2,4}\\b.*",
+              "\\d{1,2}\\.?[- ]\\p{L}{3,}\\.?[- ]\\d{4}\\b.*",
+              "\\d:\\d\\d\\b.*",
+              "\\d\\d:[\\d:]+\\h?[AaPp][Mm]"));
+
   private final EnumMap<Reading, Fit> fits = new EnumMap<>(Reading.class);
   private final EnumSet<Trait> traits = EnumSet.noneOf(Trait.class);
   private long count;
   private long dates;
+  private long lookalikes;
   private boolean anyFits;
 
   Tally() {
@@ -53,17 +66,21 @@ final class Tally implements Serializable {
         !spellings.datePatterns().isEmpty()
             || Numbers.canonical(text, Reading.DECIMAL_POINT) == null;
     boolean isDate = false;
+    boolean isValue = false;
+    Object value = null;
     for (Map.Entry<Reading, Fit> entry : fits.entrySet()) {
       Reading reading = entry.getKey();
       boolean asDate = Reading.DATES.contains(reading);
-      Object value =
-          allowed.contains(reading) && (mayBeDate || !asDate)
-              ? spellings.read(text, reading)
-              : null;
+      if (!allowed.contains(reading) || (asDate && !mayBeDate)) {
+        value = null;
+      } else if (!asDate || reading == Reading.DAY_FIRST || Moments.dependsOnOrder(text)) {
+        // The other orders follow this one, and mostly keep its value.
+        value = spellings.read(text, reading);
+      }
       Fit fit = entry.getValue();
       if (value != null) {
         fit.count++;
-        anyFits = true;
+        isValue = true;
         isDate |= asDate;
         note(text, reading, value);
       } else if (fit.firstMisfit == null) {
@@ -71,6 +88,9 @@ final class Tally implements Serializable {
       }
     }
     dates += isDate ? 1 : 0;
+    boolean isLookalike = !isValue && LOOKALIKE.matcher(text).matches();
+    lookalikes += isLookalike ? 1 : 0;
+    anyFits |= isValue || isLookalike;
   }
 
   /** NaN makes doubles of whole numbers, but says nothing against dates or booleans. */
@@ -82,6 +102,7 @@ final class Tally implements Serializable {
   void addAll(Tally other) {
     count += other.count;
     dates += other.dates;
+    lookalikes += other.lookalikes;
     traits.addAll(other.traits);
     fits.forEach(
         (reading, fit) -> {
@@ -104,6 +125,14 @@ final class Tally implements Serializable {
     return dates * 2 > count;
   }
 
+  /** A value that kept this from being numbers or dates, if at least half look like those. */
+  Optional<String> obstacle() {
+    Reading likeliest = best(List.of(Reading.values())).get(0);
+    return (fits(likeliest) + lookalikes) * 2 >= count && !has(Trait.IDENTIFIER)
+        ? misfit(likeliest)
+        : Optional.empty();
+  }
+
   long fits(Reading reading) {
     return Objects.requireNonNull(fits.get(reading)).count;
   }
@@ -123,13 +152,14 @@ final class Tally implements Serializable {
       if (number.length() > EXACT_DIGITS && Numbers.isWhole(number)) {
         traits.add(Trait.MANY_DIGITS);
       }
+      if (Numbers.isIdentifier(number)) {
+        traits.add(Trait.IDENTIFIER);
+      }
       if (!Numbers.isWhole(number)) {
         traits.add(
             reading == Reading.DECIMAL_POINT
                 ? Trait.FRACTION_AFTER_POINT
                 : Trait.FRACTION_AFTER_COMMA);
-      } else if (Numbers.isIdentifier(number)) {
-        traits.add(Trait.IDENTIFIER);
       } else if (text.indexOf(' ') >= 0) {
         traits.add(Trait.INNER_SPACE);
       }

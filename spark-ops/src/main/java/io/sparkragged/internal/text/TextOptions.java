@@ -28,7 +28,8 @@ public final class TextOptions implements Serializable {
     require("decimal", "[.,]", "'.' or ','");
     require("skipLines", "\\d{1,6}", "a number of lines");
     require("mode", "FAILFAST|PERMISSIVE|DROPMALFORMED", "FAILFAST, PERMISSIVE or DROPMALFORMED");
-    for (String name : List.of("header", "inferSchema", "ignoreLeadingWhiteSpace")) {
+    for (String name :
+        List.of("header", "inferSchema", "ignoreLeadingWhiteSpace", "ignoreTrailingWhiteSpace")) {
       require(name, "true|false", "true or false");
     }
     for (String name : List.of("quote", "escape", "comment")) {
@@ -41,7 +42,7 @@ public final class TextOptions implements Serializable {
     if (!encoding.matches("\\p{Alnum}[\\w.:-]*") || !Charset.isSupported(encoding)) {
       throw new IllegalArgumentException("Java knows no encoding '" + encoding + "'");
     }
-    datePatterns().forEach(Moments::formatter);
+    datePatterns().forEach(DatePatterns::formatter);
     get("timeZone").ifPresent(Moments::zone);
   }
 
@@ -76,12 +77,14 @@ public final class TextOptions implements Serializable {
         .toList();
   }
 
-  /** One pattern settles the order of day and month for every date, with or without a time. */
+  /** Patterns that agree settle the order of every date, with or without a time. */
   Optional<Reading> dateOrder() {
-    return datePatterns().stream()
-        .filter(pattern -> pattern.matches("(d+\\W+M{1,2}|M{1,2}\\W+d+)\\W.*"))
-        .map(pattern -> pattern.startsWith("d") ? Reading.DAY_FIRST : Reading.MONTH_FIRST)
-        .findFirst();
+    List<Reading> orders =
+        datePatterns().stream()
+            .flatMap(pattern -> DatePatterns.order(pattern).stream())
+            .distinct()
+            .toList();
+    return orders.size() == 1 ? Optional.of(orders.get(0)) : Optional.empty();
   }
 
   Optional<Reading> decimalMark() {

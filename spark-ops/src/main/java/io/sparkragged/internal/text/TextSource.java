@@ -4,6 +4,7 @@ import java.net.URI;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import org.apache.hadoop.fs.Path;
 import org.apache.spark.sql.DataFrameReader;
@@ -19,6 +20,8 @@ import org.apache.spark.util.SerializableConfiguration;
  * @param pattern the path to give Spark
  * @param folder the folder under which partitions are named, if the input is one
  * @param remarks told of each guess that the user may want to overrule
+ * @param untyped told of each column that looks like numbers or dates but stays text, and of the
+ *     quoted value that is the cause
  */
 public record TextSource(
     SparkSession spark,
@@ -26,7 +29,8 @@ public record TextSource(
     Optional<String> folder,
     TextOptions options,
     Optional<StructType> schema,
-    Consumer<String> remarks) {
+    Consumer<String> remarks,
+    BiConsumer<String, String> untyped) {
 
   /** Keeps Spark from taking a real name such as {@code a[1].json} for a glob. */
   public static String escapeGlob(String path) {
@@ -50,6 +54,17 @@ public record TextSource(
         .sorted()
         .map(uri -> new TextFile(new Path(URI.create(uri)), hadoop))
         .toList();
+  }
+
+  /** The names of the columns that the folders give. */
+  List<String> partitions() {
+    return Arrays.stream(lines().columns()).skip(1).toList();
+  }
+
+  void remarkOnText(String column, String obstacle) {
+    String value = TextException.quote(obstacle);
+    remarks.accept("The column '%s' is read as text, since it holds %s.".formatted(column, value));
+    untyped.accept(column, value);
   }
 
   void remarkOnEncoding(TextFile file, String encoding) {

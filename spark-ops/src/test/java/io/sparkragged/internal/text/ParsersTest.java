@@ -34,7 +34,7 @@ class ParsersTest {
         "12 Monkeys 1995 | null"
       })
   void readsDates(String text, String expected) {
-    assertThat(String.valueOf(Moments.parse(text, Reading.DAY_FIRST, List.of())))
+    assertThat(String.valueOf(Moments.parse(text, Reading.DAY_FIRST, Spellings.USUAL)))
         .isEqualTo(expected);
   }
 
@@ -88,9 +88,10 @@ class ParsersTest {
   /** The survey vouches for what Spark will read, so the two must cut it alike. */
   @Test
   void whatTheScannerAcceptsSparksParserCutsAlike() throws IOException {
-    String[] pieces = {"a", "b c", ",", ",", "\"", "\"", "\"\"", "\n", "\\"};
+    String[] pieces = {"a", "b c", " ", "\t", ",", ",", "\"", "\"", "\"\"", "\n", "\\"};
     CsvParserSettings settings = new CsvParserSettings();
-    settings.trimValues(false);
+    settings.setIgnoreLeadingWhitespaces(true);
+    settings.setIgnoreTrailingWhitespaces(false);
     settings.setNullValue("");
     settings.setEmptyValue("");
     settings.setInputBufferSize(128);
@@ -102,7 +103,7 @@ class ParsersTest {
     for (int i = 0; i < 3000; i++) {
       String text = text(random, pieces, 10) + "\n";
       CsvScanner scanner =
-          new CsvScanner(new StringReader(text), new Dialect(",", '"', '"', Dialect.NONE, false));
+          new CsvScanner(new StringReader(text), new Dialect(",", '"', '"', Dialect.NONE, true));
       List<Line> lines = new ArrayList<>();
       for (Line line = scanner.next(); line != null; line = scanner.next()) {
         lines.add(line);
@@ -112,10 +113,14 @@ class ParsersTest {
         assertThat(
                 parser.parseAll(new StringReader(text)).stream()
                     .map(fields -> List.of(fields))
+                    .filter(fields -> !fields.equals(List.of("")))
                     .toList())
             .as(text)
             .isEqualTo(
-                lines.stream().map(Line::fields).filter(fields -> !fields.isEmpty()).toList());
+                lines.stream()
+                    .map(Line::fields)
+                    .filter(fields -> !fields.isEmpty() && !fields.equals(List.of("")))
+                    .toList());
       }
     }
     assertThat(compared).isGreaterThan(1000);

@@ -1,0 +1,139 @@
+package io.sparkragged.internal.job;
+
+import static io.sparkragged.internal.job.Run.transform;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.sparkragged.testkit.LocalSpark;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.stream.Stream;
+import org.apache.spark.sql.SparkSession;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.ExtendWith;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** Text that one plausible guess would read wrongly is read rightly, or refused. */
+@ExtendWith(LocalSpark.class)
+class TextMisreadsTest {
+  private static final String OPTION = "--read-option";
+
+  @TempDir Path folder;
+  private SparkSession spark;
+
+  @BeforeEach
+  void keep(SparkSession spark) {
+    this.spark = spark;
+  }
+
+  @Test
+  void theSchemaTellsAHeaderFromAFirstRow() throws IOException {
+    String schema = "name string, n int, m int";
+    assertThat(read("ada,NULL,1\nbob,2,3\n", "--schema", schema).table())
+        .containsExactly("name|n|m", "ada|NULL|1", "bob|2|3");
+    assertThat(read("NAME,2024\n1,2\n", "--schema", "name int, `2024` int").table())
+        .containsExactly("name|2024", "1|2");
+    Run renamed = read("who,a,b\nada,1,2\n", "--schema", schema);
+    assertThat(renamed.table()).containsExactly("name|n|m", "ada|1|2");
+    assertThat(renamed.remarks()).contains("by position", "'who' to 'name'");
+    read("ada,x,1\nbob,2,3\n", "--schema", schema).assertFailed(1, "header=false");
+    read("ada,tea\nbob,jam\n", "--schema", "a string, b string").assertFailed(1, "header=false");
+    read("ada,,\nbob,NULL,NULL\neve,1,2\n", "--schema", schema).assertFailed(1, "header=false");
+  }
+
+  @Test
+  void aGapDoesNotMakeAHeaderOfAFirstRow() throws IOException {
+    read("1,,x\n2,5,y\n").assertFailed(1, "no header");
+    read("1,5,x\n2,,y\n").assertFailed(1, "no header");
+    assertThat(read(",0,1\n0,5,6\n").table()).containsExactly("_c0|0|1", "0|5|6");
+    assertThat(read("id,2024\n1,5\n").table()).containsExactly("id|2024", "1|5");
+  }
+
+  @Test
+  void aShortYearMayComeFirst() throws IOException {
+    String dates = "a,b\n24/01/31,24.01.31 09:05\n";
+    read(dates, "--select", "a").assertFailed(1, "24/01/31", "dateFormat=yy/M/d");
+    read(dates, "--select", "b").assertFailed(1, "24.01.31", "dateFormat=d/M/yy");
+    assertThat(read(dates + "99/01/31,\n", OPTION, "dateFormat=yy/M/d").table())
+        .endsWith("2024-01-31|2024-01-31 09:05:00", "1999-01-31|NULL");
+    assertThat(read("a,b,c\n24/01/31,24/01/31,1/31/24\n99/01/31,31/01/99,\n").table())
+        .contains("2024-01-31|2031-01-24|2024-01-31");
+  }
+
+  @Test
+  void aGivenOrderHoldsForDotsToo() throws IOException {
+    String times = "at\n01.02.2024 09:30\n";
+    assertThat(read(times).table()).endsWith("2024-02-01 09:30:00");
+    assertThat(read(times, OPTION, "dateFormat=MM.dd.yyyy").table())
+        .endsWith("2024-01-02 09:30:00");
+  }
+
+  @Test
+  void eachKindOfFileHasItsOwnDecimalMarkAndOrder() throws IOException {
+    Path files = Files.createDirectory(folder.resolve("files"));
+    Files.writeString(files.resolve("a.csv"), "x,y,day\n1.234,0.5,1/31/2024\n2,3,1/2/2024\n");
+    Files.writeString(files.resolve("b.csv"), "x;y;day\n1.234;0,5;31/1/2024\n2;3;1/2/2024\n");
+    Files.writeString(files.resolve("c.csv"), "x;y;day\n5.678;0.5;\n");
+    assertThat(transform(spark, files).table())
+        .containsExactlyInAnyOrder(
+            "x|y|day",
+            "1.234|0.5|2024-01-31",
+            "2.0|3.0|2024-01-02",
+            "1234.0|0.5|2024-01-31",
+            "2.0|3.0|2024-02-01",
+            "5.678|0.5|NULL");
+    Files.writeString(files.resolve("d.csv"), "x|y|day\n1,234|1|\n");
+    transform(spark, files).assertFailed(1, "1,234", "decimal=");
+  }
+
+  @Test
+  void leadingZerosKeepAFractionAsText() throws IOException {
+    assertThat(read("a;b;c;d\n007.10;01,5;-007;0.50\n7.1;2;1;-0.5\n").table())
+        .endsWith("007.10|01,5|-007|0.5", "7.1|2|1|-0.5");
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "\"a\nb\",c\r\n1,x\r\n2,\"y\"\r\n",
+        "\"a\nb\",c\r1,x\r2,\"y\"\r",
+        "\"a\rb\",c\n1,x\n2,\"y\"\n",
+        "\"a\r\nb\",c\n1,x\r\n\r\n2,\"y\"\r\n"
+      })
+  void aBreakInTheHeaderIsNotTakenForTheEndOfLines(String text) throws IOException {
+    Run run = read(text, OPTION, "ignoreTrailingWhiteSpace=false", "--select", "c");
+    assertThat(run.table()).containsExactly("c", "x", "y");
+  }
+
+  @Test
+  void onlyQuotesKeepTheSpacesAroundText() throws IOException {
+    String text = "id,s\n1, ada\n2,ada\t\n3, \" ada\" \n";
+    Run run = read(text, "--with", "s=length(s)");
+    assertThat(run.table()).containsExactly("id|s", "1|3", "2|3", "3|4");
+    assertThat(run.remarks()).contains("ignoreLeadingWhiteSpace=false");
+    assertThat(read(text, "--with", "s=length(s)", OPTION, "ignoreLeadingWhiteSpace=false").table())
+        .startsWith("id|s", "1|4", "2|3");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"$5", "12 %", "5", "31 janv. 2024"})
+  void whatLooksLikeValuesIsNotOrderedAsTextUnasked(String value) throws IOException {
+    Path input = file("k,t\n1,%s\n1,%1$s\n1,soon\n".formatted(value));
+    Stream<Object> options = Stream.of("--key", "k", "--order-by", "t", "--collect", "t");
+    Run run =
+        Run.of(spark, Stream.concat(Stream.of("sequences", "--input", input), options).toArray());
+    run.assertFailed(1, "'t'", "--schema");
+    assertThat(run.remarks()).contains("'t' is read as text");
+  }
+
+  private Run read(String text, Object... options) throws IOException {
+    return transform(spark, file(text), options);
+  }
+
+  private Path file(String text) throws IOException {
+    return Files.writeString(Files.createTempFile(folder, "in", ".csv"), text);
+  }
+}
