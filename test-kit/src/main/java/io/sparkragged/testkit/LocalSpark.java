@@ -26,7 +26,8 @@ import org.junit.jupiter.api.extension.ParameterResolver;
  * cached data do not reach the next test. Session extensions that announce themselves on the class
  * path, as this library does, are on.
  *
- * <p>Arrow memory is counted for the whole JVM, so tests must not run in parallel.
+ * <p>Arrow memory is counted for the whole JVM, so tests must not run in parallel. If the JVM lacks
+ * flags that Spark or Arrow need, each test fails with a list of them.
  */
 public final class LocalSpark implements BeforeEachCallback, AfterEachCallback, ParameterResolver {
   private static final Namespace NAMESPACE = Namespace.create(LocalSpark.class);

@@ -12,6 +12,7 @@ final class SharedContext implements AutoCloseable {
 
   /** Starts the context if there is none, or if a test has stopped it. */
   synchronized SparkSession newSession() {
+    JvmFlags.check();
     if (suite.sc() != null && suite.sc().isStopped()) {
       SharedJavaSparkContext.runAfterClass();
     }
@@ -31,6 +32,7 @@ final class SharedContext implements AutoCloseable {
     public SparkConf conf() {
       return super.conf()
           .setMaster("local[2]")
+          .set("spark.driver.host", "127.0.0.1")
           .set("spark.ui.enabled", "false")
           .set("spark.ui.showConsoleProgress", "false")
           .set("spark.sql.shuffle.partitions", "3")
