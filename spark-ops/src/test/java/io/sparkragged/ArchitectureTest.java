@@ -10,6 +10,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.tngtech.archunit.base.DescribedPredicate;
 import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
+import com.tngtech.archunit.core.domain.JavaCodeUnit;
+import com.tngtech.archunit.core.domain.JavaModifier;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import io.sparkragged.kernels.KernelContext;
 import io.sparkragged.kernels.internal.aggregate.GroupedAccumulator;
@@ -97,6 +99,19 @@ class ArchitectureTest {
         .dependOnClassesThat(
             resideInAPackage("io.sparkragged..").and(not(resideInAPackage(TEST_KIT))))
         .check(PRODUCT);
+  }
+
+  @Test
+  void theUdfApiShowsNoInternalType() {
+    List<JavaCodeUnit> offered =
+        PRODUCT.that(resideInAPackage("io.sparkragged.udf")).stream()
+            .flatMap(type -> type.getCodeUnits().stream())
+            .filter(unit -> unit.getModifiers().contains(JavaModifier.PUBLIC))
+            .toList();
+    assertThat(offered)
+        .isNotEmpty()
+        .flatExtracting(JavaCodeUnit::getAllInvolvedRawTypes)
+        .noneMatch(resideInAnyPackage("..internal..", "..catalyst..", "scala.."));
   }
 
   @Test

@@ -5,8 +5,10 @@ import io.sparkragged.udf.internal.plan.GeneratorStrategy;
 import io.sparkragged.udf.internal.plan.GroupingStrategy;
 import io.sparkragged.udf.internal.plan.KeepCallsGuarded;
 import io.sparkragged.udf.internal.plan.ProjectionStrategy;
+import io.sparkragged.udf.internal.user.UserFunction;
 import java.util.Collections;
 import java.util.List;
+import java.util.Locale;
 import java.util.Set;
 import java.util.UUID;
 import java.util.WeakHashMap;
@@ -69,6 +71,23 @@ public final class Installer {
     ExperimentalMethods methods = spark.experimental();
     methods.extraStrategies_$eq(Scala.seq(union(methods.extraStrategies(), STRATEGIES)));
     methods.extraOptimizations_$eq(Scala.seq(union(methods.extraOptimizations(), OPTIMIZATIONS)));
+  }
+
+  /** Adds a user's function. DataFrame operations call others by name, so only a UDF gives way. */
+  public static synchronized void register(SparkSession spark, UserFunction user) {
+    SqlFunction function = new SqlFunction(user.definition(), user.name());
+    FunctionRegistry registry = spark.sessionState().functionRegistry();
+    FunctionIdentifier name = new FunctionIdentifier(function.name());
+    boolean isSparks =
+        FunctionRegistry.expressions().contains(user.name().toLowerCase(Locale.ROOT));
+    if (isSparks || registry.lookupFunction(name).exists(SqlFunction::isOurs)) {
+      throw new IllegalArgumentException(
+          "%s is a function of %s; choose another name"
+              .formatted(user.name(), isSparks ? "Spark" : "spark-ragged"));
+    }
+    register(spark, List.of());
+    registry.registerFunction(
+        name, function.userInfo(), given -> function.resolve(Scala.list(given)));
   }
 
   /** Adds or replaces a column with a call of a function that exists for this call alone. */

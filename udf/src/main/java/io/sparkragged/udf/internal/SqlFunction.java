@@ -1,5 +1,6 @@
 package io.sparkragged.udf.internal;
 
+import io.sparkragged.udf.ArrowUdf;
 import io.sparkragged.udf.internal.expression.RaggedCall;
 import io.sparkragged.udf.internal.function.CallResolver;
 import io.sparkragged.udf.internal.function.FunctionDefinition;
@@ -27,6 +28,15 @@ record SqlFunction(FunctionDefinition definition, String name) {
     return new CallResolver(definition, name).resolve(arguments);
   }
 
+  ExpressionInfo userInfo() {
+    return new ExpressionInfo(
+        ArrowUdf.class.getName(), null, name, usage(), "", "", "", "", "", "", "java_udf");
+  }
+
+  private String usage() {
+    return definition.signature(name) + " - " + definition.summary(name);
+  }
+
   ExpressionInfo info() {
     StringBuilder examples = new StringBuilder("\n    Examples:\n");
     for (FunctionDefinition.Example example : definition.examples()) {
@@ -42,7 +52,7 @@ record SqlFunction(FunctionDefinition definition, String name) {
         CLASS_NAME,
         null,
         name,
-        definition.signature(name) + " - " + definition.summary(name),
+        usage(),
         "\n" + definition.description().indent(4),
         examples.toString(),
         "",

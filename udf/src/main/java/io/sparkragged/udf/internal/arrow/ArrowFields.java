@@ -25,10 +25,10 @@ import org.apache.spark.sql.types.TimestampType;
  * The Arrow field for each Spark type. Spark's own mapping refuses some types and repeated field
  * names, and its signature differs between releases.
  */
-final class ArrowFields {
+public final class ArrowFields {
   private ArrowFields() {}
 
-  static Field of(String name, DataType declared) {
+  public static Field of(String name, DataType declared) {
     DataType type = Physical.underlying(declared);
     if (type instanceof ArrayType array) {
       return nested(name, ArrowType.List.INSTANCE, List.of(of("element", array.elementType())));

@@ -1,6 +1,5 @@
 package io.sparkragged.udf.internal.batch;
 
-import io.sparkragged.kernels.KernelContext;
 import io.sparkragged.kernels.internal.memory.Column;
 import io.sparkragged.kernels.internal.memory.Storage;
 import io.sparkragged.kernels.internal.move.Copier;
@@ -134,20 +133,17 @@ final class KernelProgram {
   }
 
   private final class Call extends Step {
-    private final BoundFunction function;
     private final List<Step> arguments;
-    private final KernelContext context;
+    private final BoundFunction.Runner runner;
 
     Call(RaggedCall call) {
-      function = call.function();
       arguments = call.inputs().stream().map(KernelProgram.this::add).toList();
-      context = function.newContext(workspace, maxBatchBytes);
+      runner = call.function().open(workspace, maxBatchBytes);
     }
 
     @Override
     FieldVector compute(Range range) {
-      return function.apply(
-          arguments.stream().map(Step::vector).toArray(FieldVector[]::new), context);
+      return runner.apply(arguments.stream().map(Step::vector).toArray(FieldVector[]::new));
     }
   }
 }

@@ -90,6 +90,11 @@ public final class RaggedCall extends JavaExpression {
   }
 
   @Override
+  public boolean deterministic() {
+    return function.isDeterministic() && super.deterministic();
+  }
+
+  @Override
   public boolean stateful() {
     return true;
   }

@@ -1,6 +1,5 @@
 package io.sparkragged.udf.internal.expression;
 
-import io.sparkragged.kernels.KernelContext;
 import io.sparkragged.kernels.internal.memory.Column;
 import io.sparkragged.udf.internal.function.DirectPath;
 import java.util.List;
@@ -12,16 +11,14 @@ import org.jspecify.annotations.Nullable;
 public final class RowEvaluator {
   private final BoundFunction function;
   private final List<Expression> inputs;
-  private final RowBuffers<KernelContext> buffers;
+  private final RowBuffers<BoundFunction.Runner> buffers;
 
   RowEvaluator(BoundFunction function, List<Expression> inputs) {
     this.function = function;
     this.inputs = inputs;
     buffers =
         new RowBuffers<>(
-            inputs,
-            function.resultType(),
-            workspace -> function.newContext(workspace, Long.MAX_VALUE));
+            inputs, function.resultType(), workspace -> function.open(workspace, Long.MAX_VALUE));
   }
 
   @Nullable Object evaluate(InternalRow row) {
@@ -36,6 +33,6 @@ public final class RowEvaluator {
 
   private @Nullable Object applyKernel(Object[] values) {
     return buffers.use(
-        batch -> batch.toSpark(new Column(function.apply(batch.toArrow(values), batch.target))));
+        batch -> batch.toSpark(new Column(batch.target.apply(batch.toArrow(values)))));
   }
 }

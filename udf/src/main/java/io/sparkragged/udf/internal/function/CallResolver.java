@@ -2,11 +2,13 @@ package io.sparkragged.udf.internal.function;
 
 import io.sparkragged.udf.internal.Scala;
 import io.sparkragged.udf.internal.Settings;
+import io.sparkragged.udf.internal.expression.Bound;
 import io.sparkragged.udf.internal.expression.BoundAggregate;
-import io.sparkragged.udf.internal.expression.BoundFunction;
+import io.sparkragged.udf.internal.expression.BoundKernel;
 import io.sparkragged.udf.internal.expression.ExactCast;
 import io.sparkragged.udf.internal.expression.RaggedAggregate;
 import io.sparkragged.udf.internal.expression.RaggedCall;
+import io.sparkragged.udf.internal.user.BoundUserFunction;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -43,33 +45,21 @@ public final class CallResolver {
               .filter(i -> !parameters.get(i).isOption())
               .boxed()
               .toList();
+      Bound.Call call =
+          new Bound.Call(sqlName, implementation.resultType(), inputs, Settings.maxRowElements());
       if (implementation instanceof AggregateBinding bound) {
-        BoundAggregate aggregate =
-            new BoundAggregate(
-                sqlName,
-                bound.resultType(),
-                bound.aggregation(),
-                inputs,
-                Settings.maxRowElements());
-        return new RaggedAggregate(aggregate, Scala.seq(children), 0, 0);
+        return new RaggedAggregate(
+            new BoundAggregate(call, bound.aggregation()), Scala.seq(children), 0, 0);
+      } else if (implementation instanceof UserBinding user) {
+        return new RaggedCall(new BoundUserFunction(call, user.function()), Scala.seq(children));
       }
-      Binding binding = (Binding) implementation;
       List<Integer> boxed =
           inputs.stream()
               .filter(i -> children.get(i) instanceof ExactCast cast && cast.isBoxed())
               .map(inputs::indexOf)
               .toList();
-      BoundFunction function =
-          new BoundFunction(
-              sqlName,
-              binding.resultType(),
-              binding.kernel(),
-              boxed.isEmpty() ? binding.directPath() : null,
-              inputs,
-              boxed,
-              nullOnError,
-              Settings.maxRowElements());
-      return new RaggedCall(function, Scala.seq(children));
+      return new RaggedCall(
+          new BoundKernel(call, (Binding) implementation, boxed, nullOnError), Scala.seq(children));
     } catch (WrongCall e) {
       String call = given.stream().map(CallResolver::describe).collect(Collectors.joining(", "));
       Map<String, String> message =
