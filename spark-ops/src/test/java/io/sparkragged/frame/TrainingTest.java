@@ -1,7 +1,7 @@
 package io.sparkragged.frame;
 
-import static io.sparkragged.frame.Frames.numbers;
 import static io.sparkragged.functions.fill_empty_rows;
+import static io.sparkragged.testkit.DataFrameAssert.assertThatDataFrame;
 import static org.apache.spark.sql.functions.col;
 import static org.apache.spark.sql.functions.expr;
 import static org.apache.spark.sql.functions.lit;
@@ -13,7 +13,6 @@ import io.sparkragged.IndexedSlices;
 import io.sparkragged.kernels.Reduction;
 import io.sparkragged.testkit.LocalSpark;
 import java.math.BigInteger;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import org.apache.spark.sql.Dataset;
@@ -62,11 +61,12 @@ class TrainingTest {
 
       table = table.adagrad(gradient.clipByNorm(4.0), 0.5, "accumulator", 0.1, 1e-7);
 
-      double[] actual =
-          table.rows().orderBy("id").collectAsList().stream()
-              .flatMapToDouble(row -> Arrays.stream(numbers(row.getAs("vector"))))
-              .toArray();
-      assertThat(actual).containsExactly(numbers(step.getAs("after")), within(1e-5));
+      assertThatDataFrame(table.rows().select("id", "vector").orderBy("id"))
+          .within(1e-5)
+          .isEqualTo(
+              spark
+                  .createDataFrame(List.of(step), file.schema())
+                  .selectExpr("posexplode(after) AS (id, vector)"));
       if (step.equals(steps.get(4))) {
         Row loss = errors.selectExpr("sum(aggregate(error, 0d, (s, e) -> s + e * e)) / 2").first();
         assertThat(loss.getDouble(0)).isCloseTo(step.<Double>getAs("loss"), within(1e-4));

@@ -1,5 +1,6 @@
 package io.sparkragged.rules;
 
+import static io.sparkragged.testkit.DataFrameAssert.assertThatDataFrame;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.sparkragged.support.ExecutionPath;
@@ -137,12 +138,10 @@ class AggregatesTest {
         "'constant'"
       })
   void groupsByAnyKeyAsSparkDoes(String key) {
-    Table table = gradients();
-    table.use(ExecutionPath.SHUFFLED_ROWS);
     String query = "SELECT %s AS s FROM t GROUP BY %s ORDER BY s";
-    List<String> expected = Results.of(spark.sql(query.formatted("sum(id)", key)));
-    table.assertQueryGives(
-        query.formatted("segment_agg(id, 'sum')", key), expected.toArray(String[]::new));
+    gradients()
+        .assertQuerySameAs(
+            query.formatted("segment_agg(id, 'sum')", key), query.formatted("sum(id)", key));
   }
 
   @Test
@@ -242,10 +241,10 @@ class AggregatesTest {
     Dataset<Row> query =
         spark.sql(
             "SELECT k, segment_agg(array(id, 1), 'sum'), segment_agg(id % 8, 'max') FROM t GROUP BY k");
-    List<String> expected =
-        Results.of(spark.sql("SELECT k, array(sum(id), count(*)), max(id % 8) FROM t GROUP BY k"));
-    assertThat(Results.of(query).stream().sorted().toList())
-        .isEqualTo(expected.stream().sorted().toList());
+    assertThatDataFrame(query)
+        .inAnyOrder()
+        .ignoringColumnNames()
+        .isEqualTo(spark.sql("SELECT k, array(sum(id), count(*)), max(id % 8) FROM t GROUP BY k"));
     assertThat(metric(query, PARTIAL, "numSpills")).isPositive();
     assertThat(metric(query, FINAL, "numSpills")).isPositive();
     assertThat(query.limit(1).collectAsList()).hasSize(1);

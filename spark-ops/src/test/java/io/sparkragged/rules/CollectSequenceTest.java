@@ -1,5 +1,6 @@
 package io.sparkragged.rules;
 
+import static io.sparkragged.testkit.DataFrameAssert.assertThatDataFrame;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.sparkragged.support.Failures;
@@ -52,13 +53,13 @@ class CollectSequenceTest {
             "nullif(hash(id) % 6, 5) AS v", "nullif(hash(id, 1) % 6, 5) AS o")
         .createOrReplaceTempView("events");
     String query = "SELECT %s FROM events GROUP BY k ORDER BY k";
-    List<String> expected = Results.of(spark.sql(query.formatted(String.join(", ", sorted))));
+    List<Row> expected = spark.sql(query.formatted(String.join(", ", sorted))).collectAsList();
     String text = query.formatted(String.join(", ", ours));
-    assertThat(Results.of(spark.sql(text))).isEqualTo(expected);
+    assertThatDataFrame(spark.sql(text)).hasRows(expected);
     spark.conf().set("spark.ragged.maxAggregateBytes", "20k");
-    assertThat(Results.of(spark.sql(text))).isEqualTo(expected);
+    assertThatDataFrame(spark.sql(text)).hasRows(expected);
     spark.conf().set("spark.ragged.vectorized", false);
-    assertThat(Results.of(spark.sql(text))).isEqualTo(expected);
+    assertThatDataFrame(spark.sql(text)).hasRows(expected);
   }
 
   @Test

@@ -1,5 +1,6 @@
 package io.sparkragged.rules;
 
+import static io.sparkragged.testkit.DataFrameAssert.assertThatDataFrame;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.sparkragged.support.Plans;
@@ -128,20 +129,19 @@ class QueryShapesTest {
   void randomValuesAreDrawnAsWithoutTheCall() {
     table.onEveryPath(
         path ->
-            assertThat(
-                    Results.of(
-                        spark.sql(
-                            """
-                            SELECT id, rand(1), lengths_tile(rand(2), 1), lengths_tile(rand(2), 1),
-                              monotonically_increasing_id() FROM t
-                            """)))
+            assertThatDataFrame(
+                    spark.sql(
+                        """
+                        SELECT id, rand(1), lengths_tile(rand(2), 1), lengths_tile(rand(2), 1),
+                          monotonically_increasing_id() FROM t
+                        """))
+                .ignoringColumnNames()
                 .isEqualTo(
-                    Results.of(
-                        spark.sql(
-                            """
-                            SELECT id, rand(1), array(rand(2)), array(rand(2)),
-                              monotonically_increasing_id() FROM t
-                            """))));
+                    spark.sql(
+                        """
+                        SELECT id, rand(1), array(rand(2)), array(rand(2)),
+                          monotonically_increasing_id() FROM t
+                        """)));
   }
 
   /** Reading ahead to fill a batch must not move a row to the next file's name. */
@@ -151,14 +151,13 @@ class QueryShapesTest {
     spark.range(0, 12, 1, 4).write().mode("append").format(format).save(folder.toString());
     spark.conf().set("spark.sql.files.minPartitionNum", 1);
     Dataset<Row> files = spark.read().format(format).load(folder.toString());
-    List<String> expected = Results.of(files.selectExpr("input_file_name()", "array(id, id)"));
-    assertThat(Results.of(files.selectExpr("input_file_name()", "lengths_tile(id, 2)")))
-        .isEqualTo(expected);
-    assertThat(
-            Results.of(
-                files
-                    .selectExpr("lengths_tile(id, 2) AS copies")
-                    .selectExpr("input_file_name()", "copies")))
-        .isEqualTo(expected);
+    List<Row> expected = files.selectExpr("input_file_name()", "array(id, id)").collectAsList();
+    assertThatDataFrame(files.selectExpr("input_file_name()", "lengths_tile(id, 2)"))
+        .hasRows(expected);
+    assertThatDataFrame(
+            files
+                .selectExpr("lengths_tile(id, 2) AS copies")
+                .selectExpr("input_file_name()", "copies"))
+        .hasRows(expected);
   }
 }

@@ -1,5 +1,6 @@
 package io.sparkragged.rules;
 
+import static io.sparkragged.testkit.DataFrameAssert.assertThatDataFrame;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.sparkragged.support.Plans;
@@ -104,8 +105,8 @@ class SourcesTest {
   @Test
   void cachedPrimitives() {
     Dataset<Row> cached = rows.select("id", "part").cache();
-    assertThat(Results.of(cached.selectExpr("id", "lengths_tile(id, part)")))
-        .isEqualTo(Results.of(cached.selectExpr("id", "array_repeat(id, part)")));
+    assertThatDataFrame(cached.selectExpr("id", "lengths_tile(id, part) AS copies"))
+        .isEqualTo(cached.selectExpr("id", "array_repeat(id, part) AS copies"));
   }
 
   @Test
@@ -119,12 +120,12 @@ class SourcesTest {
   }
 
   private static void assertRight(Dataset<Row> source) {
-    List<String> expected = Results.of(source.selectExpr(BUILT_IN));
+    List<Row> expected = source.selectExpr(BUILT_IN).collectAsList();
     assertThat(expected).hasSize(700);
     for (boolean vectorized : new boolean[] {true, false}) {
       source.sparkSession().conf().set("spark.ragged.vectorized", vectorized);
       Dataset<Row> query = source.selectExpr(CALLS);
-      assertThat(Results.of(query)).containsExactlyElementsOf(expected);
+      assertThatDataFrame(query).hasRows(expected);
       assertThat(Plans.batchOperators(query)).hasSize(vectorized ? 1 : 0);
     }
   }

@@ -1,12 +1,12 @@
 package io.sparkragged.support;
 
+import static io.sparkragged.testkit.DataFrameAssert.assertThatDataFrame;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Arrays;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
@@ -110,15 +110,19 @@ public final class Table {
 
   /** Checks values and types against a select list that uses only Spark's own functions. */
   public void assertSameAs(String selectList, String builtIn) {
+    assertQuerySameAs(inOrder(selectList), inOrder(builtIn));
+  }
+
+  public void assertQuerySameAs(String query, String builtIn) {
     source.createOrReplaceTempView("t");
-    Dataset<Row> reference = spark.sql(inOrder(builtIn));
-    List<String> expected = Results.of(reference);
+    Dataset<Row> reference = spark.sql(builtIn);
+    Dataset<Row> expected = spark.createDataFrame(reference.collectAsList(), reference.schema());
     onEveryPath(
-        path -> {
-          Dataset<Row> actual = spark.sql(inOrder(selectList));
-          assertThat(types(actual)).as("types of %s", selectList).isEqualTo(types(reference));
-          assertThat(Results.of(actual)).as("%s on %s", selectList, path).isEqualTo(expected);
-        });
+        path ->
+            assertThatDataFrame(spark.sql(query))
+                .describedAs(query + " on " + path)
+                .ignoringColumnNames()
+                .isEqualTo(expected));
   }
 
   /** Checks that a select list fails with a message that holds every word. */
@@ -133,10 +137,6 @@ public final class Table {
 
   private static String inOrder(String selectList) {
     return "SELECT " + selectList + " FROM t ORDER BY id";
-  }
-
-  private static List<String> types(Dataset<Row> rows) {
-    return Arrays.stream(rows.schema().fields()).map(f -> f.dataType().catalogString()).toList();
   }
 
   private static String newFolder() {

@@ -1,6 +1,7 @@
 package io.sparkragged.internal.job;
 
 import static io.sparkragged.internal.job.Run.transform;
+import static io.sparkragged.testkit.DataFrameAssert.assertThatDataFrame;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.params.provider.Arguments.arguments;
@@ -199,8 +200,7 @@ class TextFilesTest {
     rows.coalesce(1).write().parquet(folder.resolve("in").toString());
     transform(spark, folder.resolve("in"), "--output", folder.resolve(name)).assertSucceeded();
     transform(spark, folder.resolve(name), "--output", folder.resolve("back")).assertSucceeded();
-    assertThat(spark.read().parquet(folder.resolve("back").toString()).toJSON().collectAsList())
-        .isEqualTo(rows.toJSON().collectAsList());
+    assertThatDataFrame(spark.read().parquet(folder.resolve("back").toString())).isEqualTo(rows);
   }
 
   private Path file(String name, String text) throws IOException {

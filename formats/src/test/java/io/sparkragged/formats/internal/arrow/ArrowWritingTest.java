@@ -1,5 +1,6 @@
 package io.sparkragged.formats.internal.arrow;
 
+import static io.sparkragged.testkit.DataFrameAssert.assertThatDataFrame;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -9,7 +10,6 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Random;
 import java.util.function.Function;
@@ -69,10 +69,9 @@ class ArrowWritingTest {
         .save(path());
     spark.conf().set("spark.sql.codegen.wholeStage", batches);
     spark.conf().set("spark.sql.files.maxPartitionBytes", 100_000);
-    List<Row> back = new ArrayList<>(spark.read().format(FORMAT).load(path()).collectAsList());
-    back.sort(Comparator.comparing(row -> row.getLong(0)));
-    assertThat(back.stream().map(RandomTable::render))
-        .containsExactlyElementsOf(table.rows().stream().map(RandomTable::render).toList());
+    assertThatDataFrame(spark.read().format(FORMAT).load(path()))
+        .inAnyOrder()
+        .hasRows(table.rows());
   }
 
   @ParameterizedTest
@@ -92,7 +91,7 @@ class ArrowWritingTest {
     assertThat(parts()).hasSize(3);
     spark.conf().set("spark.sql.codegen.wholeStage", batches);
     Dataset<Row> back = spark.read().format(FORMAT).load(path());
-    assertThat(back.collectAsList()).containsExactlyInAnyOrderElementsOf(rows.collectAsList());
+    assertThatDataFrame(back).inAnyOrder().isEqualTo(rows);
     assertThat(back.where("kind = 1").count()).isEqualTo(3);
   }
 
@@ -122,8 +121,7 @@ class ArrowWritingTest {
         .singleElement()
         .asString()
         .contains("The Grid: FixedSizeList(2)<element: FixedSizeList(3)<", "[[4,null,6],[7,8,9]]");
-    assertThat(spark.read().format(FORMAT).load(path()).collectAsList())
-        .isEqualTo(grids.collectAsList());
+    assertThatDataFrame(spark.read().format(FORMAT).load(path())).isEqualTo(grids);
   }
 
   @ParameterizedTest

@@ -1,5 +1,6 @@
 package io.sparkragged.formats.internal.parquet.read;
 
+import static io.sparkragged.testkit.DataFrameAssert.assertThatDataFrame;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -150,8 +151,8 @@ class ListReadingTest {
   private void assertSame(SparkSession spark, UnaryOperator<Dataset<Row>> query) {
     List<Row> expected = query.apply(spark.read().parquet(folder.toString())).collectAsList();
     assertThat(expected).isNotEmpty();
-    assertThat(query.apply(spark.read().format(FORMAT).load(folder.toString())).collectAsList())
-        .isEqualTo(expected);
+    assertThatDataFrame(query.apply(spark.read().format(FORMAT).load(folder.toString())))
+        .hasRows(expected);
   }
 
   private static Object value(Random random, DataType type, boolean nullable, int distinct) {

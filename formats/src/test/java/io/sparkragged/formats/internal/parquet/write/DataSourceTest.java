@@ -1,5 +1,6 @@
 package io.sparkragged.formats.internal.parquet.write;
 
+import static io.sparkragged.testkit.DataFrameAssert.assertThatDataFrame;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
@@ -66,8 +67,7 @@ class DataSourceTest {
     assertThat(ParquetFiles.isPaged(parts().get(0))).isTrue();
     assertThat(Path.of(path(), "_SUCCESS")).exists();
     Dataset<Row> back = spark.read().format(FORMAT).load(path());
-    assertThat(back.select("id", "kind", "the items").orderBy("id").collectAsList())
-        .isEqualTo(rows.collectAsList());
+    assertThatDataFrame(back.select("id", "kind", "the items").orderBy("id")).isEqualTo(rows);
   }
 
   @Test
@@ -91,8 +91,8 @@ class DataSourceTest {
     try {
       assertThat(parts()).hasSize(4);
       assertThat(ParquetFiles.isPaged(parts().get(0))).isTrue();
-      assertThat(spark.table("bucketed").where("id = 42").collectAsList())
-          .isEqualTo(rows.where("id = 42").collectAsList());
+      assertThatDataFrame(spark.table("bucketed").where("id = 42"))
+          .isEqualTo(rows.where("id = 42"));
     } finally {
       spark.sql("DROP TABLE bucketed");
     }
@@ -110,8 +110,7 @@ class DataSourceTest {
     lists(spark, 50).write().format(FORMAT).save(path());
 
     assertThat(ParquetFiles.isPaged(parts().get(0))).isFalse();
-    assertThat(spark.read().parquet(path()).collectAsList())
-        .isEqualTo(lists(spark, 50).collectAsList());
+    assertThatDataFrame(spark.read().parquet(path())).isEqualTo(lists(spark, 50));
   }
 
   @Test

@@ -1,6 +1,7 @@
 package io.sparkragged.formats.internal.parquet.write;
 
 import static io.sparkragged.formats.internal.parquet.write.RandomTable.pick;
+import static io.sparkragged.testkit.DataFrameAssert.assertThatDataFrame;
 import static org.apache.spark.sql.functions.col;
 import static org.apache.spark.sql.functions.lit;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -54,7 +55,7 @@ class RandomFilesTest {
 
     assertThat(ColumnIndexValidator.checkContractViolations(ParquetFiles.input(file))).isEmpty();
     List<Column> filters = filters(table, random);
-    List<String> expected = new ArrayList<>(render(table.rows()));
+    List<Row> expected = new ArrayList<>(table.rows());
     spark.conf().set("spark.sql.codegen.wholeStage", false);
     spark.conf().set("spark.sql.codegen.factoryMode", "NO_CODEGEN");
     Dataset<Row> written =
@@ -65,12 +66,12 @@ class RandomFilesTest {
             .parquet(file.toString());
     Dataset<Row> original = spark.createDataFrame(table.rows(), table.schema());
     for (Column filter : filters) {
-      expected.addAll(render(original.where(filter).collectAsList()));
+      expected.addAll(original.where(filter).collectAsList());
     }
     for (boolean vectorized : new boolean[] {true, false}) {
       spark.conf().set("spark.sql.parquet.enableVectorizedReader", vectorized);
       Dataset<Row> all = filters.stream().map(written::where).reduce(written, Dataset::union);
-      assertThat(render(all.collectAsList())).isEqualTo(expected);
+      assertThatDataFrame(all).hasRows(expected);
     }
   }
 
@@ -124,10 +125,6 @@ class RandomFilesTest {
     Path file = folder.resolve(format.shortName() + ".parquet");
     ParquetFiles.write(ParquetFiles.open(spark, format, table.schema(), options, file), table);
     return file;
-  }
-
-  private static List<String> render(List<Row> rows) {
-    return rows.stream().map(RandomTable::render).toList();
   }
 
   private static List<Object> describe(Path file) throws IOException {

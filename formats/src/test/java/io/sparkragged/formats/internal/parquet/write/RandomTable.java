@@ -1,16 +1,13 @@
 package io.sparkragged.formats.internal.parquet.write;
 
-import io.sparkragged.udf.internal.Scala;
 import java.math.BigDecimal;
 import java.nio.charset.StandardCharsets;
 import java.time.LocalDate;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.SplittableRandom;
-import java.util.stream.IntStream;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.RowFactory;
 import org.apache.spark.sql.types.ArrayType;
@@ -79,23 +76,6 @@ public record RandomTable(StructType schema, List<Row> rows) {
 
   static <T> T pick(Random random, List<T> choices) {
     return choices.get(random.nextInt(choices.size()));
-  }
-
-  /** Text that is equal only for equal values; unlike {@code Row.equals}, it tells -0.0 from 0. */
-  public static String render(Object value) {
-    if (value instanceof Row row) {
-      return render(IntStream.range(0, row.size()).mapToObj(row::get).toList());
-    } else if (value instanceof scala.collection.Iterable<?> elements) {
-      return render(Scala.list(elements));
-    } else if (value instanceof Map<?, ?> map) {
-      return render(
-          map.entrySet().stream().map(e -> new scala.Tuple2<>(e.getKey(), e.getValue())).toList());
-    } else if (value instanceof List<?> list) {
-      return list.stream().map(RandomTable::render).toList().toString();
-    } else if (value instanceof byte[] bytes) {
-      return Arrays.toString(bytes);
-    }
-    return value instanceof String ? "'" + value + "'" : String.valueOf(value);
   }
 
   /**
