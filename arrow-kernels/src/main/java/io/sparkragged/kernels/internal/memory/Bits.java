@@ -56,7 +56,17 @@ public final class Bits {
   }
 
   public static boolean allSet(long bitmap, int from, int to) {
-    for (long index = from; index < to; index += Long.SIZE) {
+    long index = from;
+    if (from % Long.SIZE == 0) {
+      for (; to - index >= 4 * Long.SIZE; index += 4 * Long.SIZE) {
+        long at = bitmap + (index >>> 3);
+        long first = Memory.getLong(at) & Memory.getLong(at + 8);
+        if ((first & Memory.getLong(at + 16) & Memory.getLong(at + 24)) != -1) {
+          return false;
+        }
+      }
+    }
+    for (; index < to; index += Long.SIZE) {
       int count = (int) Math.min(Long.SIZE, to - index);
       if (read(bitmap, (int) index, count) != lowest(count)) {
         return false;

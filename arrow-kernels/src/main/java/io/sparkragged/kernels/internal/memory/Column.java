@@ -1,5 +1,6 @@
 package io.sparkragged.kernels.internal.memory;
 
+import java.nio.ByteBuffer;
 import java.util.List;
 import org.apache.arrow.vector.BigIntVector;
 import org.apache.arrow.vector.FieldVector;
@@ -10,6 +11,7 @@ import org.apache.arrow.vector.SmallIntVector;
 import org.apache.arrow.vector.TinyIntVector;
 import org.apache.arrow.vector.complex.MapVector;
 import org.apache.arrow.vector.types.pojo.Field;
+import org.jspecify.annotations.Nullable;
 
 /** A borrowed Arrow vector, opened for reading. It is valid until the vector next changes. */
 public final class Column {
@@ -24,6 +26,7 @@ public final class Column {
   private final long data;
   private final boolean hasNulls;
   private final Column[] children;
+  private @Nullable ByteBuffer dataView;
 
   public Column(FieldVector vector) {
     this.vector = vector;
@@ -73,6 +76,15 @@ public final class Column {
 
   public long dataAddress() {
     return data;
+  }
+
+  /** Returns fixed-width values as a buffer, or only their first 2 GB, which is all that fits. */
+  public ByteBuffer dataView() {
+    if (dataView == null) {
+      int bytes = (int) Math.min(Integer.MAX_VALUE, (long) size * width);
+      dataView = vector.getDataBuffer().nioBuffer(0, bytes);
+    }
+    return dataView;
   }
 
   public boolean hasNulls() {

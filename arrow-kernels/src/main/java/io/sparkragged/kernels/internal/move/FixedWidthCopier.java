@@ -102,9 +102,12 @@ final class FixedWidthCopier {
 
   private static void tiledLongs(
       long source, int length, Column counts, int firstCount, long target) {
+    // A store to native memory makes the JIT read the column's fields anew, so they are read here.
+    boolean wide = counts.width() != Integer.BYTES;
+    long narrowCounts = counts.dataAddress() + 4L * firstCount;
     for (int i = 0; i < length; i++) {
       long value = Memory.getLong(source + 8L * i);
-      long count = counts.integer(firstCount + i);
+      long count = wide ? counts.integer(firstCount + i) : Memory.getInt(narrowCounts + 4L * i);
       Memory.putLong(target, value);
       Memory.putLong(target + 8, value);
       Memory.putLong(target + 16, value);

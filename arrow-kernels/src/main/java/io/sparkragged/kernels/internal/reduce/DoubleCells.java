@@ -9,14 +9,7 @@ import java.util.function.IntUnaryOperator;
 
 /** Reductions in double precision. NaN propagates through all of them. */
 public final class DoubleCells extends Cells {
-  /** Floats are copied to the heap so many at a time, which stay in the first cache. */
-  private static final int STAGED_FLOATS = 2048;
-
-  private static final long FLOAT_ARRAY_OFFSET = Memory.arrayOffset(float[].class);
-  private static final float[] NO_FLOATS = {};
-
   private double[] cells = new double[0];
-  private float[] staged = NO_FLOATS;
 
   DoubleCells(Reduction reduction, NumberType type) {
     super(reduction, type);
@@ -56,10 +49,7 @@ public final class DoubleCells extends Cells {
         target[at + i] = combine(target[at + i], numbers.number(from + i));
       }
     } else if (numbers.width() == Float.BYTES) {
-      long address = numbers.dataAddress() + 4L * from;
-      for (int i = 0; i < count; i++) {
-        target[at + i] += Memory.getFloat(address + 4L * i);
-      }
+      FloatAdder.FASTEST.add(target, at, numbers, from, count);
     } else {
       long address = numbers.dataAddress() + 8L * from;
       for (int i = 0; i < count; i++) {
@@ -78,31 +68,15 @@ public final class DoubleCells extends Cells {
           cells[at + segment] += numbers.number(from + i);
         }
       }
-    } else if (adds()
-        && numbers.holdsFloatingPoint()
-        && numbers.width() == Float.BYTES
-        && width >= CELLS_PER_LINE
-        && width <= STAGED_FLOATS) {
-      scatterFloats(at, segmentOf, numbers.dataAddress() + 4L * from, slices, width);
-    } else {
-      super.scatter(at, segmentOf, numbers, from, slices, width);
-    }
-  }
-
-  private void scatterFloats(
-      int at, IntUnaryOperator segmentOf, long address, int slices, int width) {
-    int step = Math.min(slices, STAGED_FLOATS / width);
-    staged = staged.length < step * width ? new float[step * width] : staged;
-    for (int first = 0; first < slices; first += step) {
-      int count = Math.min(step, slices - first);
-      Memory.copy(
-          null, address + 4L * first * width, staged, FLOAT_ARRAY_OFFSET, 4L * count * width);
-      for (int i = 0; i < count; i++) {
-        int segment = segmentOf.applyAsInt(first + i);
+    } else if (adds() && numbers.holdsFloatingPoint() && numbers.width() == Float.BYTES) {
+      for (int i = 0; i < slices; i++) {
+        int segment = segmentOf.applyAsInt(i);
         if (segment >= 0) {
-          FloatAdder.FASTEST.add(cells, at + segment * width, staged, i * width, width);
+          FloatAdder.FASTEST.add(cells, at + segment * width, numbers, from + i * width, width);
         }
       }
+    } else {
+      super.scatter(at, segmentOf, numbers, from, slices, width);
     }
   }
 

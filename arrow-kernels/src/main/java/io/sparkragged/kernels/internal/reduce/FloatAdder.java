@@ -1,18 +1,22 @@
 package io.sparkragged.kernels.internal.reduce;
 
+import io.sparkragged.kernels.internal.memory.Column;
+import io.sparkragged.kernels.internal.memory.Memory;
+
 /** Adds floats to doubles, which the JIT of Java 17 does one at a time. */
 interface FloatAdder {
   FloatAdder PLAIN =
       (cells, at, floats, from, count) -> {
+        long address = floats.dataAddress() + 4L * from;
         for (int i = 0; i < count; i++) {
-          cells[at + i] += floats[from + i];
+          cells[at + i] += Memory.getFloat(address + 4L * i);
         }
       };
 
   /** Gives the same results as {@link #PLAIN}, since each cell sees the same additions. */
   FloatAdder FASTEST = load();
 
-  void add(double[] cells, int at, float[] floats, int from, int count);
+  void add(double[] cells, int at, Column floats, int from, int count);
 
   private static FloatAdder load() {
     try {
