@@ -14,6 +14,7 @@ import matplotlib.pyplot as plt  # type: ignore[import-not-found, unused-ignore]
 
 TITLES = {"kernels": "Kernels, one thread", "queries": "Queries from Parquet", "jobs": "Parquet to Parquet"}
 MAIN_WORKLOAD = re.compile(r"([a-z ]+)(, parquet|, job)?")
+NO_PEERS = {"memory copy", "without the Vector API"}
 
 
 def read_ratios(file: Path) -> dict[str, float]:
@@ -21,7 +22,7 @@ def read_ratios(file: Path) -> dict[str, float]:
         return {
             f"{match[1]}: {row['tool']}": float(row["its_ms"]) / float(row["our_ms"])
             for row in csv.DictReader(lines)
-            if (match := MAIN_WORKLOAD.fullmatch(row["workload"])) and row["tool"] != "memory copy"
+            if (match := MAIN_WORKLOAD.fullmatch(row["workload"])) and row["tool"] not in NO_PEERS
         }
 
 

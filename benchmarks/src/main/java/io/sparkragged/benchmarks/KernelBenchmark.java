@@ -30,12 +30,19 @@ public class KernelBenchmark {
   @Param("32768")
   public int rows;
 
+  /** The result that the kernel must give in this JVM, whose flags may differ from its parent's. */
+  @Param("")
+  public String digest = "";
+
   @SuppressWarnings("NullAway.Init") // JMH calls open() first.
   private KernelFixture fixture;
 
   @Setup
   public void open() {
     fixture = new KernelFixture(call, rows);
+    if (!digest.isEmpty() && !digest.equals(fixture.kernelDigest())) {
+      throw new IllegalStateException(call + " gives another result in this JVM");
+    }
   }
 
   @Benchmark

@@ -1,10 +1,11 @@
 package io.sparkragged.benchmarks;
 
+import java.lang.management.ManagementFactory;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
-import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.openjdk.jmh.runner.Runner;
 import org.openjdk.jmh.runner.RunnerException;
 import org.openjdk.jmh.runner.options.Options;
@@ -49,14 +50,24 @@ final class Kernels extends Level {
     Path folder = Inputs.CACHE.resolve("kernels-" + rows);
     fixture.save(folder);
     List<Contender> contenders = new ArrayList<>();
+    String digest = fixture.kernelDigest();
     contenders.add(
-        new Jmh(Contender.LIBRARY, call.spelling, options("kernel", call), fixture::kernelDigest));
-    contenders.add(
-        new Jmh(
-            "memory copy",
-            "ArrowBuf.setBytes",
-            options("memoryCopy", call),
-            fixture::memoryCopyDigest));
+        new Jmh(Contender.LIBRARY, call.spelling, options("kernel", call, digest, true), digest));
+    if (call == KernelCall.SEGMENT_SUM) {
+      contenders.add(
+          new Jmh(
+              "without the Vector API",
+              call.spelling,
+              options("kernel", call, digest, false),
+              digest));
+    } else {
+      contenders.add(
+          new Jmh(
+              "memory copy",
+              "ArrowBuf.setBytes",
+              options("memoryCopy", call, digest, true),
+              fixture.memoryCopyDigest()));
+    }
     Worker.Task task =
         new Worker.Task(call.label(), folder.toString(), "", KernelBenchmark.MILLISECONDS / 1e3);
     contenders.addAll(
@@ -64,8 +75,15 @@ final class Kernels extends Level {
     return contenders;
   }
 
-  private Options options(String method, KernelCall call) {
+  private Options options(String method, KernelCall call, String digest, boolean vectorApi) {
+    // In a young generation of gigabytes, a run this short would time the first touch of each page.
+    Stream<String> flags =
+        ManagementFactory.getRuntimeMXBean().getInputArguments().stream()
+            .filter(flag -> !flag.startsWith("-Xms"))
+            .filter(flag -> vectorApi || !flag.contains("jdk.incubator.vector"));
     return new OptionsBuilder()
+        .jvmArgs(Stream.concat(flags, Stream.of("-Xmn64m")).toArray(String[]::new))
+        .param("digest", digest)
         .include(KernelBenchmark.class.getName() + "." + method + "$")
         .param("call", call.name())
         .param("rows", Integer.toString(rows))
@@ -74,12 +92,8 @@ final class Kernels extends Level {
         .build();
   }
 
-  private record Jmh(String tool, String spelling, Options options, Supplier<String> digester)
+  private record Jmh(String tool, String spelling, Options options, String digest)
       implements Contender {
-    @Override
-    public String digest() {
-      return digester.get();
-    }
 
     @Override
     public double time() {
