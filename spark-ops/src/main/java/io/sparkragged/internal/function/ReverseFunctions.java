@@ -7,6 +7,7 @@ import static io.sparkragged.udf.internal.function.Parameter.option;
 import io.sparkragged.kernels.ReverseSequence;
 import io.sparkragged.udf.internal.function.Arguments;
 import io.sparkragged.udf.internal.function.Binding;
+import io.sparkragged.udf.internal.function.DirectPath;
 import io.sparkragged.udf.internal.function.FunctionDefinition;
 import io.sparkragged.udf.internal.function.FunctionDefinition.Example;
 import io.sparkragged.udf.internal.function.Parameter;
@@ -63,7 +64,8 @@ final class ReverseFunctions {
     return new Binding(
         values,
         (inputs, context) ->
-            ReverseSequence.reverse(inputs.list(0), inputs.get(1), sequenceAxis, context));
+            ReverseSequence.reverse(inputs.list(0), inputs.get(1), sequenceAxis, context),
+        sequenceAxis == 1 ? DirectPath.firstWithStartReversed(values) : null);
   }
 
   private static Binding bindTensor(Arguments arguments) {

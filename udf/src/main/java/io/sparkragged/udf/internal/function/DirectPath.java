@@ -1,7 +1,7 @@
 package io.sparkragged.udf.internal.function;
 
 import io.sparkragged.kernels.internal.build.Batch;
-import java.io.Serializable;
+import io.sparkragged.udf.internal.arrow.ListReverser;
 import org.apache.spark.sql.catalyst.expressions.UnsafeArrayData;
 import org.apache.spark.sql.catalyst.util.ArrayData;
 import org.apache.spark.sql.catalyst.util.GenericArrayData;
@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  * copies to Arrow and back. It answers only for rows that the kernel could not refuse.
  */
 @FunctionalInterface
-public interface DirectPath extends Serializable {
+public interface DirectPath extends java.io.Serializable {
   /** Returns the result, or null to leave the row to the kernel. */
   @Nullable Object apply(@Nullable Object[] inputs, int maxRowElements);
 
@@ -26,19 +26,38 @@ public interface DirectPath extends Serializable {
     DataType element = Types.descend(listType, 1);
     boolean isNumber = element instanceof NumericType;
     boolean isScalar = isNumber || element instanceof StringType;
-    int mostNumbers = (int) (Batch.MAX_ROW_BYTES / 32);
     return (inputs, maxRowElements) -> {
       if (!(inputs[0] instanceof ArrayData list) || list.numElements() == 0) {
         return isScalar ? new GenericArrayData(new Object[] {inputs[1]}) : null;
       }
-      // Each element at any depth takes at least a byte.
-      int atMost =
-          isNumber
-              ? list.numElements()
-              : list instanceof UnsafeArrayData unsafe
-                  ? unsafe.getSizeInBytes()
-                  : Integer.MAX_VALUE;
-      return atMost <= Math.min(maxRowElements, mostNumbers) ? list : null;
+      return surelyFits(list, isNumber, maxRowElements) ? list : null;
     };
+  }
+
+  /** The first input, a list, with as many of its entries reversed as the second says. */
+  static @Nullable DirectPath firstWithStartReversed(DataType listType) {
+    DataType element = Types.descend(listType, 1);
+    boolean isNumber = element instanceof NumericType;
+    ListReverser reverser = ListReverser.of(element);
+    if (reverser == null) {
+      return null;
+    }
+    return (inputs, maxRowElements) ->
+        inputs[0] instanceof UnsafeArrayData list
+                && inputs[1] instanceof Number length
+                && length.longValue() >= 0
+                && length.longValue() <= list.numElements()
+                && surelyFits(list, isNumber, maxRowElements)
+            ? reverser.reverse(list, length.intValue())
+            : null;
+  }
+
+  private static boolean surelyFits(ArrayData list, boolean holdsNumbers, int maxRowElements) {
+    // Each element at any depth takes at least a byte in a row, and at most 32 in Arrow.
+    int atMost =
+        holdsNumbers
+            ? list.numElements()
+            : list instanceof UnsafeArrayData unsafe ? unsafe.getSizeInBytes() : Integer.MAX_VALUE;
+    return atMost <= Math.min(maxRowElements, Batch.MAX_ROW_BYTES / 32);
   }
 }

@@ -12,8 +12,11 @@ import org.apache.spark.sql.catalyst.expressions.BindReferences;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.execution.ColumnarToRowExec;
 import org.apache.spark.sql.execution.ProjectExec;
+import org.apache.spark.sql.execution.RDDScanExec;
 import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.execution.UnaryExecNode;
+import org.apache.spark.sql.execution.WholeStageCodegenExec;
+import org.apache.spark.sql.execution.metric.SQLMetric;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -79,8 +82,25 @@ public abstract class JavaUnaryExec extends SparkPlan implements UnaryExecNode {
 
   protected final RDD<InternalRow> mapInput(PartitionFunction function) {
     boolean columnar = child.supportsColumnar();
-    RDD<?> input = columnar ? child.executeColumnar() : child.execute();
+    RDD<?> input = columnar ? child.executeColumnar() : inputRows();
     return mapPartitions(input, function, columnar);
+  }
+
+  /** An RDD's scan would only copy each row, which takes as long as the quickest functions. */
+  private RDD<InternalRow> inputRows() {
+    SparkPlan source = child instanceof WholeStageCodegenExec fused ? fused.child() : child;
+    if (!(source instanceof RDDScanExec scan)) {
+      return child.execute();
+    }
+    SQLMetric rows = scan.longMetric("numOutputRows");
+    return scan.rdd()
+        .toJavaRDD()
+        .map(
+            row -> {
+              rows.add(1);
+              return row;
+            })
+        .rdd();
   }
 
   protected final synchronized OperatorMetrics operatorMetrics() {

@@ -2,6 +2,8 @@ package io.sparkragged.udf.internal.plan;
 
 import io.sparkragged.udf.internal.Scala;
 import java.util.List;
+import org.apache.spark.sql.catalyst.expressions.Attribute;
+import org.apache.spark.sql.catalyst.expressions.NamedExpression;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.plans.logical.Project;
 import org.apache.spark.sql.execution.LogicalRDD;
@@ -17,17 +19,18 @@ public final class ProjectionStrategy extends SparkStrategy {
       return Scala.seq(List.of());
     }
     LogicalPlan child = project.child();
-    // Outside whole-stage codegen an RDD's scan copies each row, which is all that a direct path
-    // costs.
-    if (child instanceof LogicalRDD
-        && Expressions.hasOnlyDirectCalls(Scala.list(project.expressions()))) {
-      return Scala.seq(List.of());
-    }
     return Scala.seq(
         List.of(
             BatchedProjection.plan(
                 Scala.list(project.projectList()),
                 Scala.list(child.output()),
-                fields -> Planner.plan(Expressions.select(fields, child), child))));
+                fields -> planInput(fields, child))));
+  }
+
+  /** Leaving out an RDD's unused columns would copy each row, and save nothing. */
+  private static SparkPlan planInput(List<NamedExpression> fields, LogicalPlan child) {
+    boolean asItIs =
+        child instanceof LogicalRDD && fields.stream().allMatch(Attribute.class::isInstance);
+    return Planner.plan(asItIs ? child : Expressions.select(fields, child), child);
   }
 }
