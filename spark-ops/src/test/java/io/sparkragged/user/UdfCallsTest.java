@@ -26,6 +26,7 @@ import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.RowFactory;
 import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.api.java.UDF1;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.StructType;
@@ -236,6 +237,23 @@ class UdfCallsTest {
     assertThatDataFrame(rows).hasRows(RowFactory.create(0L, 1, 2));
     assertThat(Results.of(spark.sql("DESCRIBE FUNCTION increment")).toString())
         .contains("increment(a) - A vectorized UDF from (array<int>) to array<int>.");
+  }
+
+  @Test
+  void takesTurnsWithSparksOwnUdfsUnderOneName() {
+    spark.udf().register("increment", (UDF1<Object, Integer>) any -> 9, DataTypes.IntegerType);
+    assertThat(Results.of(spark.sql("SELECT increment(array(1))"))).containsExactly("9");
+    INCREMENT.register(spark);
+    assertThat(Results.of(spark.sql("SELECT increment(array(1))"))).containsExactly("[2]");
+  }
+
+  @Test
+  void matchesFieldsInAnyLetterCase() {
+    ArrowUdf.of("same", "s struct<Id bigint>", "struct<ID bigint>", batch -> batch.argument(0))
+        .register(spark);
+    assertThat(Results.of(spark.sql("SELECT same(named_struct('id', 1))"))).containsExactly("{1}");
+    assertThatThrownBy(() -> spark.sql("SELECT same(named_struct('key', 1))"))
+        .hasMessageContaining("same: s has the type struct<key:int> but must be struct<Id:bigint>");
   }
 
   @Test

@@ -77,7 +77,7 @@ public final class Installer {
   public static synchronized void register(SparkSession spark, UserFunction user) {
     SqlFunction function = new SqlFunction(user.definition(), user.name());
     FunctionRegistry registry = spark.sessionState().functionRegistry();
-    FunctionIdentifier name = new FunctionIdentifier(function.name());
+    FunctionIdentifier name = identifier(function.name());
     boolean isSparks =
         FunctionRegistry.expressions().contains(user.name().toLowerCase(Locale.ROOT));
     if (isSparks || registry.lookupFunction(name).exists(SqlFunction::isOurs)) {
@@ -86,8 +86,12 @@ public final class Installer {
               .formatted(user.name(), isSparks ? "Spark" : "spark-ragged"));
     }
     register(spark, List.of());
+    // Where names are qualified, a temporary function lives apart from the built-in ones.
+    FunctionIdentifier temporary =
+        new FunctionIdentifier(
+            user.name(), name.database().map(builtIn -> "session"), name.catalog());
     registry.registerFunction(
-        name, function.userInfo(), given -> function.resolve(Scala.list(given)));
+        temporary, function.userInfo(), given -> function.resolve(Scala.list(given)));
   }
 
   /** Adds or replaces a column with a call of a function that exists for this call alone. */

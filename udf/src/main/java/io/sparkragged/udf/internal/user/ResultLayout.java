@@ -81,7 +81,7 @@ final class ResultLayout {
     List<FieldVector> fields = struct.getChildrenFromFields();
     List<String> names = fields.stream().map(FieldVector::getName).toList();
     List<String> wanted = expected.getChildren().stream().map(Field::getName).toList();
-    if (!names.equals(wanted)) {
+    if (!UserTypes.lowerCase(names).equals(UserTypes.lowerCase(wanted))) {
       throw new BrokenRule("%s has the fields %s but must have %s".formatted(path, names, wanted));
     }
     for (int i = 0; i < fields.size(); i++) {

@@ -81,6 +81,10 @@ final class UserTypes {
   }
 
   private static List<String> lowerCaseNames(StructType struct) {
-    return Arrays.stream(struct.fieldNames()).map(name -> name.toLowerCase(Locale.ROOT)).toList();
+    return lowerCase(List.of(struct.fieldNames()));
+  }
+
+  static List<String> lowerCase(List<String> names) {
+    return names.stream().map(name -> name.toLowerCase(Locale.ROOT)).toList();
   }
 }
