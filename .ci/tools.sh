@@ -27,15 +27,16 @@ use_tensorflow() {
 use_tools() {
   local packages=(
     python=3.12 pyspark=4.1.2 pyarrow=24 ruff=0.16 mypy=1.20 shellcheck=0.11 nbclient ipykernel
-    python-duckdb=1.5 polars=1.44
+    python-duckdb=1.5 polars=1.44 matplotlib-base pip 'setuptools>=77'
   )
   local folder=${RAGGED_TOOLS_DIR:-${XDG_CACHE_HOME:-$HOME/.cache}/spark-ragged/tools}
-  local program missing=
+  local program package missing=
   for program in python spark-submit ruff mypy shellcheck jupyter-execute; do
     [[ -x $folder/bin/$program ]] || missing=$program
   done
-  compgen -G "$folder/conda-meta/python-duckdb-*" >/dev/null || missing=python-duckdb
-  compgen -G "$folder/conda-meta/polars-*" >/dev/null || missing=polars
+  for package in python-duckdb polars matplotlib-base pip setuptools; do
+    compgen -G "$folder/conda-meta/$package-*" >/dev/null || missing=$package
+  done
   if [[ -n $missing ]]; then
     install_packages "$folder" "${packages[@]}" || return
   fi

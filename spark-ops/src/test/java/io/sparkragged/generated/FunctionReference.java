@@ -12,7 +12,7 @@ final class FunctionReference {
 
       # Functions
 
-      Each function has the same name in SQL and in `io.sparkragged.functions`.
+      Each function has the same name in SQL, in `io.sparkragged.functions` and in [Python](python.md).
       [Rules](rules.md) says what holds for all of them: types, NULLs, errors and the `try_` forms.
 
       """;

@@ -29,6 +29,11 @@ class GeneratedFilesTest {
   }
 
   @Test
+  void pythonWrappersAreCurrent() throws IOException {
+    assertCurrent(Path.of("src/main/python/spark_ragged/functions.py"), PythonWrappers.source());
+  }
+
+  @Test
   void referencePageIsCurrent() throws IOException {
     assertCurrent(Path.of("../docs/functions.md"), FunctionReference.page());
   }

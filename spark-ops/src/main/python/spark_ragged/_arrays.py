@@ -1,0 +1,122 @@
+"""Hands a column of lists to NumPy. NumPy and pyarrow are imported late, since the functions need neither."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from pyspark.sql import DataFrame
+
+from spark_ragged._session import is_connect
+
+if TYPE_CHECKING:
+    import numpy as np
+    import pyarrow as pa
+    from numpy.typing import NDArray
+
+
+class RaggedArrays(NamedTuple):
+    """The lists of a column. Row ``i`` is ``values[offsets[i]:offsets[i + 1]]``."""
+
+    values: NDArray[Any]
+    offsets: NDArray[np.int64]
+
+
+def to_numpy(rows: DataFrame | pa.Table | pa.RecordBatch, column: str) -> RaggedArrays:
+    """Collects a column of lists through Arrow, as its joined values and one more offset than there are rows.
+
+    That is what ``tf.RaggedTensor.from_row_splits(values, offsets)`` takes, and ``torch.nn.EmbeddingBag`` with
+    ``include_last_offset=True``. Lists inside the lists must have one shape, and become further axes of ``values``.
+    Numbers keep their type, decimals become doubles, and strings are Python objects.
+
+    Each call on a DataFrame runs its query, and Spark may order the rows differently each time. To keep several
+    columns aligned, collect them once with ``DataFrame.toArrow()`` and pass that table.
+
+    Raises
+    ------
+    ValueError
+        For a NULL at any depth, which neither array could express, and for inner lists of unequal length.
+
+    Examples
+    --------
+    >>> values, offsets = to_numpy(spark.createDataFrame([([7, 8],), ([],), ([9],)], "ids array<bigint>"), "ids")
+    >>> values.tolist(), offsets.tolist()
+    ([7, 8, 9], [0, 2, 2, 3])
+    """
+    import numpy as np
+    import pyarrow as pa
+
+    lists = _collect(rows, column)
+    if not _is_list(lists.type):
+        raise TypeError(f"to_numpy: the column '{column}' must hold arrays, but its type is {lists.type}")
+    if lists.null_count:
+        raise ValueError(
+            f"to_numpy: the column '{column}' is NULL in {lists.null_count} of {len(lists)} rows; filter them out,"
+            " fill them with fill_empty_rows, or make them empty with coalesce(column, array())"
+        )
+    lengths, values = _unnest(lists, column)
+    offsets = np.zeros(len(lengths) + 1, np.int64)
+    np.cumsum(lengths, out=offsets[1:])
+    shape = [len(values)]
+    while _is_list(values.type):
+        lengths, values = _unnest(values, column)
+        if len(lengths) and lengths.min() != lengths.max():
+            raise ValueError(
+                f"to_numpy: the column '{column}' has inner lists of {lengths.min()} and of {lengths.max()} entries,"
+                " but they must be equally long; pad them, or take flatten(column) and row_lengths(column)"
+            )
+        shape.append(int(lengths[0]) if len(lengths) else 0)
+    if pa.types.is_nested(values.type):
+        raise TypeError(f"to_numpy: the column '{column}' holds {values.type}, for which NumPy has no plain array")
+    if pa.types.is_decimal(values.type):
+        # Arrow's direct cast can miss the nearest double.
+        values = values.cast(pa.string()).cast(pa.float64())
+    # PyTorch wants memory that it may write to.
+    return RaggedArrays(np.require(values.to_numpy(), requirements="W").reshape(shape), offsets)
+
+
+def _collect(rows: Any, column: str) -> Any:
+    import pyarrow as pa
+
+    if isinstance(rows, (pa.Table, pa.RecordBatch)):
+        if column not in rows.schema.names:
+            raise ValueError(f"to_numpy: there is no column '{column}'; the columns are {', '.join(rows.schema.names)}")
+        lists = rows.column(column)
+        return lists if isinstance(lists, pa.ChunkedArray) else pa.chunked_array([lists])
+    if not isinstance(rows, DataFrame) and not is_connect(rows):
+        raise TypeError(f"to_numpy: rows must be a DataFrame or a pyarrow Table, not a {type(rows).__name__}")
+    plain_name = "`" + column.replace("`", "``") + "`"
+    return _to_arrow(rows.select(plain_name if column in rows.columns else column)).column(0)
+
+
+def _to_arrow(rows: Any) -> Any:
+    import pyarrow as pa
+    from pyspark.sql.pandas.types import to_arrow_schema
+
+    if hasattr(type(rows), "toArrow"):
+        return rows.toArrow()
+    # PySpark 3.5 has the two halves of toArrow, but not the method.
+    if is_connect(rows):
+        client = rows.sparkSession.client
+        return client.to_table(rows._plan.to_proto(client))[0]
+    batches = rows._collect_as_arrow()
+    return pa.Table.from_batches(batches, batches[0].schema if batches else to_arrow_schema(rows.schema))
+
+
+def _is_list(kind: Any) -> bool:
+    import pyarrow as pa
+
+    return isinstance(kind, (pa.ListType, pa.LargeListType, pa.FixedSizeListType)) and not pa.types.is_map(kind)
+
+
+def _unnest(lists: Any, column: str) -> tuple[Any, Any]:
+    """Returns the length of each list, and their entries."""
+    import pyarrow as pa
+
+    entries = pa.chunked_array([chunk.flatten() for chunk in lists.chunks], lists.type.value_type)
+    if entries.null_count:
+        raise ValueError(
+            f"to_numpy: {entries.null_count} of the {len(entries)} entries in the column '{column}' are NULL;"
+            " drop them with array_compact, or replace them with transform and coalesce"
+        )
+    lengths = pa.chunked_array([chunk.value_lengths().cast(pa.int64()) for chunk in lists.chunks], pa.int64())
+    return lengths.to_numpy(), entries

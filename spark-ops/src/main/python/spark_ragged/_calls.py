@@ -1,0 +1,82 @@
+"""What the generated functions are made of."""
+
+from __future__ import annotations
+
+import datetime
+import decimal
+import functools
+from collections.abc import Mapping, Sequence
+from typing import Any, Callable, Protocol, TypeVar, Union, cast
+
+from pyspark.sql import Column
+from pyspark.sql import functions as F
+
+from spark_ragged._literals import literal
+from spark_ragged._session import register_active
+
+
+class NumPyValue(Protocol):
+    @property
+    def dtype(self) -> Any: ...
+
+
+ColumnOrValue = Union[
+    Column,
+    str,
+    float,
+    bytes,
+    bytearray,
+    decimal.Decimal,
+    datetime.date,
+    datetime.time,
+    datetime.timedelta,
+    Sequence[Any],
+    Mapping[Any, Any],
+    NumPyValue,
+    None,
+]
+"""A column or a constant. A string is the constant itself."""
+
+ColumnOrNameOrValue = ColumnOrValue
+"""A column or a constant. A string is the name of a column."""
+
+_Function = TypeVar("_Function", bound=Callable[..., Column])
+
+
+def name_or_value(argument: ColumnOrNameOrValue) -> ColumnOrValue:
+    return F.col(str(argument)) if isinstance(argument, str) else argument
+
+
+def if_given(**arguments: ColumnOrValue) -> dict[str, ColumnOrValue]:
+    return {parameter: argument for parameter, argument in arguments.items() if argument is not None}
+
+
+def call(function: str, /, **arguments: ColumnOrValue) -> Column:
+    """Passes the arguments by position, since PySpark 3.5 cannot name them."""
+    register_active()
+    columns = []
+    for parameter, argument in arguments.items():
+        try:
+            columns.append(literal(argument))
+        except (TypeError, ValueError) as error:
+            kind = TypeError if isinstance(error, TypeError) else ValueError
+            raise kind(f"{function}: {parameter}: {error}") from None
+    return F.call_function(function, *columns)
+
+
+def aliases(**parameters: str) -> Callable[[_Function], _Function]:
+    """Lets a function take the other names that SQL has for its parameters."""
+
+    def decorate(function: _Function) -> _Function:
+        @functools.wraps(function)
+        def renaming(*positional: Any, **named: Any) -> Column:
+            for alias, name in parameters.items():
+                if alias in named:
+                    if name in named:
+                        raise TypeError(f"{function.__name__}: {alias} is another name for {name}; give only one")
+                    named[name] = named.pop(alias)
+            return function(*positional, **named)
+
+        return cast(_Function, renaming)
+
+    return decorate

@@ -1,0 +1,109 @@
+"""Wraps ``io.sparkragged.EmbeddingTable``."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from pyspark.sql import DataFrame
+
+from spark_ragged._indexed_slices import IndexedSlices, unwrap
+from spark_ragged._java import Java
+
+
+class EmbeddingTable:
+    """An embedding table that is a DataFrame, with one id and its vector in each row.
+
+    Make one with :meth:`of`. An id that is asked for must be in the table exactly once. Instances are immutable.
+    :meth:`sgd` and :meth:`adagrad` compute and checkpoint the next table, and the other methods are lazy. It needs a
+    classic SparkSession.
+
+    Examples
+    --------
+    >>> vectors = spark.createDataFrame([(0, [1.0, 0.0]), (1, [0.0, 1.0])], ["id", "vector"])
+    >>> table = EmbeddingTable.of(vectors, "id", "vector", height=2, width=2)
+    >>> batch = spark.createDataFrame([([0, 1],)], ["ids"])
+    >>> table.bag(batch, "ids", combiner="mean", output="pooled").collect()
+    [Row(ids=[0, 1], pooled=[0.5, 0.5])]
+    """
+
+    def __init__(self, java: Java, table: Any) -> None:
+        self._java = java
+        self._table = table
+
+    @classmethod
+    def of(cls, rows: DataFrame, id: str, vector: str, height: int, width: int) -> EmbeddingTable:
+        """Wraps a table. Its other columns are carried through the updates.
+
+        ``height`` is a bound above all ids, not each of which needs a row. ``width`` is the length of each vector.
+        """
+        java = Java.for_rows("EmbeddingTable", rows)
+        columns = java.name("id", id), java.name("vector", vector)
+        shape = java.integer("height", height), java.integer("width", width, bits=32)
+        return cls(java, java.statics.of(java.rows(rows), *columns, *shape))
+
+    def rows(self) -> DataFrame:
+        """Returns the table."""
+        return self._java.data_frame(self._table.rows())
+
+    def lookup(self, rows: DataFrame, ids: str, output: str) -> DataFrame:
+        """Adds the column ``output`` with the vectors of each row's ids, in the order of the ids."""
+        java = self._java
+        looked_up = self._table.lookup(java.rows(rows), java.name("ids", ids), java.name("output", output))
+        return java.data_frame(looked_up, like=rows)
+
+    def bag(self, rows: DataFrame, ids: str, combiner: str, output: str, *, weights: str | None = None) -> DataFrame:
+        """Adds the column ``output`` with the weighted sum of the vectors of each row's ids.
+
+        The ``combiner`` ``"sum"`` leaves it so, ``"mean"`` divides it by the sum of the weights, and ``"sqrt_n"`` by
+        the root of the sum of their squares. An empty or NULL bag gives zeros.
+        """
+        pooled = self._table.bag(*self._bags(rows, ids, weights, combiner), self._java.name("output", output))
+        return self._java.data_frame(pooled, like=rows)
+
+    def bag_gradient(
+        self, rows: DataFrame, ids: str, combiner: str, gradient: str, *, weights: str | None = None
+    ) -> IndexedSlices:
+        """Returns the table's gradient, coalesced, from the column that holds the gradient of each :meth:`bag`."""
+        bags = self._bags(rows, ids, weights, combiner)
+        return IndexedSlices(self._java, self._table.bagGradient(*bags, self._java.name("gradient", gradient)))
+
+    def sgd(self, gradient: IndexedSlices, learning_rate: float) -> EmbeddingTable:
+        """Returns the table after ``vector -= learning_rate * gradient``."""
+        with self._java.readable_errors():
+            return EmbeddingTable(self._java, self._table.sgd(*self._step(gradient, learning_rate)))
+
+    def adagrad(
+        self,
+        gradient: IndexedSlices,
+        learning_rate: float,
+        accumulator: str = "accumulator",
+        initial_accumulator: float = 0.0,
+        epsilon: float = 1e-10,
+    ) -> EmbeddingTable:
+        """Returns the table after a step of Adagrad, with repeats in the gradient added up first::
+
+            accumulator += gradient * gradient
+            vector -= learning_rate * gradient / (sqrt(accumulator) + epsilon)
+
+        The column ``accumulator`` is added if it is absent, and NULL in it stands for ``initial_accumulator``.
+        """
+        java = self._java
+        with java.readable_errors():
+            table = self._table.adagrad(
+                *self._step(gradient, learning_rate),
+                java.name("accumulator", accumulator),
+                java.double("initial_accumulator", initial_accumulator),
+                java.double("epsilon", epsilon),
+            )
+        return EmbeddingTable(java, table)
+
+    def __repr__(self) -> str:
+        return f"EmbeddingTable({self.rows()})"
+
+    def _bags(self, rows: DataFrame, ids: str, weights: str | None, combiner: str) -> tuple[Any, ...]:
+        java = self._java
+        weights_name = None if weights is None else java.name("weights", weights)
+        return java.rows(rows), java.name("ids", ids), weights_name, java.reduction("combiner", combiner)
+
+    def _step(self, gradient: IndexedSlices, learning_rate: float) -> tuple[Any, float]:
+        return unwrap(self._java, "gradient", gradient), self._java.double("learning_rate", learning_rate)

@@ -1,0 +1,119 @@
+package io.sparkragged.generated;
+
+import io.sparkragged.internal.function.FunctionCatalog;
+import io.sparkragged.udf.internal.function.FunctionDefinition;
+import io.sparkragged.udf.internal.function.Parameter;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Collectors;
+
+/** Writes {@code spark_ragged.functions} from the definitions. */
+final class PythonWrappers {
+  private static final int LINE_LENGTH = 120;
+  private static final String HEADER =
+      """
+      # Generated from FunctionCatalog; GeneratedFilesTest says how to write it anew.
+      \"""The ragged functions for DataFrames, in the manner of ``pyspark.sql.functions``.
+
+      A string is the name of a column, but as a ``default``, a ``pad`` or an option it is text. Any other value is a literal.
+      The examples assume ``from spark_ragged import functions as R`` and ``from pyspark.sql import functions as F``.
+      \"""
+
+      from __future__ import annotations
+
+      from pyspark.sql import Column
+
+      from spark_ragged._calls import ColumnOrNameOrValue, ColumnOrValue, aliases, call, if_given, name_or_value
+
+      __all__ = [
+      %s]
+      """;
+
+  private PythonWrappers() {}
+
+  static String source() {
+    String exports =
+        FunctionCatalog.all().stream()
+            .flatMap(function -> function.sqlNames().stream())
+            .sorted()
+            .map(name -> "    \"" + name + "\",\n")
+            .collect(Collectors.joining());
+    StringBuilder source = new StringBuilder(HEADER.formatted(exports));
+    for (FunctionDefinition function : FunctionCatalog.all()) {
+      function.sqlNames().forEach(name -> source.append("\n\n").append(function(function, name)));
+    }
+    return source.toString();
+  }
+
+  private static String function(FunctionDefinition function, String name) {
+    List<String> declared = function.parameters().stream().map(PythonWrappers::declared).toList();
+    List<String> passed = new ArrayList<>(List.of("\"" + name + "\""));
+    function.parameters().forEach(parameter -> passed.add(passed(parameter)));
+    return aliases(function)
+        + wrapped("", "def " + name + "(", declared, ") -> Column:")
+        + docstring(function, name)
+        + wrapped("    ", "return call(", passed, ")");
+  }
+
+  private static String aliases(FunctionDefinition function) {
+    List<String> aliases = new ArrayList<>();
+    for (Parameter parameter : function.parameters()) {
+      parameter.names().stream()
+          .skip(1)
+          .forEach(alias -> aliases.add(alias + "=\"" + parameter.name() + "\""));
+    }
+    return aliases.isEmpty() ? "" : wrapped("", "@aliases(", aliases, ")");
+  }
+
+  private static String declared(Parameter parameter) {
+    String type =
+        switch (parameter.kind()) {
+          case COLUMN, COUNT, FACTOR -> "ColumnOrNameOrValue";
+          case FILL_VALUE -> "ColumnOrValue";
+          case INTEGER_OPTION -> mayBeLeftOut(parameter) ? "int | None" : "int";
+          case STRING_OPTION, REDUCTION_OPTION -> mayBeLeftOut(parameter) ? "str | None" : "str";
+        };
+    Object value = mayBeLeftOut(parameter) ? "None" : parameter.defaultValue();
+    String quote = parameter.defaultValue() instanceof String ? "\"" : "";
+    return parameter.name() + ": " + type + (value == null ? "" : " = " + quote + value + quote);
+  }
+
+  private static String passed(Parameter parameter) {
+    String name = parameter.name();
+    boolean stringIsText = parameter.isOption() || parameter.kind() == Parameter.Kind.FILL_VALUE;
+    String argument = name + "=" + (stringIsText ? name : "name_or_value(" + name + ")");
+    return mayBeLeftOut(parameter) ? "**if_given(" + argument + ")" : argument;
+  }
+
+  private static boolean mayBeLeftOut(Parameter parameter) {
+    return parameter.isOptional() && parameter.defaultValue() == null;
+  }
+
+  private static String docstring(FunctionDefinition function, String name) {
+    boolean isTwin = !name.equals(function.name());
+    String text =
+        (isTwin ? function.summary(name) : function.description().strip())
+            .replaceAll("\\[([^\\]]*)\\]\\(\\S*\\.md\\S*\\)", "$1")
+            .replace("`", "``");
+    String examples =
+        function.examples().stream()
+            .flatMap(example -> PythonExample.doctest(function, name, example).stream())
+            .limit(isTwin ? 1 : Long.MAX_VALUE)
+            .collect(Collectors.joining());
+    return "\"\"\"%s\n\nExamples\n--------\n%s\"\"\""
+        .formatted(text, examples)
+        .indent(4)
+        .replaceAll("(?m) +$", "");
+  }
+
+  /** Puts the items on one line if they fit, and else each on its own. */
+  private static String wrapped(String indent, String opening, List<String> items, String closing) {
+    String line = indent + opening + String.join(", ", items) + closing;
+    if (line.length() <= LINE_LENGTH) {
+      return line + "\n";
+    }
+    return items.stream()
+        .map(item -> indent + "    " + item + ",\n")
+        .collect(Collectors.joining("", indent + opening + "\n", indent + closing + "\n"));
+  }
+}

@@ -1,0 +1,109 @@
+"""The Java classes have their own tests. These check that each method reaches the right one, and how errors arrive."""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import Any, Callable
+
+import numpy as np
+import pytest
+from pyspark.errors import IllegalArgumentException
+from pyspark.sql import DataFrame, SparkSession
+
+from spark_ragged import EmbeddingTable, IndexedSlices, Vocabulary
+
+pytestmark = pytest.mark.classic
+
+
+@pytest.fixture
+def sent(spark: SparkSession) -> DataFrame:
+    return spark.sql("VALUES (1, array(1D, 0D)), (1, array(2D, 4D)) AS t(id, g)")
+
+
+@pytest.fixture
+def slices(sent: DataFrame) -> IndexedSlices:
+    return IndexedSlices.of(sent, "id", "g", np.array([2, 2]))
+
+
+@pytest.fixture
+def table(spark: SparkSession) -> EmbeddingTable:
+    return EmbeddingTable.of(spark.sql("VALUES (0, array(1D, 0D)), (1, array(0D, 1D)) AS t(id, v)"), "id", "v", 2, 2)
+
+
+def rows_of(rows: DataFrame) -> list[tuple[Any, ...]]:
+    return sorted(map(tuple, rows.collect()))
+
+
+def test_indexed_slices(spark: SparkSession, slices: IndexedSlices) -> None:
+    assert slices.dense_shape() == (2, 2)
+    assert rows_of(slices.scale(2).rows()) == [(1, [2, 0]), (1, [4, 8])]
+    assert rows_of(slices.add(slices).rows()) == [(1, [6, 8])]
+    assert rows_of(slices.average(np.int32(2)).rows()) == [(1, [1.5, 2])]
+    assert rows_of(slices.clip_by_norm(2.5).rows()) == [(1, [1.5, 2])]
+    assert rows_of(slices.to_dense()) == [(0, [0, 0]), (1, [3, 4])]
+    assert rows_of(slices.to_sparse()) == [([1, 0], 3), ([1, 1], 4)]
+    cells = spark.sql("VALUES (array(5000000000, 1), 7) AS t(at, number)")
+    assert rows_of(IndexedSlices.from_sparse(cells, "at", "number", (2**40, 2)).rows()) == [(5_000_000_000, [0, 7])]
+
+
+def test_embedding_table(spark: SparkSession, table: EmbeddingTable, slices: IndexedSlices) -> None:
+    batch = spark.sql("VALUES (array(1, 0), array(3D, 1D), array(4D, 8D)) AS t(ids, w, g)")
+    assert rows_of(table.lookup(batch, "ids", "out").select("out")) == [([[0, 1], [1, 0]],)]
+    assert rows_of(table.bag(batch, "ids", "MEAN", "out", weights="w").select("out")) == [([0.25, 0.75],)]
+    assert rows_of(table.bag_gradient(batch, "ids", "mean", "g", weights="w").rows()) == [(0, [1, 2]), (1, [3, 6])]
+    assert rows_of(table.sgd(slices, 1).rows()) == [(0, [1, 0]), (1, [-3, -3])]
+    stepped = table.adagrad(slices, 2, accumulator="a", initial_accumulator=9, epsilon=3).rows()
+    assert rows_of(stepped.selectExpr("id", "v[1]", "a")) == [(0, 0, None), (1, 0, [18, 25])]
+
+
+def test_vocabulary(spark: SparkSession, tmp_path: Path) -> None:
+    words = spark.sql("VALUES array('é😀', 'b', 'é😀', 'c') AS t(words)")
+    vocabulary = Vocabulary.fit(words, "words", max_size=4)
+    assert (vocabulary.values(), vocabulary.size()) == (["é😀", "b"], 4)
+    assert Vocabulary.fit(spark.range(2**62, 2**62 + 1), "id").values() == [2**62]
+    decoded = vocabulary.decode(vocabulary.encode(words, "words", "ids"), "ids", "words")
+    assert rows_of(decoded) == [(["é😀", "b", "é😀", None], [2, 3, 2, Vocabulary.UNKNOWN_ID])]
+    assert Vocabulary.PADDING_ID == spark._jvm.io.sparkragged.Vocabulary.PADDING_ID
+
+    path = tmp_path / "a vocabulary.json"
+    with pytest.raises(FileNotFoundError, match="a vocabulary.json"):
+        Vocabulary.load(spark, path)
+    path.write_text("{")
+    with pytest.raises(OSError, match="is not a vocabulary, or is corrupt"):
+        Vocabulary.load(spark, path)
+    with pytest.raises(FileExistsError, match="already exists"):
+        vocabulary.save(spark, path)
+    vocabulary.save(spark, path, overwrite=True)
+    assert {Vocabulary.load(spark, str(path))} == {vocabulary}
+    assert vocabulary != Vocabulary.fit(words, "words")
+
+
+def test_javas_refusals_arrive_as_one_sentence(sent: DataFrame) -> None:
+    with pytest.raises(
+        IllegalArgumentException, match=r"^IndexedSlices: there is no column 'x'; the columns are id, g"
+    ):
+        IndexedSlices.of(sent, "x", "g", [2, 2])
+    with pytest.raises(Exception, match=r"^[^\n]*IndexedSlices: index 1 is outside \[0, 1\)"):
+        IndexedSlices.of(sent, "id", "g", [1, 2]).norm()
+    with pytest.raises(RuntimeError, match=r"^[^\n]*NULL[^\n]*$"):
+        IndexedSlices.of(sent.selectExpr("id", "array(1D, NULL) AS g"), "id", "g", [2, 2]).norm()
+
+
+@pytest.mark.parametrize(
+    ("call", "error", "message"),
+    [
+        (lambda rows, _: IndexedSlices.of([], "id", "g", [2]), TypeError, "rows must be a DataFrame, not a list"),
+        (lambda rows, _: IndexedSlices.of(rows, rows.id, "g", [2]), TypeError, "indices must be the name of a column"),
+        (lambda rows, _: IndexedSlices.of(rows, "id", "g", 2), TypeError, "dense_shape must be a list"),
+        (lambda rows, _: IndexedSlices.of(rows, "id", "g", [1e9]), TypeError, r"dense_shape\[0\] must be a whole"),
+        (lambda rows, _: EmbeddingTable.of(rows, "id", "g", 2, 2**31), ValueError, "width is 2147483648"),
+        (lambda rows, table: table.bag(rows, "id", "median", "out"), ValueError, "combiner is 'median'"),
+        (lambda rows, table: table.sgd(rows, 0.1), TypeError, "gradient must be IndexedSlices, not a DataFrame"),
+        (lambda rows, _: Vocabulary.load("path", rows), TypeError, "spark must be a SparkSession"),
+    ],
+)
+def test_arguments_that_py4j_cannot_pass_are_named(
+    sent: DataFrame, table: EmbeddingTable, call: Callable[..., object], error: type[Exception], message: str
+) -> None:
+    with pytest.raises(error, match=message):
+        call(sent, table)
