@@ -1,13 +1,12 @@
 package io.sparkragged.kernels;
 
+import static io.sparkragged.kernels.reference.PlainFillByIndex.GRADIENT_FIELDS;
+import static io.sparkragged.kernels.reference.PlainFillByIndex.RAGGED_FIELDS;
+import static io.sparkragged.kernels.reference.PlainFillByIndex.SPARSE_FIELDS;
 import static io.sparkragged.kernels.testing.Adjoint.dot;
 import static io.sparkragged.kernels.testing.Lists.field;
-import static io.sparkragged.kernels.testing.Lists.list;
 import static io.sparkragged.kernels.testing.Lists.map;
-import static io.sparkragged.kernels.testing.Lists.tabulate;
 import static io.sparkragged.kernels.testing.Refusal.natural;
-import static io.sparkragged.kernels.testing.Refusal.naturals;
-import static io.sparkragged.kernels.testing.Refusal.require;
 import static io.sparkragged.kernels.testing.Types.BOOLEAN;
 import static io.sparkragged.kernels.testing.Types.DOUBLE;
 import static io.sparkragged.kernels.testing.Types.INT;
@@ -17,6 +16,7 @@ import static io.sparkragged.kernels.testing.Types.lists;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.sparkragged.kernels.reference.PlainFillByIndex;
 import io.sparkragged.kernels.testing.Adjoint;
 import io.sparkragged.kernels.testing.Call;
 import io.sparkragged.kernels.testing.KernelHarness;
@@ -25,9 +25,7 @@ import io.sparkragged.kernels.testing.Seeds;
 import io.sparkragged.kernels.testing.Specification;
 import io.sparkragged.kernels.testing.Sums;
 import io.sparkragged.kernels.testing.Types;
-import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.stream.Stream;
 import org.apache.arrow.vector.types.pojo.Field;
 import org.junit.jupiter.api.DynamicTest;
@@ -37,9 +35,6 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class FillEmptyRowsByIndexTest {
-  private static final List<String> RAGGED_FIELDS = fields("output_value_rowids");
-  private static final List<String> SPARSE_FIELDS = fields("output_indices");
-  private static final List<String> GRADIENT_FIELDS = List.of("d_values", "d_default_value");
 
   @TestFactory
   Stream<DynamicTest> fillRagged() {
@@ -58,7 +53,7 @@ class FillEmptyRowsByIndexTest {
                     random.oneIn(20) ? -1L : (long) height,
                     random.value(element));
               },
-              row -> row.subList(0, 3).contains(null) ? null : filledRagged(row));
+              PlainFillByIndex::ragged);
         });
   }
 
@@ -89,11 +84,7 @@ class FillEmptyRowsByIndexTest {
                     random.oneIn(6) ? random.indices(rank, 2) : shape,
                     random.value(element));
               },
-              row ->
-                  row.subList(0, 3).contains(null)
-                      ? null
-                      : filled(
-                          list(row.get(0)), list(row.get(1)), naturals(row.get(2)), row.get(3)));
+              PlainFillByIndex::sparse);
         });
   }
 
@@ -112,10 +103,7 @@ class FillEmptyRowsByIndexTest {
                 return Lists.of(
                     random.indices(random.size(), size - 1), random.slices(size, rank, number));
               },
-              row ->
-                  row.contains(null)
-                      ? null
-                      : gradientOf(naturals(row.get(0)), list(row.get(1)), rank, number));
+              row -> PlainFillByIndex.gradient(row, rank, number));
         });
   }
 
@@ -174,10 +162,6 @@ class FillEmptyRowsByIndexTest {
         .isEqualTo(Lists.of(Lists.of(0L, 0L), Lists.of(1L, Long.MAX_VALUE - 1)));
   }
 
-  private static List<String> fields(String indices) {
-    return List.of(indices, "output_values", "empty_row_indicator", "reverse_index_map");
-  }
-
   private static Field resultType(List<String> names, int indexDepth, Field element) {
     return Types.struct(
         names, lists(indexDepth, LONG), lists(1, element), lists(1, BOOLEAN), lists(1, LONG));
@@ -208,62 +192,5 @@ class FillEmptyRowsByIndexTest {
         (in, context) -> FillEmptyRowsByIndex.gradient(in.list(0), in.list(1), context),
         lists(1, index),
         lists(1, slice));
-  }
-
-  /** The ragged fill is the sparse one at rank 1. */
-  private static Object filledRagged(List<Object> row) {
-    Map<String, Object> sparse =
-        filled(
-            map(row.get(0), id -> Lists.of(id)),
-            list(row.get(1)),
-            List.of(natural(row.get(2))),
-            row.get(3));
-    sparse.put(
-        "output_value_rowids", map(sparse.remove("output_indices"), index -> list(index).get(0)));
-    return sparse;
-  }
-
-  private static Map<String, Object> filled(
-      List<Object> indices, List<Object> values, List<Integer> shape, Object filler) {
-    require(!shape.isEmpty() && indices.size() == values.size());
-    for (Object index : indices) {
-      require(index != null && list(index).size() == shape.size());
-      for (int axis = 0; axis < shape.size(); axis++) {
-        require(natural(list(index).get(axis)) < shape.get(axis));
-      }
-    }
-    List<Object> outputIndices = new ArrayList<>();
-    List<Object> outputValues = new ArrayList<>();
-    List<Object> isEmpty = new ArrayList<>();
-    Object[] reverseMap = new Object[values.size()];
-    for (int row = 0; row < shape.get(0); row++) {
-      int before = outputValues.size();
-      for (int i = 0; i < values.size(); i++) {
-        if (natural(list(indices.get(i)).get(0)) == row) {
-          reverseMap[i] = (long) outputValues.size();
-          outputIndices.add(indices.get(i));
-          outputValues.add(values.get(i));
-        }
-      }
-      isEmpty.add(outputValues.size() == before);
-      if (outputValues.size() == before) {
-        List<Object> index = tabulate(shape.size(), axis -> 0L);
-        index.set(0, (long) row);
-        outputIndices.add(index);
-        outputValues.add(filler);
-      }
-    }
-    return Lists.struct(SPARSE_FIELDS, outputIndices, outputValues, isEmpty, Lists.of(reverseMap));
-  }
-
-  private static Object gradientOf(
-      List<Integer> reverseMap, List<Object> gradient, int rank, Field number) {
-    require(reverseMap.stream().allMatch(position -> position < gradient.size()));
-    List<Object> others =
-        tabulate(gradient.size(), i -> reverseMap.contains(i) ? null : gradient.get(i));
-    return Lists.struct(
-        GRADIENT_FIELDS,
-        reverseMap.stream().map(gradient::get).toList(),
-        new Sums(gradient, rank, number).of(others));
   }
 }

@@ -1,10 +1,8 @@
 package io.sparkragged.kernels;
 
+import static io.sparkragged.kernels.reference.PlainFill.GRADIENT_FIELDS;
 import static io.sparkragged.kernels.testing.Adjoint.dot;
 import static io.sparkragged.kernels.testing.Lists.field;
-import static io.sparkragged.kernels.testing.Lists.list;
-import static io.sparkragged.kernels.testing.Lists.map;
-import static io.sparkragged.kernels.testing.Refusal.require;
 import static io.sparkragged.kernels.testing.Types.BINARY;
 import static io.sparkragged.kernels.testing.Types.DOUBLE;
 import static io.sparkragged.kernels.testing.Types.FLOAT;
@@ -14,6 +12,7 @@ import static io.sparkragged.kernels.testing.Types.lists;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.sparkragged.kernels.reference.PlainFill;
 import io.sparkragged.kernels.testing.Adjoint;
 import io.sparkragged.kernels.testing.Call;
 import io.sparkragged.kernels.testing.KernelHarness;
@@ -30,7 +29,6 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestFactory;
 
 class FillEmptyRowsTest {
-  private static final List<String> GRADIENT_FIELDS = List.of("d_values", "d_default");
 
   @TestFactory
   Stream<DynamicTest> fill() {
@@ -45,7 +43,7 @@ class FillEmptyRowsTest {
               () ->
                   Lists.of(
                       random.values(random.size(), Types.element(type)), random.value(element)),
-              row -> filled(row.get(0), depth, row.get(1)));
+              row -> PlainFill.filled(row.get(0), depth, row.get(1)));
         });
   }
 
@@ -66,10 +64,7 @@ class FillEmptyRowsTest {
                     random.slices(random.about(Math.max(1, size)), rank, number),
                     random.values(size, element));
               },
-              row ->
-                  row.get(0) == null
-                      ? null
-                      : gradientOf(list(row.get(0)), list(row.get(1)), rank, number));
+              row -> PlainFill.gradient(row, rank, number));
         });
   }
 
@@ -111,22 +106,5 @@ class FillEmptyRowsTest {
   private static Call gradientCall(Field gradient, Field values) {
     return Call.of(
         (in, context) -> FillEmptyRows.gradient(in.list(0), in.list(1), context), gradient, values);
-  }
-
-  private static Object filled(Object value, int depth, Object filler) {
-    if (depth == 1) {
-      return value == null || list(value).isEmpty() ? Lists.of(filler) : value;
-    }
-    return value == null ? null : map(value, inner -> filled(inner, depth - 1, filler));
-  }
-
-  private static Object gradientOf(
-      List<Object> gradient, List<Object> values, int rank, Field number) {
-    boolean wasFilled = values == null || values.isEmpty();
-    require(gradient.size() == (wasFilled ? 1 : values.size()));
-    Sums sums = new Sums(gradient, rank, number);
-    return wasFilled
-        ? Lists.struct(GRADIENT_FIELDS, List.of(), gradient.get(0))
-        : Lists.struct(GRADIENT_FIELDS, gradient, sums.of(List.of()));
   }
 }

@@ -1,14 +1,12 @@
 package io.sparkragged.kernels;
 
 import static io.sparkragged.kernels.testing.Adjoint.dot;
-import static io.sparkragged.kernels.testing.Lists.list;
-import static io.sparkragged.kernels.testing.Refusal.natural;
-import static io.sparkragged.kernels.testing.Refusal.require;
 import static io.sparkragged.kernels.testing.Types.DOUBLE;
 import static io.sparkragged.kernels.testing.Types.INT;
 import static io.sparkragged.kernels.testing.Types.lists;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.sparkragged.kernels.reference.PlainGather;
 import io.sparkragged.kernels.testing.Adjoint;
 import io.sparkragged.kernels.testing.Call;
 import io.sparkragged.kernels.testing.KernelHarness;
@@ -37,10 +35,7 @@ class GatherTest {
                 return Lists.of(
                     random.values(size, element), random.indices(random.size(), size - 1));
               },
-              row ->
-                  row.contains(null)
-                      ? null
-                      : Lists.map(row.get(1), index -> entry(list(row.get(0)), natural(index))));
+              PlainGather::gather);
         });
   }
 
@@ -56,11 +51,7 @@ class GatherTest {
                 List<Object> parts = PlainSlices.drawParts(random, of.drawShape(), of.number());
                 return Lists.of(parts.get(1), parts.get(0), parts.get(2));
               },
-              row ->
-                  row.contains(null)
-                      ? null
-                      : PlainSlices.checked(Lists.of(row.get(1), row.get(0), row.get(2)), of.rank())
-                          .struct());
+              row -> PlainGather.gradient(row, of.rank()));
         });
   }
 
@@ -84,11 +75,6 @@ class GatherTest {
                   (in, context) -> SlicesDense.toDense(in.struct(0), context), of.resultOf(DOUBLE));
           assertThat(dot(params, toDense.on(slices))).isEqualTo(dot(output, gradient));
         });
-  }
-
-  private static Object entry(List<Object> params, int index) {
-    require(index < params.size());
-    return params.get(index);
   }
 
   private static Call gatherCall(Field element, Field integer) {

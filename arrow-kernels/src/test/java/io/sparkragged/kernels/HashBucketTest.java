@@ -3,24 +3,21 @@ package io.sparkragged.kernels;
 import static io.sparkragged.kernels.testing.Types.LONG;
 import static io.sparkragged.kernels.testing.Types.STRING;
 import static io.sparkragged.kernels.testing.Types.lists;
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.sparkragged.kernels.reference.PlainHash;
 import io.sparkragged.kernels.testing.Call;
 import io.sparkragged.kernels.testing.KernelHarness;
 import io.sparkragged.kernels.testing.Lists;
-import io.sparkragged.kernels.testing.Refusal;
 import io.sparkragged.kernels.testing.Specification;
 import io.sparkragged.kernels.testing.Types;
 import io.sparkragged.kernels.testing.Vectors;
 import java.io.IOException;
-import java.math.BigInteger;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.stream.Stream;
-import net.openhft.hashing.LongHashFunction;
 import org.apache.arrow.vector.types.pojo.Field;
 import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.Test;
@@ -39,13 +36,7 @@ class HashBucketTest {
               () ->
                   Lists.of(
                       random.value(type), random.oneIn(4) ? random.present(LONG) : random.index(9)),
-              row -> {
-                if (row.contains(null)) {
-                  return null;
-                }
-                Refusal.require((Long) row.get(1) > 0);
-                return bucketsOf(row.get(0), (Long) row.get(1));
-              });
+              PlainHash::buckets);
         });
   }
 
@@ -75,15 +66,5 @@ class HashBucketTest {
 
   private static Call call(Field type) {
     return Call.of((in, context) -> HashBucket.buckets(in.get(0), in.get(1), context), type, LONG);
-  }
-
-  private static Object bucketsOf(Object value, long count) {
-    if (value == null) {
-      return null;
-    } else if (value instanceof List) {
-      return Lists.map(value, inner -> bucketsOf(inner, count));
-    }
-    long hash = LongHashFunction.farmNa().hashBytes(value.toString().getBytes(UTF_8));
-    return new BigInteger(Long.toUnsignedString(hash)).mod(BigInteger.valueOf(count)).longValue();
   }
 }

@@ -1,10 +1,6 @@
 package io.sparkragged.kernels;
 
 import static io.sparkragged.kernels.testing.Adjoint.dot;
-import static io.sparkragged.kernels.testing.Lists.list;
-import static io.sparkragged.kernels.testing.Refusal.natural;
-import static io.sparkragged.kernels.testing.Refusal.naturals;
-import static io.sparkragged.kernels.testing.Refusal.require;
 import static io.sparkragged.kernels.testing.Types.DOUBLE;
 import static io.sparkragged.kernels.testing.Types.FLOAT;
 import static io.sparkragged.kernels.testing.Types.INT;
@@ -13,6 +9,7 @@ import static io.sparkragged.kernels.testing.Types.lists;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.sparkragged.kernels.reference.PlainTile;
 import io.sparkragged.kernels.testing.Adjoint;
 import io.sparkragged.kernels.testing.Call;
 import io.sparkragged.kernels.testing.Generator;
@@ -21,8 +18,6 @@ import io.sparkragged.kernels.testing.Lists;
 import io.sparkragged.kernels.testing.Seeds;
 import io.sparkragged.kernels.testing.Specification;
 import io.sparkragged.kernels.testing.Sums;
-import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
 import java.util.stream.Stream;
 import org.apache.arrow.vector.types.pojo.Field;
@@ -43,7 +38,7 @@ class LengthsTileTest {
                 int size = random.size();
                 return Lists.of(random.values(size, element), lengths(random, random.about(size)));
               },
-              row -> row.contains(null) ? null : tiled(list(row.get(0)), naturals(row.get(1))));
+              PlainTile::tile);
         });
   }
 
@@ -56,8 +51,7 @@ class LengthsTileTest {
               repeatCall(type, random.integerType()),
               lists(1, type),
               () -> Lists.of(random.present(type), random.index(random.size())),
-              row ->
-                  row.contains(null) ? null : Collections.nCopies(natural(row.get(1)), row.get(0)));
+              PlainTile::repeat);
         });
   }
 
@@ -79,10 +73,7 @@ class LengthsTileTest {
                 return Lists.of(
                     random.slices(random.about(Math.max(0, total)), rank, number), lengths);
               },
-              row ->
-                  row.contains(null)
-                      ? null
-                      : runSums(list(row.get(0)), naturals(row.get(1)), rank, number));
+              row -> PlainTile.tileGradient(row, rank, number));
         });
   }
 
@@ -99,11 +90,7 @@ class LengthsTileTest {
                 int size = random.size();
                 return Lists.of(random.slices(random.about(size), rank, number), (long) size);
               },
-              row ->
-                  row.contains(null)
-                      ? null
-                      : runSums(list(row.get(0)), List.of(natural(row.get(1))), rank, number)
-                          .get(0));
+              row -> PlainTile.repeatGradient(row, rank, number));
         });
   }
 
@@ -182,27 +169,5 @@ class LengthsTileTest {
         (in, context) -> LengthsTile.repeatGradient(in.list(0), in.get(1), context),
         lists(1, slice),
         count);
-  }
-
-  private static Object tiled(List<Object> data, List<Integer> lengths) {
-    require(data.size() == lengths.size());
-    List<Object> result = new ArrayList<>();
-    for (int i = 0; i < data.size(); i++) {
-      result.addAll(Collections.nCopies(lengths.get(i), data.get(i)));
-    }
-    return result;
-  }
-
-  private static List<Object> runSums(
-      List<Object> gradient, List<Integer> lengths, int rank, Field number) {
-    require(lengths.stream().mapToInt(length -> length).sum() == gradient.size());
-    Sums sums = new Sums(gradient, rank, number);
-    List<Object> result = new ArrayList<>();
-    int from = 0;
-    for (int length : lengths) {
-      result.add(sums.of(gradient.subList(from, from + length)));
-      from += length;
-    }
-    return result;
   }
 }

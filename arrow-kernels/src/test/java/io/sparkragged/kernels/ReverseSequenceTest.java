@@ -1,12 +1,6 @@
 package io.sparkragged.kernels;
 
 import static io.sparkragged.kernels.testing.Adjoint.dot;
-import static io.sparkragged.kernels.testing.Lists.list;
-import static io.sparkragged.kernels.testing.Lists.map;
-import static io.sparkragged.kernels.testing.Lists.tabulate;
-import static io.sparkragged.kernels.testing.Refusal.natural;
-import static io.sparkragged.kernels.testing.Refusal.naturals;
-import static io.sparkragged.kernels.testing.Refusal.require;
 import static io.sparkragged.kernels.testing.Types.DOUBLE;
 import static io.sparkragged.kernels.testing.Types.INT;
 import static io.sparkragged.kernels.testing.Types.LONG;
@@ -15,6 +9,7 @@ import static io.sparkragged.kernels.testing.Types.lists;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.sparkragged.kernels.reference.PlainReverse;
 import io.sparkragged.kernels.testing.Adjoint;
 import io.sparkragged.kernels.testing.Call;
 import io.sparkragged.kernels.testing.KernelHarness;
@@ -22,10 +17,8 @@ import io.sparkragged.kernels.testing.Lists;
 import io.sparkragged.kernels.testing.Seeds;
 import io.sparkragged.kernels.testing.Specification;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.apache.arrow.vector.types.pojo.Field;
@@ -50,8 +43,7 @@ class ReverseSequenceTest {
                     ? Lists.of(random.values(size, element), random.index(size))
                     : Lists.of(random.present(type), random.index(2));
               },
-              row ->
-                  row.contains(null) ? null : reversed(row.get(0), axis - 1, natural(row.get(1))));
+              row -> PlainReverse.reverse(row, axis));
         });
   }
 
@@ -78,10 +70,7 @@ class ReverseSequenceTest {
                         : random.tensor(shape, () -> random.value(element)),
                     random.indices(random.about(shape.get(batchAxis)), shape.get(sequenceAxis)));
               },
-              row ->
-                  row.contains(null)
-                      ? null
-                      : reversedTensor(row.get(0), naturals(row.get(1)), sequenceAxis, batchAxis));
+              row -> PlainReverse.reverseTensor(row, sequenceAxis, batchAxis));
         });
   }
 
@@ -156,53 +145,5 @@ class ReverseSequenceTest {
             ReverseSequence.reverseTensor(in.list(0), in.list(1), sequenceAxis, batchAxis, context),
         type,
         lists(1, length));
-  }
-
-  private static Object reversed(Object value, int axis, int length) {
-    if (value == null) {
-      return null;
-    } else if (axis > 0) {
-      return map(value, inner -> reversed(inner, axis - 1, length));
-    }
-    List<Object> result = new ArrayList<>(list(value));
-    require(length <= result.size());
-    Collections.reverse(result.subList(0, length));
-    return result;
-  }
-
-  private static Object reversedTensor(
-      Object value, List<Integer> lengths, int sequenceAxis, int batchAxis) {
-    if (value == null) {
-      return null;
-    } else if (sequenceAxis > 0 && batchAxis > 0) {
-      return map(value, inner -> reversedTensor(inner, lengths, sequenceAxis - 1, batchAxis - 1));
-    }
-    List<Object> entries = list(value);
-    if (batchAxis == 0) {
-      require(entries.size() == lengths.size());
-      return tabulate(
-          entries.size(), i -> reversed(entries.get(i), sequenceAxis - 1, lengths.get(i)));
-    }
-    require(lengths.stream().allMatch(length -> length <= entries.size()));
-    List<Object> level = entries;
-    for (int axis = 1; axis <= batchAxis && !level.isEmpty(); axis++) {
-      require(level.stream().allMatch(Objects::nonNull));
-      int size = axis == batchAxis ? lengths.size() : list(level.get(0)).size();
-      require(level.stream().allMatch(inner -> list(inner).size() == size));
-      level = level.stream().flatMap(inner -> list(inner).stream()).toList();
-    }
-    return tabulate(entries.size(), step -> atStep(entries, step, lengths, batchAxis));
-  }
-
-  /** Builds one step of the result from the same part of every step of the input. */
-  private static Object atStep(List<Object> steps, int step, List<Integer> lengths, int batchAxis) {
-    return tabulate(
-        list(steps.get(step)).size(),
-        position -> {
-          List<Object> parts = map(steps, part -> list(part).get(position));
-          return batchAxis > 1
-              ? atStep(parts, step, lengths, batchAxis - 1)
-              : list(reversed(parts, 0, lengths.get(position))).get(step);
-        });
   }
 }

@@ -3,7 +3,6 @@ package io.sparkragged.kernels;
 import static io.sparkragged.kernels.testing.Lists.list;
 import static io.sparkragged.kernels.testing.Reductions.flatten;
 import static io.sparkragged.kernels.testing.Reductions.real;
-import static io.sparkragged.kernels.testing.Refusal.require;
 import static io.sparkragged.kernels.testing.Types.DOUBLE;
 import static io.sparkragged.kernels.testing.Types.INT;
 import static io.sparkragged.kernels.testing.Types.LONG;
@@ -11,6 +10,8 @@ import static io.sparkragged.kernels.testing.Types.lists;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
+import io.sparkragged.kernels.reference.GradientCase;
+import io.sparkragged.kernels.reference.Segmentation;
 import io.sparkragged.kernels.testing.Call;
 import io.sparkragged.kernels.testing.KernelHarness;
 import io.sparkragged.kernels.testing.Lists;
@@ -46,10 +47,7 @@ class SegmentReduceGradientTest {
                 List<Object> row = of.draw(random, segments, random.about(size));
                 return Lists.of(row.get(0), row.get(1), Segmentation.ids(random, size, segments));
               },
-              row ->
-                  row.contains(null)
-                      ? null
-                      : of.reference(list(row.get(0)), list(row.get(1)), list(row.get(2))));
+              of::byIds);
         });
   }
 
@@ -70,14 +68,7 @@ class SegmentReduceGradientTest {
                         random.about(Segmentation.total(lengths)));
                 return Lists.of(row.get(0), row.get(1), lengths);
               },
-              row -> {
-                if (row.contains(null)) {
-                  return null;
-                }
-                require(list(row.get(0)).size() == list(row.get(2)).size());
-                return of.reference(
-                    list(row.get(0)), list(row.get(1)), Segmentation.idsOfRuns(row.get(2)));
-              });
+              of::byLengths);
         });
   }
 
@@ -93,13 +84,7 @@ class SegmentReduceGradientTest {
                 List<Object> row = of.draw(random, 1, random.size());
                 return Lists.of(list(row.get(0)).get(0), row.get(1));
               },
-              row ->
-                  row.contains(null)
-                      ? null
-                      : of.reference(
-                          Lists.of(row.get(0)),
-                          list(row.get(1)),
-                          Segmentation.oneSegment(row.get(1))));
+              of::wholeRow);
         });
   }
 

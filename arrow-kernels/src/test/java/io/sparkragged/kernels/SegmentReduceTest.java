@@ -1,7 +1,5 @@
 package io.sparkragged.kernels;
 
-import static io.sparkragged.kernels.testing.Lists.list;
-import static io.sparkragged.kernels.testing.Refusal.natural;
 import static io.sparkragged.kernels.testing.Types.FLOAT;
 import static io.sparkragged.kernels.testing.Types.INT;
 import static io.sparkragged.kernels.testing.Types.LONG;
@@ -9,13 +7,13 @@ import static io.sparkragged.kernels.testing.Types.lists;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.sparkragged.kernels.reference.SegmentCase;
+import io.sparkragged.kernels.reference.Segmentation;
 import io.sparkragged.kernels.testing.Call;
 import io.sparkragged.kernels.testing.Generator;
 import io.sparkragged.kernels.testing.KernelHarness;
 import io.sparkragged.kernels.testing.Lists;
-import io.sparkragged.kernels.testing.Reductions;
 import io.sparkragged.kernels.testing.Specification;
-import io.sparkragged.kernels.testing.Sums;
 import java.util.List;
 import java.util.stream.Stream;
 import org.apache.arrow.vector.types.pojo.Field;
@@ -25,41 +23,12 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class SegmentReduceTest {
-  /** One choice of reduction and types. */
-  private record Case(Reduction op, int rank, Field number) {
-    static Case of(Generator random) {
-      return new Case(random.oneOf(Reduction.values()), random.between(0, 2), random.numberType());
-    }
-
-    Field dataType() {
-      return lists(rank + 1, number);
-    }
-
-    Field entryType() {
-      return lists(rank, Reductions.resultType(op, number));
-    }
-
-    List<Object> reference(List<Object> data, List<Object> ids, int segments) {
-      Segmentation.requireIds(data, ids, segments);
-      Object shaped = new Sums(data, rank, number).of(List.of());
-      Field type = Reductions.resultType(op, number);
-      return Lists.tabulate(
-          segments,
-          segment ->
-              shaped == null
-                  ? null
-                  : Reductions.cellByCell(
-                      shaped,
-                      Segmentation.members(data, ids, segment).stream().map(data::get).toList(),
-                      numbers -> Reductions.reduce(op, numbers, type)));
-    }
-  }
 
   @TestFactory
   Stream<DynamicTest> byIds() {
     return KernelHarness.tests(
         random -> {
-          Case of = Case.of(random);
+          SegmentCase of = SegmentCase.of(random);
           return new Specification(
               Call.of(
                   (in, context) -> SegmentReduce.byIds(in.list(0), in.list(1), of.op(), context),
@@ -67,17 +36,7 @@ class SegmentReduceTest {
                   lists(1, random.integerType())),
               lists(1, of.entryType()),
               () -> dataAndIds(random, of, random.size()),
-              row -> {
-                if (row.contains(null)) {
-                  return null;
-                }
-                List<Object> ids = list(row.get(1));
-                long segments =
-                    ids.stream()
-                        .mapToLong(id -> id == null ? 0 : (Long) id + 1)
-                        .reduce(0, Math::max);
-                return of.reference(list(row.get(0)), ids, (int) segments);
-              });
+              of::byIds);
         });
   }
 
@@ -85,7 +44,7 @@ class SegmentReduceTest {
   Stream<DynamicTest> byIdsWithSegmentCount() {
     return KernelHarness.tests(
         random -> {
-          Case of = Case.of(random);
+          SegmentCase of = SegmentCase.of(random);
           return new Specification(
               countedCall(of.op(), of.dataType(), random.integerType()),
               lists(1, of.entryType()),
@@ -94,10 +53,7 @@ class SegmentReduceTest {
                 List<Object> row = dataAndIds(random, of, segments);
                 return Lists.of(row.get(0), row.get(1), random.oneIn(15) ? -1L : (long) segments);
               },
-              row ->
-                  row.contains(null)
-                      ? null
-                      : of.reference(list(row.get(0)), list(row.get(1)), natural(row.get(2))));
+              of::byCountedIds);
         });
   }
 
@@ -105,7 +61,7 @@ class SegmentReduceTest {
   Stream<DynamicTest> byLengths() {
     return KernelHarness.tests(
         random -> {
-          Case of = Case.of(random);
+          SegmentCase of = SegmentCase.of(random);
           return new Specification(
               Call.of(
                   (in, context) ->
@@ -118,13 +74,7 @@ class SegmentReduceTest {
                 int size = random.about(Segmentation.total(lengths));
                 return Lists.of(random.slices(size, of.rank(), of.number()), lengths);
               },
-              row ->
-                  row.contains(null)
-                      ? null
-                      : of.reference(
-                          list(row.get(0)),
-                          Segmentation.idsOfRuns(row.get(1)),
-                          list(row.get(1)).size()));
+              of::byLengths);
         });
   }
 
@@ -132,18 +82,14 @@ class SegmentReduceTest {
   Stream<DynamicTest> wholeRow() {
     return KernelHarness.tests(
         random -> {
-          Case of = Case.of(random);
+          SegmentCase of = SegmentCase.of(random);
           return new Specification(
               Call.of(
                   (in, context) -> SegmentReduce.wholeRow(in.list(0), of.op(), context),
                   of.dataType()),
               of.entryType(),
               () -> Lists.of(random.slices(random.size(), of.rank(), of.number())),
-              row ->
-                  row.contains(null)
-                      ? null
-                      : of.reference(list(row.get(0)), Segmentation.oneSegment(row.get(0)), 1)
-                          .get(0));
+              of::wholeRow);
         });
   }
 
@@ -168,7 +114,7 @@ class SegmentReduceTest {
     }
   }
 
-  private static List<Object> dataAndIds(Generator random, Case of, int segments) {
+  private static List<Object> dataAndIds(Generator random, SegmentCase of, int segments) {
     int size = random.size();
     return Lists.of(
         random.slices(size, of.rank(), of.number()),

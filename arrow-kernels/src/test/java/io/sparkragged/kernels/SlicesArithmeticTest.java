@@ -3,7 +3,6 @@ package io.sparkragged.kernels;
 import static io.sparkragged.kernels.testing.PlainSlices.FIELDS;
 import static io.sparkragged.kernels.testing.PlainSlices.checked;
 import static io.sparkragged.kernels.testing.Reductions.real;
-import static io.sparkragged.kernels.testing.Refusal.require;
 import static io.sparkragged.kernels.testing.Types.DOUBLE;
 import static io.sparkragged.kernels.testing.Types.LONG;
 import static io.sparkragged.kernels.testing.Types.lists;
@@ -11,11 +10,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.withinPercentage;
 
+import io.sparkragged.kernels.reference.PlainNorms;
 import io.sparkragged.kernels.testing.Call;
 import io.sparkragged.kernels.testing.KernelHarness;
 import io.sparkragged.kernels.testing.Lists;
 import io.sparkragged.kernels.testing.PlainSlices;
-import io.sparkragged.kernels.testing.Reductions;
 import io.sparkragged.kernels.testing.Specification;
 import io.sparkragged.kernels.testing.Types;
 import java.util.List;
@@ -100,8 +99,7 @@ class SlicesArithmeticTest {
   @TestFactory
   Stream<DynamicTest> norm() {
     return KernelHarness.tests(
-        random ->
-            SlicesCase.of(random).unary(SlicesNorm::norm, DOUBLE, SlicesArithmeticTest::normOf));
+        random -> SlicesCase.of(random).unary(SlicesNorm::norm, DOUBLE, PlainNorms::normOf));
   }
 
   @TestFactory
@@ -111,15 +109,7 @@ class SlicesArithmeticTest {
             SlicesCase.of(random)
                 .scaling(
                     (in, context) -> SlicesNorm.clip(in.struct(0), in.get(1), context),
-                    (slices, limit) -> {
-                      require(limit >= 0);
-                      double norm = normOf(slices);
-                      return slices
-                          .coalesced(DOUBLE)
-                          .map(
-                              value ->
-                                  norm <= limit ? value : (Object) (real(value) / norm * limit));
-                    }));
+                    PlainNorms::clipped));
   }
 
   @ParameterizedTest
@@ -170,12 +160,5 @@ class SlicesArithmeticTest {
       Call norm = Call.of((in, context) -> SlicesNorm.norm(in.struct(0), context), type);
       assertThatThrownBy(() -> norm.on((Object) null)).isInstanceOf(IllegalArgumentException.class);
     }
-  }
-
-  private static double normOf(PlainSlices slices) {
-    return Math.sqrt(
-        Reductions.flatten(slices.coalesced(DOUBLE).values()).stream()
-            .mapToDouble(value -> real(value) * real(value))
-            .reduce(0, Double::sum));
   }
 }

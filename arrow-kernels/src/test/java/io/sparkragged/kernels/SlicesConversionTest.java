@@ -1,28 +1,22 @@
 package io.sparkragged.kernels;
 
-import static io.sparkragged.kernels.testing.Lists.list;
 import static io.sparkragged.kernels.testing.PlainSlices.FIELDS;
 import static io.sparkragged.kernels.testing.PlainSlices.longs;
-import static io.sparkragged.kernels.testing.Reductions.real;
-import static io.sparkragged.kernels.testing.Refusal.naturals;
-import static io.sparkragged.kernels.testing.Refusal.require;
 import static io.sparkragged.kernels.testing.Types.LONG;
 import static io.sparkragged.kernels.testing.Types.lists;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.sparkragged.kernels.reference.PlainConversions;
 import io.sparkragged.kernels.testing.Call;
 import io.sparkragged.kernels.testing.KernelHarness;
 import io.sparkragged.kernels.testing.Lists;
 import io.sparkragged.kernels.testing.PlainSlices;
 import io.sparkragged.kernels.testing.Reductions;
 import io.sparkragged.kernels.testing.Specification;
-import io.sparkragged.kernels.testing.Sums;
 import io.sparkragged.kernels.testing.Types;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Supplier;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.arrow.vector.types.pojo.Field;
 import org.junit.jupiter.api.DynamicTest;
@@ -40,7 +34,7 @@ class SlicesConversionTest {
           return of.unary(
               SlicesDense::toDense,
               of.tensorOf(of.sum()),
-              slices -> Lists.tabulate(slices.height(), index -> slices.sumAt(index, of.sum())));
+              slices -> PlainConversions.toDense(slices, of.sum()));
         });
   }
 
@@ -59,7 +53,7 @@ class SlicesConversionTest {
                       Reductions.eachNumber(
                           random.slices(random.size(), of.rank(), of.number()),
                           value -> random.oneIn(3) ? value : Reductions.convert(0L, of.number()))),
-              row -> row.contains(null) ? null : slicesOfDense(list(row.get(0)), of));
+              row -> PlainConversions.fromDense(row, of.rank(), of.number()));
         });
   }
 
@@ -82,13 +76,7 @@ class SlicesConversionTest {
                         random.about(shape.get(0)), shape.subList(1, shape.size()), dense.number()),
                     of.draw(shape));
               },
-              row ->
-                  PlainSlices.hasNull(row)
-                      ? null
-                      : scattered(
-                          list(row.get(0)),
-                          PlainSlices.checked(row.get(1), of.rank()),
-                          of.plus(dense)));
+              row -> PlainConversions.scatterAdd(row, of.rank(), of.plus(dense)));
         });
   }
 
@@ -100,14 +88,7 @@ class SlicesConversionTest {
           return of.unary(
               SlicesToSparse::convert,
               Types.struct(FIELDS, lists(2, LONG), lists(1, of.sum()), lists(1, LONG)),
-              slices -> {
-                List<Object> points = new ArrayList<>();
-                List<Object> values = new ArrayList<>();
-                Object dense =
-                    Lists.tabulate(slices.height(), index -> slices.sumAt(index, of.sum()));
-                collectNonZero(dense, List.of(), points, values);
-                return Lists.struct(FIELDS, points, values, slices.denseShape());
-              });
+              slices -> PlainConversions.toSparse(slices, of.sum()));
         });
   }
 
@@ -140,10 +121,7 @@ class SlicesConversionTest {
                     random.values(random.about(count), of.number()),
                     longs(shape));
               },
-              row ->
-                  row.contains(null)
-                      ? null
-                      : slicesOfSparse(list(row.get(0)), list(row.get(1)), list(row.get(2)), of));
+              row -> PlainConversions.fromSparse(row, of.rank(), of.sum()));
         });
   }
 
@@ -190,85 +168,5 @@ class SlicesConversionTest {
         lists(2, integer),
         lists(1, number),
         lists(1, integer));
-  }
-
-  private static Object slicesOfDense(List<Object> tensor, SlicesCase of) {
-    Object shaped = new Sums(tensor, of.rank(), of.number()).of(List.of());
-    if (shaped == null && !tensor.isEmpty()) {
-      return null;
-    }
-    List<Integer> shape = new ArrayList<>(List.of(tensor.size()));
-    shape.addAll(Reductions.shapeOf(shaped == null ? tensor : shaped, of.rank()));
-    List<Integer> kept =
-        IntStream.range(0, tensor.size())
-            .filter(
-                i ->
-                    Reductions.flatten(tensor.get(i)).stream()
-                        .anyMatch(value -> value != null && real(value) != 0))
-            .boxed()
-            .toList();
-    return Lists.struct(FIELDS, longs(kept), kept.stream().map(tensor::get).toList(), longs(shape));
-  }
-
-  private static Object scattered(List<Object> params, PlainSlices slices, Field type) {
-    require(params.size() == slices.height());
-    return Lists.tabulate(
-        params.size(),
-        index -> {
-          Object start =
-              params.get(index) == null
-                  ? PlainSlices.zeros(slices.sliceShape())
-                  : params.get(index);
-          Reductions.requireShape(start, slices.sliceShape());
-          List<Object> terms = Stream.concat(Stream.of(start), slices.at(index).stream()).toList();
-          // A sum from 0.0 would lose the sign of a zero to which only -0.0, or nothing, is added.
-          return Reductions.cellByCell(
-              start,
-              terms,
-              numbers ->
-                  Reductions.isInteger(type)
-                      ? Reductions.reduce(Reduction.SUM, numbers, type)
-                      : Reductions.round(
-                          numbers.stream().mapToDouble(Reductions::real).reduce(-0.0, Double::sum),
-                          type));
-        });
-  }
-
-  private static void collectNonZero(
-      Object tensor, List<Integer> at, List<Object> points, List<Object> values) {
-    if (tensor instanceof List<?> parts) {
-      for (int i = 0; i < parts.size(); i++) {
-        collectNonZero(
-            parts.get(i), Stream.concat(at.stream(), Stream.of(i)).toList(), points, values);
-      }
-    } else if (real(tensor) != 0) {
-      points.add(longs(at));
-      values.add(tensor);
-    }
-  }
-
-  /** Makes each point a slice of its own, and coalesces those. */
-  private static Object slicesOfSparse(
-      List<Object> points, List<Object> values, List<Object> denseShape, SlicesCase of) {
-    List<Integer> shape = naturals(denseShape);
-    require(shape.size() == of.rank() + 1 && points.size() == values.size());
-    List<Object> slices = new ArrayList<>();
-    for (int i = 0; i < points.size(); i++) {
-      require(points.get(i) != null && list(points.get(i)).size() == shape.size());
-      List<Integer> point = naturals(points.get(i));
-      IntStream.range(0, shape.size()).forEach(axis -> require(point.get(axis) < shape.get(axis)));
-      slices.add(values.get(i) == null ? null : oneHot(shape, point, 1, values.get(i)));
-    }
-    return new PlainSlices(Lists.map(points, point -> list(point).get(0)), slices, denseShape)
-        .coalesced(of.sum())
-        .struct();
-  }
-
-  private static Object oneHot(List<Integer> shape, List<Integer> point, int axis, Object value) {
-    return axis == shape.size()
-        ? value
-        : Lists.tabulate(
-            shape.get(axis),
-            i -> oneHot(shape, point, axis + 1, i == point.get(axis) ? value : (Object) 0L));
   }
 }

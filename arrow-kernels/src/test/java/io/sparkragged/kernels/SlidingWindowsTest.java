@@ -1,17 +1,14 @@
 package io.sparkragged.kernels;
 
-import static io.sparkragged.kernels.testing.Lists.list;
-import static io.sparkragged.kernels.testing.Refusal.natural;
 import static io.sparkragged.kernels.testing.Types.lists;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.sparkragged.kernels.reference.PlainWindows;
 import io.sparkragged.kernels.testing.Call;
 import io.sparkragged.kernels.testing.KernelHarness;
 import io.sparkragged.kernels.testing.Lists;
-import io.sparkragged.kernels.testing.Refusal;
 import io.sparkragged.kernels.testing.Specification;
 import io.sparkragged.kernels.testing.Types;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
 import org.apache.arrow.vector.types.pojo.Field;
@@ -33,10 +30,7 @@ class SlidingWindowsTest {
                       random.values(random.between(0, 12), element),
                       random.index(6),
                       random.index(5)),
-              row ->
-                  row.contains(null)
-                      ? null
-                      : windowsOf(list(row.get(0)), natural(row.get(1)), natural(row.get(2))));
+              PlainWindows::windows);
         });
   }
 
@@ -53,14 +47,5 @@ class SlidingWindowsTest {
         lists(1, element),
         integer,
         integer);
-  }
-
-  private static List<Object> windowsOf(List<Object> values, int size, int step) {
-    Refusal.require(size > 0 && step > 0);
-    List<Object> windows = new ArrayList<>();
-    for (int start = 0; start + size <= values.size(); start += step) {
-      windows.add(values.subList(start, start + size));
-    }
-    return windows;
   }
 }

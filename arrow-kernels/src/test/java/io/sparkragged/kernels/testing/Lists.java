@@ -47,6 +47,30 @@ public final class Lists {
     return ((Map<?, ?>) struct).get(name);
   }
 
+  /** Applies a function to whatever is neither a list nor a struct, NULL included. */
+  public static Object eachLeaf(Object value, UnaryOperator<Object> function) {
+    if (value instanceof List) {
+      return map(value, element -> eachLeaf(element, function));
+    } else if (value instanceof Map<?, ?> struct) {
+      Map<Object, Object> fields = new LinkedHashMap<>();
+      struct.forEach((name, field) -> fields.put(name, eachLeaf(field, function)));
+      return fields;
+    }
+    return function.apply(value);
+  }
+
+  /** Turns -0.0 into 0.0, after which {@code equals} agrees with SQL's {@code <=>}. */
+  public static Object withUnsignedZeros(Object value) {
+    return eachLeaf(
+        value,
+        leaf -> {
+          if (leaf instanceof Float single) {
+            return single + 0f;
+          }
+          return leaf instanceof Double real ? (Object) (real + 0.0) : leaf;
+        });
+  }
+
   /** Returns the most elements at any one depth of a value; a struct's fields count apart. */
   static int mostElements(Object value) {
     Map<String, Integer> counts = new HashMap<>();

@@ -1,8 +1,11 @@
-package io.sparkragged.kernels;
+package io.sparkragged.kernels.reference;
 
+import static io.sparkragged.kernels.testing.Lists.list;
 import static io.sparkragged.kernels.testing.Reductions.real;
+import static io.sparkragged.kernels.testing.Refusal.require;
 import static io.sparkragged.kernels.testing.Types.DOUBLE;
 
+import io.sparkragged.kernels.Reduction;
 import io.sparkragged.kernels.testing.Generator;
 import io.sparkragged.kernels.testing.Lists;
 import io.sparkragged.kernels.testing.Reductions;
@@ -14,8 +17,8 @@ import java.util.function.Predicate;
 import org.apache.arrow.vector.types.pojo.Field;
 
 /** One choice of reduction and types, with the reference for its gradient. */
-record GradientCase(Reduction op, int rank, Field gradient, Field number) {
-  static GradientCase of(Generator random) {
+public record GradientCase(Reduction op, int rank, Field gradient, Field number) {
+  public static GradientCase of(Generator random) {
     return new GradientCase(
         random.oneOf(Reduction.values()),
         random.between(0, 2),
@@ -23,12 +26,12 @@ record GradientCase(Reduction op, int rank, Field gradient, Field number) {
         random.numberType());
   }
 
-  Field resultNumber() {
+  public Field resultNumber() {
     return op == Reduction.SUM ? Sums.resultType(0, gradient) : Reductions.scaledType(gradient);
   }
 
   /** Returns a gradient and data. Some data is drawn from few numbers, for ties and zeros. */
-  List<Object> draw(Generator random, int segments, int size) {
+  public List<Object> draw(Generator random, int segments, int size) {
     List<Integer> shape = random.shape(rank);
     List<Object> data = random.slices(size, shape, number);
     return Lists.of(
@@ -39,7 +42,27 @@ record GradientCase(Reduction op, int rank, Field gradient, Field number) {
                 data, any -> Reductions.convert((long) random.between(-1, 2), number)));
   }
 
-  List<Object> reference(List<Object> gradients, List<Object> data, List<Object> ids) {
+  public Object byIds(List<Object> row) {
+    return row.contains(null)
+        ? null
+        : reference(list(row.get(0)), list(row.get(1)), list(row.get(2)));
+  }
+
+  public Object byLengths(List<Object> row) {
+    if (row.contains(null)) {
+      return null;
+    }
+    require(list(row.get(0)).size() == list(row.get(2)).size());
+    return reference(list(row.get(0)), list(row.get(1)), Segmentation.idsOfRuns(row.get(2)));
+  }
+
+  public Object wholeRow(List<Object> row) {
+    return row.contains(null)
+        ? null
+        : reference(Lists.of(row.get(0)), list(row.get(1)), Segmentation.oneSegment(row.get(1)));
+  }
+
+  private List<Object> reference(List<Object> gradients, List<Object> data, List<Object> ids) {
     Segmentation.requireIds(data, ids, gradients.size());
     Object shaped = new Sums(data, rank, number).of(List.of());
     if (shaped != null) {

@@ -1,4 +1,4 @@
-package io.sparkragged.kernels;
+package io.sparkragged.kernels.reference;
 
 import static io.sparkragged.kernels.testing.Lists.list;
 import static io.sparkragged.kernels.testing.Refusal.require;
@@ -12,28 +12,28 @@ import java.util.List;
 import java.util.stream.IntStream;
 
 /** Random segments, and which entries they hold. */
-final class Segmentation {
+public final class Segmentation {
   private Segmentation() {}
 
-  static List<Object> lengths(Generator random) {
+  public static List<Object> lengths(Generator random) {
     return random.indices(random.oneIn(10) ? random.size() : random.between(0, 4), 4);
   }
 
   /** Returns the sum of lengths, good or bad. */
-  static int total(List<Object> lengths) {
+  public static int total(List<Object> lengths) {
     return lengths.stream()
         .mapToInt(length -> length == null ? 0 : Math.max(0, ((Long) length).intValue()))
         .sum();
   }
 
   /** Returns ids of which some are negative, and now and then one is NULL or is too large. */
-  static List<Object> ids(Generator random, int count, int segments) {
+  public static List<Object> ids(Generator random, int count, int segments) {
     return Lists.map(
         random.indices(count, segments - 1),
         id -> random.oneIn(6) ? (Object) (long) random.between(-100, -1) : id);
   }
 
-  static List<Object> idsOfRuns(Object lengths) {
+  public static List<Object> idsOfRuns(Object lengths) {
     List<Object> ids = new ArrayList<>();
     List<Integer> runs = Refusal.naturals(lengths);
     for (int run = 0; run < runs.size(); run++) {
@@ -42,17 +42,17 @@ final class Segmentation {
     return ids;
   }
 
-  static List<Object> oneSegment(Object data) {
+  public static List<Object> oneSegment(Object data) {
     return Collections.nCopies(list(data).size(), 0L);
   }
 
-  static void requireIds(List<Object> data, List<Object> ids, int segments) {
+  public static void requireIds(List<Object> data, List<Object> ids, int segments) {
     require(data.size() == ids.size());
     require(ids.stream().allMatch(id -> id != null && (Long) id < segments));
   }
 
   /** Returns the positions of a segment's entries that are not NULL. */
-  static List<Integer> members(List<Object> data, List<Object> ids, long segment) {
+  public static List<Integer> members(List<Object> data, List<Object> ids, long segment) {
     return IntStream.range(0, data.size())
         .filter(i -> data.get(i) != null && (Long) ids.get(i) == segment)
         .boxed()
