@@ -8,6 +8,8 @@ import io.sparkragged.support.Results;
 import io.sparkragged.support.Table;
 import io.sparkragged.testkit.LocalSpark;
 import java.util.List;
+import org.apache.spark.SparkEnv;
+import org.apache.spark.TaskContext;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
@@ -15,6 +17,8 @@ import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.execution.metric.SQLMetric;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /**
  * The limits on a row and on a batch, and what the operator reports. {@link LocalSpark} fails any
@@ -95,6 +99,23 @@ class MemoryTest {
     table.assertFails(
         "reverse_sequence(lengths_tile(id, 3), if(id = 555, 57, 1))", "reverse_sequence", "57");
     table.assertFails("lengths_tile(id, 3), if(id = 555, raise_error('not ours'), 0)", "not ours");
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {true, false})
+  void arrowsMemoryIsChargedToTheTask(boolean vectorized, SparkSession spark) {
+    spark.conf().set("spark.ragged.vectorized", vectorized);
+    List<Long> charged =
+        spark
+            .range(0, 2, 1, 1)
+            .selectExpr("lengths_tile(id, 200000)")
+            .queryExecution()
+            .toRdd()
+            .toJavaRDD()
+            .map(row -> TaskContext.get().taskMemoryManager().getMemoryConsumptionForThisTask())
+            .collect();
+    assertThat(charged).hasSize(2).allMatch(bytes -> bytes >= 200_000 * Long.BYTES);
+    assertThat(SparkEnv.get().memoryManager().executionMemoryUsed()).isZero();
   }
 
   /** The optimizer evaluates these calls on the driver, where no task ends to free memory. */

@@ -5,14 +5,27 @@ import java.util.ArrayList;
 import java.util.List;
 import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.vector.FieldVector;
+import org.apache.spark.TaskContext;
 import org.apache.spark.sql.types.DataType;
+import org.jspecify.annotations.Nullable;
 
 /** Owns the Arrow vectors of one operator or expression in one task, and frees them together. */
 public final class Workspace implements AutoCloseable {
-  private final BufferAllocator allocator =
-      ArrowMemory.root().newChildAllocator("spark-ragged", 0, Long.MAX_VALUE);
+  private static final String NAME = "spark-ragged";
+
+  private final @Nullable ArrowAccount account;
+  private final BufferAllocator allocator;
   private final List<FieldVector> vectors = new ArrayList<>();
   private boolean closed;
+
+  /** The optimizer also evaluates calls, on the driver, where there is no task to charge. */
+  public Workspace() {
+    BufferAllocator root = ArrowMemory.root();
+    TaskContext task = TaskContext.get();
+    account = task == null ? null : new ArrowAccount(task, root, NAME);
+    allocator =
+        account == null ? root.newChildAllocator(NAME, 0, Long.MAX_VALUE) : account.allocator();
+  }
 
   public BufferAllocator allocator() {
     return allocator;
@@ -34,6 +47,9 @@ public final class Workspace implements AutoCloseable {
     if (!closed) {
       closed = true;
       vectors.forEach(FieldVector::close);
+      if (account != null) {
+        account.close();
+      }
       allocator.close();
     }
   }

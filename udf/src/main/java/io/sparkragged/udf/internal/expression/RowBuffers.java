@@ -67,6 +67,10 @@ final class RowBuffers<T> {
   @SuppressWarnings("ReferenceEquality")
   private boolean ownedByRunningTask() {
     TaskContext task = TaskContext.get();
+    if (task != null) {
+      // A lambda can make millions of calls within one row, and Spark looks only between rows.
+      task.killTaskIfInterrupted();
+    }
     if (task != null && task != owner && !task.isCompleted()) {
       owner = task;
       task.addTaskCompletionListener((TaskCompletionListener) ended -> disown());
