@@ -9,28 +9,45 @@ import io.sparkragged.support.Plans;
 import io.sparkragged.support.Results;
 import io.sparkragged.support.Table;
 import io.sparkragged.testkit.LocalSpark;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.mapred.JobConf;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.TestFactory;
 import org.junit.jupiter.api.extension.ExtendWith;
 
-/** Runs each case on every execution path, at every batch size. */
+/** Runs each case on every execution path, and on those with batches at three batch sizes. */
 @ExtendWith(LocalSpark.class)
 class ConformanceTest {
   /** A small query mostly waits for Spark's scheduler, so several cases run at once. */
   private final ExecutorService threads = Executors.newFixedThreadPool(4);
 
+  private final Map<String, String> hadoopSettings = new HashMap<>();
+
+  /** Every scan sends its tasks Hadoop's thousand defaults, through a gzip stream for each. */
+  @BeforeEach
+  void dropHadoopDefaults(SparkSession spark) {
+    // The first JobConf makes Hadoop load further defaults, which would later undo the clearing.
+    Configuration hadoop = spark.sparkContext().hadoopConfiguration();
+    new JobConf(hadoop).forEach(entry -> hadoopSettings.put(entry.getKey(), entry.getValue()));
+    hadoop.clear();
+  }
+
   @AfterEach
-  void stopThreads() {
+  void restore(SparkSession spark) {
     threads.shutdownNow();
+    hadoopSettings.forEach(spark.sparkContext().hadoopConfiguration()::set);
   }
 
   @TestFactory
@@ -54,6 +71,9 @@ class ConformanceTest {
 
   private static void check(ConformanceCase example, SparkSession spark) {
     SparkSession.setActiveSession(spark);
+    // With a class loader for each session, Spark 4 compiles the same code again for each case.
+    spark.conf().set("spark.sql.artifact.isolation.enabled", false);
+    spark.conf().set("spark.sql.ui.explainMode", "simple");
     Table table = Table.of(example.input(spark));
     table.onEveryPath(
         path -> {
@@ -61,7 +81,13 @@ class ConformanceTest {
               path.isVectorized() && !example.isGuarded() && !example.mixesAggregates();
           String where = example.name() + " on " + path;
           spark.conf().unset("spark.ragged.batchRows");
+          spark.conf().set("spark.sql.adaptive.enabled", true);
           checkQuery(example, spark, batched, where);
+          if (!path.isVectorized()) {
+            return;
+          }
+          // Adaptive execution runs a job for each stage, and jobs are most of this test's time.
+          spark.conf().set("spark.sql.adaptive.enabled", false);
           for (int batchRows : new int[] {1, 3}) {
             spark.conf().set("spark.ragged.batchRows", batchRows);
             checkQuery(example, spark, batched, where + " in batches of " + batchRows);
