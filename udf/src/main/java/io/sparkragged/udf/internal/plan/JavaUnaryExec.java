@@ -86,6 +86,12 @@ public abstract class JavaUnaryExec extends SparkPlan implements UnaryExecNode {
     return mapPartitions(input, function, columnar);
   }
 
+  /** Hands over rows even where the child gives batches, as Comet's shuffle does. */
+  protected final RDD<InternalRow> mapRows(PartitionFunction function) {
+    SparkPlan rows = child.supportsColumnar() ? new ColumnarToRowExec(child) : child;
+    return mapPartitions(rows.execute(), function, false);
+  }
+
   /** An RDD's scan would only copy each row, which takes as long as the quickest functions. */
   private RDD<InternalRow> inputRows() {
     SparkPlan source = child instanceof WholeStageCodegenExec fused ? fused.child() : child;

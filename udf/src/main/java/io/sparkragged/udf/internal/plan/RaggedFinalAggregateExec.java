@@ -29,7 +29,7 @@ public final class RaggedFinalAggregateExec extends AggregateExec {
   @SuppressWarnings("unchecked")
   public RDD<InternalRow> doExecute() {
     AggregateTask task = task();
-    return mapInput(
+    return mapRows(
         (partition, input, columnar) -> task.merge((scala.collection.Iterator<InternalRow>) input));
   }
 
