@@ -63,14 +63,13 @@ final class TextFile implements Serializable {
   }
 
   /** The lines between two offsets, each moved on to the next line. For plain UTF-8 only. */
+  @SuppressWarnings("deprecation") // The Commons IO of Spark 3.5.0 has no builder for the stream.
   Reader readLines(long from, long to) throws IOException {
     long start = from == 0 ? 0 : nextLine(from);
     long end = nextLine(to);
     FSDataInputStream stored = openStored();
     stored.seek(start);
-    return decode(
-        BoundedInputStream.builder().setInputStream(stored).setMaxCount(end - start).get(),
-        StandardCharsets.UTF_8);
+    return decode(new BoundedInputStream(stored, end - start), StandardCharsets.UTF_8);
   }
 
   /** The file's length, or 0 if it is compressed and so must be read in one piece. */
