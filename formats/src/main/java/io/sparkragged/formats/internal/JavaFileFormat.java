@@ -1,6 +1,7 @@
 package io.sparkragged.formats.internal;
 
 import io.sparkragged.udf.internal.Scala;
+import io.sparkragged.udf.internal.SparkLine;
 import java.util.List;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileStatus;
@@ -28,12 +29,14 @@ public abstract class JavaFileFormat implements FileFormat, DataSourceRegister {
       SparkSession spark,
       Map<String, String> options,
       scala.collection.immutable.Seq<FileStatus> files) {
+    SparkLine.check();
     return schemaOf(spark, options, Scala.list(files));
   }
 
   @SuppressWarnings("MissingOverride")
   public Option<StructType> inferSchema(
       SparkSession spark, Map<String, String> options, scala.collection.Seq<FileStatus> files) {
+    SparkLine.check();
     return schemaOf(spark, options, Scala.list(files));
   }
 

@@ -68,6 +68,11 @@ public final class Main {
   private static Outcome runOnOwnSpark(String[] arguments, PrintStream out, PrintStream err) {
     Optional<String> mismatch = SparkLine.mismatch();
     if (mismatch.isPresent()) {
+      // Spark's shutdown hooks would log after the sentence. Without spark-submit there are none.
+      if ("client".equals(System.getProperty("spark.submit.deployMode"))) {
+        Logs.quietUnlessConfigured();
+        Logs.silence();
+      }
       return new Outcome(Outcome.WRONG_CALL, mismatch.get());
     }
     // Spark stops before the last line is printed, so that nothing of Spark's can follow it.
