@@ -69,6 +69,25 @@
     </resources>
     <plugins>
       <plugin>
+        <artifactId>maven-compiler-plugin</artifactId>
+        <executions>
+          <execution>
+            <!-- The kernels' slow references. A test jar would be missing when tests are skipped. -->
+            <id>default-testCompile</id>
+            <configuration>
+              <compileSourceRoots>
+                <compileSourceRoot>${project.basedir}/src/test/java</compileSourceRoot>
+                <compileSourceRoot>${project.basedir}/../arrow-kernels/src/test/java</compileSourceRoot>
+              </compileSourceRoots>
+              <testExcludes>
+                <testExclude>io/sparkragged/kernels/*.java</testExclude>
+                <testExclude>io/sparkragged/kernels/internal/**</testExclude>
+              </testExcludes>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
         <artifactId>maven-shade-plugin</artifactId>
         <executions>
           <execution>

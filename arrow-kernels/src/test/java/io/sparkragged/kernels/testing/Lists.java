@@ -72,7 +72,7 @@ public final class Lists {
   }
 
   /** Returns the most elements at any one depth of a value; a struct's fields count apart. */
-  static int mostElements(Object value) {
+  public static int mostElements(Object value) {
     Map<String, Integer> counts = new HashMap<>();
     count(value, "", counts);
     return Collections.max(counts.values());
