@@ -52,6 +52,19 @@ class GuardsTest {
         "false, true");
   }
 
+  /** Each call holds a copy of the conditions before it, which Spark must not compute up front. */
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "n <= 2 AND R[0] < 3 AND R[1] > 0 AND size(R) = 2",
+        "n <= 2 AND R[0] BETWEEN 1 AND 2 AND size(R) = 2",
+        "n <> 57 AND 55 / (57 - n) = 1 AND size(R) = 2"
+      })
+  void aConditionStaysBehindTheOnesBeforeIt(String condition) {
+    table.assertGives(
+        condition.replaceAll("\\bR\\b", "reverse_sequence(a, n)"), "true", "false", "false");
+  }
+
   @Test
   void aFilterGuardsTheSelectList() {
     table.assertQueryGives(

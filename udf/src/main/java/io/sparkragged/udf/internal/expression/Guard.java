@@ -37,16 +37,20 @@ public final class Guard extends JavaExpression implements ConditionalExpression
     return new If(excluded, new Literal(null, dataType()), value).doGenCode(context, result);
   }
 
+  /**
+   * Spark would compute the repeated parts of an input up front. The condition is a copy, so all
+   * its parts are repeated, and the earlier ones may be guarding the later ones.
+   */
   @Override
   public scala.collection.immutable.List<Expression> alwaysEvaluatedInputs() {
-    return Scala.seq(List.of(excluded));
+    return Scala.seq(List.of());
   }
 
   /** Spark 3.5 lacks this method. */
   @SuppressWarnings("MissingOverride")
   public ConditionalExpression withNewAlwaysEvaluatedInputs(
       scala.collection.immutable.Seq<Expression> inputs) {
-    return new Guard(inputs.head(), value);
+    return this;
   }
 
   @Override
