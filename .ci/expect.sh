@@ -1,6 +1,7 @@
 # shellcheck shell=bash
 # Assertions on a command, which runs in an empty folder with spaces in its name.
 
+root=$PWD
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 mkdir "$scratch/working folder"
@@ -36,4 +37,15 @@ expect_no_log() {
 
 expect_files() {
   [[ $(ls -A) == "$1" ]] || fail "the working folder holds: $(ls -A)"
+}
+
+readme_block() {
+  awk -v fence='```'"$1" '$0 == fence { on = 1; next } on && /^```/ { exit } on' "$root/README.md"
+}
+
+# expect_readme_example [PREFIX...] runs the README's first command, and expects its table.
+expect_readme_example() {
+  expect 0 'Showed 3 rows in * s.' "$@" bash -c "$(readme_block sh)"
+  expect_output "$(readme_block text)"
+  expect_no_log
 }
