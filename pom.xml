@@ -339,6 +339,7 @@
             <version>3.11.2</version>
             <configuration>
               <excludePackageNames>*.internal,*.internal.*</excludePackageNames>
+              <release>17</release>
               <doclint>all,-missing</doclint>
               <failOnWarnings>true</failOnWarnings>
               <notimestamp>true</notimestamp>

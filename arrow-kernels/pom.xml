@@ -11,7 +11,7 @@
   </parent>
 
   <artifactId>spark-ragged-arrow-kernels</artifactId>
-  <name>arrow-kernels</name>
+  <name>spark-ragged: arrow-kernels</name>
   <description>Ragged tensor kernels on Arrow vectors, without Spark.</description>
 
   <properties>

@@ -11,7 +11,7 @@
   </parent>
 
   <artifactId>spark-ragged-benchmarks</artifactId>
-  <name>benchmarks</name>
+  <name>spark-ragged: benchmarks</name>
   <description>Measures the library against other ways to get the same results.</description>
 
   <properties>

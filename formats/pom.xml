@@ -11,7 +11,7 @@
   </parent>
 
   <artifactId>spark-ragged-formats-${spark.line}_${scala.binary.version}</artifactId>
-  <name>formats</name>
+  <name>spark-ragged: formats</name>
   <description>Data sources for ragged columns.</description>
 
   <properties>

@@ -11,7 +11,7 @@
   </parent>
 
   <artifactId>spark-ragged-${spark.line}_${scala.binary.version}</artifactId>
-  <name>spark-ops</name>
+  <name>spark-ragged: spark-ops</name>
   <description>The ragged functions and jobs for Spark.</description>
 
   <properties>

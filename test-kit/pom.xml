@@ -11,7 +11,7 @@
   </parent>
 
   <artifactId>spark-ragged-test-kit-${spark.line}_${scala.binary.version}</artifactId>
-  <name>test-kit</name>
+  <name>spark-ragged: test-kit</name>
   <description>JUnit 5 support for tests on a local SparkSession.</description>
 
   <dependencies>

@@ -11,7 +11,7 @@
   </parent>
 
   <artifactId>spark-ragged-udf-${spark.line}_${scala.binary.version}</artifactId>
-  <name>udf</name>
+  <name>spark-ragged: udf</name>
   <description>Runs any Arrow kernel as a Spark function.</description>
 
   <dependencies>
