@@ -101,6 +101,11 @@ class GuardsTest {
         "SELECT id FROM (SELECT *, max(n) OVER (PARTITION BY a, n) m FROM t) WHERE m = 2 AND exists(array(1), x -> size(R) > x)",
         "SELECT t.id FROM t LEFT JOIN (SELECT id AS other FROM t) ON n <= 2 AND get(R, 0) = other WHERE other = 2",
         "SELECT max(size(R)) FILTER (WHERE n <= 2) - min(size(R)) FILTER (WHERE n <= 2) FROM t",
+        "SELECT id FROM (SELECT min(id) id, n <= 2 AND R[0] BETWEEN 1 AND 2 AS p FROM t GROUP BY 2) WHERE p",
+        "SELECT min(id) FROM t GROUP BY n <= 2 AND R[0] BETWEEN 1 AND 2 ORDER BY 1 LIMIT 1",
+        "SELECT if((n = 2 AND id = 0) AND size(reverse_sequence(first(a), max(n))) BETWEEN 1 AND 2, 0, 1) FROM t GROUP BY n = 2 AND id = 0 ORDER BY 1 LIMIT 1",
+        "SELECT if(max(n) = 2 AND (n < 3 AND size(R) = id + 2), 0, 1) FROM t GROUP BY n < 3 AND size(R) = id + 2 ORDER BY 1 LIMIT 1",
+        "SELECT if(max(n) = 2 AND reverse_sequence(first(a), max(n))[0] BETWEEN 1 AND 2, 0, 1) FROM t GROUP BY id ORDER BY 1 LIMIT 1",
         "SELECT (SELECT max(id) FROM t WHERE (n = 2 AND size(R) > 1) OR (id = 66 AND size(R) > 1))"
       })
   void theOptimizerCannotMoveACallAheadOfItsGuard(String query) {

@@ -4,7 +4,10 @@ import io.sparkragged.udf.internal.Scala;
 import io.sparkragged.udf.internal.expression.Guard;
 import io.sparkragged.udf.internal.expression.RaggedCall;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import org.apache.spark.sql.catalyst.expressions.Alias;
 import org.apache.spark.sql.catalyst.expressions.And;
 import org.apache.spark.sql.catalyst.expressions.EqualNullSafe;
 import org.apache.spark.sql.catalyst.expressions.EqualTo;
@@ -45,26 +48,63 @@ public final class KeepCallsGuarded extends Rule<LogicalPlan> {
     if (!operator.expressions().exists(expression -> expression.exists(this::needsVisit))) {
       return operator;
     }
-    // A field must stay equal to its grouping key until the optimizer has given the key a name.
-    boolean guards = !(beforeOptimizer && operator instanceof Aggregate);
-    return operator.mapExpressions(expression -> visit(expression, guards, operator));
+    return operator instanceof Aggregate grouping
+        ? visitGrouping(grouping)
+        : operator.mapExpressions(expression -> visit(expression, operator));
   }
 
-  private Expression visit(Expression expression, boolean guards, LogicalPlan operator) {
+  /** Where a field repeats a grouping key, it must stay equal to it. So a key is guarded apart. */
+  private LogicalPlan visitGrouping(Aggregate grouping) {
+    Map<Expression, Expression> nameOfKey = new HashMap<>();
+    Map<Expression, Expression> guardedKeyOfName = new HashMap<>();
+    for (Expression key : Scala.list(grouping.groupingExpressions())) {
+      if (key.children().nonEmpty()) {
+        Expression name = Expressions.alias(key, "key").toAttribute();
+        nameOfKey.putIfAbsent(key.canonicalized(), name);
+        guardedKeyOfName.put(name, visit(key, grouping));
+      }
+    }
+    return grouping.mapExpressions(
+        expression ->
+            restoreKeys(
+                visit(hideKeys(expression, nameOfKey, grouping), grouping), guardedKeyOfName));
+  }
+
+  /** An aggregate gets its guards here, before a condition around it is copied. */
+  private Expression hideKeys(
+      Expression expression, Map<Expression, Expression> nameOfKey, Aggregate grouping) {
+    if (expression instanceof AggregateExpression aggregate) {
+      return visitAggregate(aggregate, grouping);
+    }
+    // A field's name is no part of its canonical form, and must stay.
+    Expression name =
+        expression instanceof Alias ? null : nameOfKey.get(expression.canonicalized());
+    return name != null
+        ? name
+        : expression.mapChildren(child -> hideKeys(child, nameOfKey, grouping));
+  }
+
+  private static Expression restoreKeys(
+      Expression expression, Map<Expression, Expression> keyOfName) {
+    Expression key = keyOfName.get(expression);
+    return key != null ? key : expression.mapChildren(child -> restoreKeys(child, keyOfName));
+  }
+
+  private Expression visit(Expression expression, LogicalPlan operator) {
     if (expression instanceof SubqueryExpression subquery) {
       return beforeOptimizer ? subquery.withNewPlan(apply(subquery.plan())) : subquery;
     } else if (expression instanceof AggregateExpression aggregate) {
       return visitAggregate(aggregate, operator);
-    } else if (guards && isShortCircuit(expression)) {
+    } else if (isShortCircuit(expression)) {
       return visitCondition(expression, List.of(), operator);
     }
     return expression instanceof Guard
         ? expression
-        : expression.mapChildren(child -> visit(child, guards, operator));
+        : expression.mapChildren(child -> visit(child, operator));
   }
 
   private Expression visitAggregate(AggregateExpression aggregate, LogicalPlan operator) {
-    Expression visited = aggregate.mapChildren(part -> visit(part, true, operator));
+    Expression visited = aggregate.mapChildren(part -> visit(part, operator));
     if (aggregate.filter().isEmpty()) {
       return visited;
     }
@@ -90,7 +130,7 @@ public final class KeepCallsGuarded extends Rule<LogicalPlan> {
                   visitCondition(sides.get(0), exclusions, operator),
                   visitCondition(sides.get(1), more, operator))));
     }
-    Expression visited = visit(condition, true, operator);
+    Expression visited = visit(condition, operator);
     boolean mayJoin =
         (visited instanceof EqualTo || visited instanceof EqualNullSafe)
             && visited.children().forall(side -> side.references().nonEmpty());
