@@ -133,7 +133,7 @@ public final class IndexedSlices {
     if (workers < 1) {
       throw CHECKS.refusal("workers must be at least 1, not " + workers);
     }
-    IndexedSlices total = cast(NumberTypes.doubles(sliceType())).coalesce();
+    IndexedSlices total = unroundedSums();
     return total
         .withValue(total.rows, shape.map(col(VALUE), number -> number.divide(workers)))
         .cast(NumberTypes.scaled(sliceType()));
@@ -141,7 +141,7 @@ public final class IndexedSlices {
 
   /** Computes the L2 norm of the whole tensor, after repeats are added up. */
   public double norm() {
-    return coalesce().normRow().first().getDouble(0);
+    return unroundedSums().normRow().first().getDouble(0);
   }
 
   /**
@@ -149,11 +149,13 @@ public final class IndexedSlices {
    */
   public IndexedSlices clipByNorm(double maxNorm) {
     CHECKS.requireFiniteAndNotNegative("maxNorm", maxNorm);
-    IndexedSlices total = coalesce();
+    IndexedSlices total = unroundedSums();
     Column factor = when(col("norm").leq(maxNorm), 1.0).otherwise(lit(maxNorm).divide(col("norm")));
-    return total.withValue(
-        total.rows.crossJoin(broadcast(total.normRow())),
-        shape.scaled(col(INDEX), col(VALUE), factor));
+    return total
+        .withValue(
+            total.rows.crossJoin(broadcast(total.normRow())),
+            shape.scaled(col(INDEX), col(VALUE), factor))
+        .cast(NumberTypes.scaled(sliceType()));
   }
 
   /** Returns {@code index} and {@code value} for every index below the height, zeros included. */
@@ -177,6 +179,11 @@ public final class IndexedSlices {
 
   IndexedSlices cast(DataType sliceType) {
     return withValue(rows, col(VALUE).cast(sliceType));
+  }
+
+  /** Coalesces in double, so that floats which are computed from the sums are rounded once. */
+  private IndexedSlices unroundedSums() {
+    return cast(NumberTypes.doubles(sliceType())).coalesce();
   }
 
   private DataType sliceType() {

@@ -84,6 +84,14 @@ class IndexedSlicesTest {
     assertThat(sorted(slices.clipByNorm(5))).containsExactly("1, [3.0]", "5, [-4.0]");
   }
 
+  @Test
+  void normAndClipDoNotRoundSumsOfFloats() {
+    assertThat(slices("(0, 16777216f), (0, 1f)", 1).norm()).isEqualTo(16777217);
+
+    IndexedSlices clipped = slices("(0, array(3e38f)), (0, array(3e38f))", 1, 1).clipByNorm(2);
+    assertThat(clipped.rows().first().<Float>getList(1)).containsExactly(2f);
+  }
+
   @ParameterizedTest
   @ValueSource(doubles = {0x1p700, 0x1p-700})
   void normAndClipHoldWhereSquaresOverflowOrVanish(double unit) {
