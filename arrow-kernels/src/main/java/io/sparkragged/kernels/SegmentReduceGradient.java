@@ -7,6 +7,7 @@ import io.sparkragged.kernels.internal.memory.Column;
 import io.sparkragged.kernels.internal.reduce.GradientSpreader;
 import io.sparkragged.kernels.internal.reduce.SegmentIds;
 import io.sparkragged.kernels.internal.reduce.Slices;
+import java.util.function.ObjIntConsumer;
 import org.apache.arrow.vector.FieldVector;
 import org.apache.arrow.vector.complex.ListVector;
 
@@ -37,18 +38,16 @@ public final class SegmentReduceGradient {
     Column gradients = new Column(gradient);
     Column rows = new Column(data);
     Column idLists = Column.ofIntegers(segmentIds, 1, "segmentIds");
-    SegmentIds ids = new SegmentIds();
-    GradientSpreader spreader =
-        new GradientSpreader(
-            batch, new Slices("grad", gradients), new Slices("data", rows), reduction);
-    return batch.buildLists(
-        new ListBuilder(batch, spreader.output()),
-        row -> gradients.isNull(row) || rows.isNull(row) || idLists.isNull(row),
-        row -> {
+    return spread(
+        batch,
+        gradients,
+        rows,
+        idLists,
+        reduction,
+        (ids, row) -> {
           Checks.sameCount("data", rows.length(row), "segment_ids", idLists.length(row));
           ids.read(idLists, row);
           ids.checkBelow("the size of grad", gradients.length(row));
-          spreader.spread(row, gradients.start(row), gradients.length(row), ids);
         });
   }
 
@@ -69,18 +68,16 @@ public final class SegmentReduceGradient {
     Column gradients = new Column(gradient);
     Column rows = new Column(data);
     Column runs = Column.ofIntegers(lengths, 1, "lengths");
-    SegmentIds ids = new SegmentIds();
-    GradientSpreader spreader =
-        new GradientSpreader(
-            batch, new Slices("grad", gradients), new Slices("data", rows), reduction);
-    return batch.buildLists(
-        new ListBuilder(batch, spreader.output()),
-        row -> gradients.isNull(row) || rows.isNull(row) || runs.isNull(row),
-        row -> {
+    return spread(
+        batch,
+        gradients,
+        rows,
+        runs,
+        reduction,
+        (ids, row) -> {
           Checks.lengthsCover("data", rows.length(row), runs, row);
           Checks.sameCount("grad", gradients.length(row), "lengths", runs.length(row));
           ids.setToRuns(runs, row, rows.length(row));
-          spreader.spread(row, gradients.start(row), gradients.length(row), ids);
         });
   }
 
@@ -106,6 +103,27 @@ public final class SegmentReduceGradient {
         row -> {
           ids.setToOneSegment(rows.length(row));
           spreader.spread(row, row, 1, ids);
+        });
+  }
+
+  /** {@code readSegments} checks a row, and sets the ids to the segment of each of its entries. */
+  private static ListVector spread(
+      Batch batch,
+      Column gradients,
+      Column rows,
+      Column segments,
+      Reduction reduction,
+      ObjIntConsumer<SegmentIds> readSegments) {
+    SegmentIds ids = new SegmentIds();
+    GradientSpreader spreader =
+        new GradientSpreader(
+            batch, new Slices("grad", gradients), new Slices("data", rows), reduction);
+    return batch.buildLists(
+        new ListBuilder(batch, spreader.output()),
+        row -> gradients.isNull(row) || rows.isNull(row) || segments.isNull(row),
+        row -> {
+          readSegments.accept(ids, row);
+          spreader.spread(row, gradients.start(row), gradients.length(row), ids);
         });
   }
 }

@@ -16,7 +16,7 @@ import org.apache.spark.sql.types.StructType;
 import org.jspecify.annotations.Nullable;
 
 /** The Spark type of IndexedSlices, and the check of an argument that is to have it. */
-public final class SlicesTypes {
+final class SlicesTypes {
   private static final DataType INTEGERS = Types.nest(DataTypes.LongType, 1);
   private static final String EXPECTED =
       "struct<indices: array of integers, values: array of numbers or slices, dense_shape: array of"
@@ -28,7 +28,7 @@ public final class SlicesTypes {
   private SlicesTypes() {}
 
   /** Returns the struct whose field {@code values} has the given type. */
-  public static StructType of(DataType values) {
+  static StructType of(DataType values) {
     return Types.struct(IndexedSlicesColumn.FIELDS, INTEGERS, values, INTEGERS);
   }
 
@@ -36,7 +36,7 @@ public final class SlicesTypes {
    * Takes IndexedSlices, and returns the type of their field {@code values}. The fields may come in
    * any order and letter case, with integers of any width. Decimals become doubles.
    */
-  public static DataType take(Arguments arguments, String name) {
+  static DataType take(Arguments arguments, String name) {
     return take(arguments, name, Types.nest(DataTypes.DoubleType, 1));
   }
 

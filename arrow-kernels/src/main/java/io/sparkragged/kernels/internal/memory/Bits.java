@@ -55,7 +55,7 @@ public final class Bits {
     }
   }
 
-  public static boolean allSet(long bitmap, int from, int to) {
+  static boolean allSet(long bitmap, int from, int to) {
     long index = from;
     if (from % Long.SIZE == 0) {
       for (; to - index >= 4 * Long.SIZE; index += 4 * Long.SIZE) {

@@ -53,7 +53,7 @@ public abstract sealed class Cells permits DoubleCells, LongCells {
   }
 
   /** Combines one cell with all of the numbers. */
-  public abstract void fold(int at, Column numbers, int from, int count);
+  abstract void fold(int at, Column numbers, int from, int count);
 
   /** Turns reductions over {@code entries} entries each into their results. */
   public abstract void finish(int at, int count, long entries);

@@ -81,7 +81,7 @@ public final class DoubleCells extends Cells {
   }
 
   @Override
-  public void fold(int at, Column numbers, int from, int count) {
+  void fold(int at, Column numbers, int from, int count) {
     double result = cells[at];
     for (int i = 0; i < count; i++) {
       result = combine(result, numbers.number(from + i));

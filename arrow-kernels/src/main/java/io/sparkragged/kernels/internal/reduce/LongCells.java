@@ -8,7 +8,7 @@ import java.nio.ByteBuffer;
 import java.util.Arrays;
 
 /** Exact reductions of integers, which fail on overflow. */
-public final class LongCells extends Cells {
+final class LongCells extends Cells {
   private long[] cells = new long[0];
 
   LongCells(Reduction reduction, NumberType type) {
@@ -49,7 +49,7 @@ public final class LongCells extends Cells {
   }
 
   @Override
-  public void fold(int at, Column numbers, int from, int count) {
+  void fold(int at, Column numbers, int from, int count) {
     long result = cells[at];
     for (int i = 0; i < count; i++) {
       result = combine(result, numbers.integer(from + i));

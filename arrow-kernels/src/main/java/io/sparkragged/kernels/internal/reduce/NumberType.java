@@ -71,7 +71,7 @@ public enum NumberType {
     return this == other ? this : DOUBLE;
   }
 
-  public ArrowType arrowType() {
+  ArrowType arrowType() {
     return switch (this) {
       case FLOAT -> new ArrowType.FloatingPoint(FloatingPointPrecision.SINGLE);
       case DOUBLE -> new ArrowType.FloatingPoint(FloatingPointPrecision.DOUBLE);

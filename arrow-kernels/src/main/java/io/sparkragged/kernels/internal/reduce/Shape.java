@@ -56,7 +56,7 @@ public final class Shape {
   }
 
   /** Returns the size of an axis, which in a dense shape can be more than any list holds. */
-  public long exactSize(int axis) {
+  long exactSize(int axis) {
     return sizes[axis];
   }
 

@@ -104,7 +104,7 @@ public final class SliceBuilder {
     }
   }
 
-  public void appendNulls(long count) {
+  void appendNulls(long count) {
     checkRoom(axes.length == 0 ? Shape.SCALAR : null, count);
     for (long i = 0; i < count; i++) {
       output().appendNull();

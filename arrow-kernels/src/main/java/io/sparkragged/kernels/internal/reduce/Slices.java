@@ -108,7 +108,7 @@ public final class Slices {
   }
 
   /** Like {@link #locate} for a range of entries, whose numbers then follow each other. */
-  public int locateAll(int from, int to, Shape shape) {
+  int locateAll(int from, int to, Shape shape) {
     Column level = entries;
     for (int axis = 0; axis < rank && from < to; axis++) {
       for (int list = from; list < to; list++) {

@@ -1,6 +1,7 @@
 package io.sparkragged.formats.internal.arrow;
 
 import io.sparkragged.formats.internal.JavaFileFormat;
+import io.sparkragged.formats.internal.Options;
 import io.sparkragged.formats.internal.arrow.read.ArrowFile;
 import io.sparkragged.formats.internal.arrow.read.ArrowFileException;
 import io.sparkragged.formats.internal.arrow.read.ArrowScan;
@@ -31,10 +32,12 @@ import scala.collection.immutable.Map;
 /** The data source {@code ragged-arrow}: Arrow IPC files. */
 public final class RaggedArrowFileFormat extends JavaFileFormat implements Serializable {
   private static final long serialVersionUID = 1L;
+  private static final String NAME = "ragged-arrow";
+
 
   @Override
   public String shortName() {
-    return "ragged-arrow";
+    return NAME;
   }
 
   @Override
@@ -56,7 +59,7 @@ public final class RaggedArrowFileFormat extends JavaFileFormat implements Seria
   @Override
   public OutputWriterFactory prepareWrite(
       SparkSession spark, Job job, Map<String, String> options, StructType schema) {
-    return new ArrowWriterFactory(new Options(options), schema);
+    return new ArrowWriterFactory(new Options(NAME, options), schema);
   }
 
   @Override
@@ -90,7 +93,7 @@ public final class RaggedArrowFileFormat extends JavaFileFormat implements Seria
       scala.collection.immutable.Seq<Filter> filters,
       Map<String, String> options,
       Configuration hadoop) {
-    return scan(spark, partitionSchema, required, new Options(options), hadoop);
+    return scan(spark, partitionSchema, required, new Options(NAME, options), hadoop);
   }
 
   @SuppressWarnings("MissingOverride")
@@ -102,7 +105,7 @@ public final class RaggedArrowFileFormat extends JavaFileFormat implements Seria
       scala.collection.Seq<Filter> filters,
       Map<String, String> options,
       Configuration hadoop) {
-    return scan(spark, partitionSchema, required, new Options(options), hadoop);
+    return scan(spark, partitionSchema, required, new Options(NAME, options), hadoop);
   }
 
   private static ArrowScan scan(
@@ -113,9 +116,9 @@ public final class RaggedArrowFileFormat extends JavaFileFormat implements Seria
       Configuration hadoop) {
     boolean caseSensitive = spark.sessionState().conf().caseSensitiveAnalysis();
     return new ArrowScan(
-        new ReadSettings(required, caseSensitive, options.isOn("truncateTimes")),
+        new ReadSettings(required, caseSensitive, options.isOn("truncateTimes", false)),
         partitionSchema,
-        options.isOn(FileFormat.OPTION_RETURNING_BATCH()),
+        options.isOn(FileFormat.OPTION_RETURNING_BATCH(), false),
         broadcast(spark, hadoop));
   }
 }

@@ -103,7 +103,7 @@ final class RecordReader implements Closeable {
     long length = Framing.length(header);
     if (gzip) {
       requireAtMost(
-          length, maxGzipRecordBytes, "the option " + Options.MAX_RECORD_BYTES + " allows");
+          length, maxGzipRecordBytes, "the option " + TfRecordOptions.MAX_RECORD_BYTES + " allows");
     } else {
       long left = Math.max(0, fileBytes - offset - header.length - Framing.FOOTER_BYTES);
       requireAtMost(length, left, "the file is cut short and has room for");

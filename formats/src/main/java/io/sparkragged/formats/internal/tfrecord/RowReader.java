@@ -24,13 +24,13 @@ final class RowReader extends AbstractFunction1<PartitionedFile, Iterator<Intern
   private final StructType schema;
   private final boolean caseSensitive;
   private final Broadcast<SerializableConfiguration> hadoop;
-  private final Options options;
+  private final TfRecordOptions options;
 
   RowReader(
       StructType schema,
       boolean caseSensitive,
       Broadcast<SerializableConfiguration> hadoop,
-      Options options) {
+      TfRecordOptions options) {
     this.schema = schema;
     this.caseSensitive = caseSensitive;
     this.hadoop = hadoop;

@@ -23,7 +23,7 @@ final class SchemaInference {
       List<FileStatus> files,
       JavaSparkContext spark,
       Broadcast<SerializableConfiguration> hadoop,
-      Options options) {
+      TfRecordOptions options) {
     List<Source> sources =
         files.stream().map(file -> new Source(file.getPath().toUri(), file.getLen())).toList();
     int tasks = Math.min(sources.size(), TASKS_PER_CORE * spark.defaultParallelism());
@@ -35,7 +35,7 @@ final class SchemaInference {
   }
 
   private static FeatureCensus census(
-      Source source, SerializableConfiguration hadoop, Options options) throws IOException {
+      Source source, SerializableConfiguration hadoop, TfRecordOptions options) throws IOException {
     FeatureCensus census = new FeatureCensus();
     Path file = new Path(source.location());
     try (RecordReader records =

@@ -41,7 +41,7 @@ public final class TfRecordFileFormat extends JavaFileFormat {
   @Override
   public OutputWriterFactory prepareWrite(
       SparkSession spark, Job job, Map<String, String> options, StructType schema) {
-    boolean gzip = Options.of(options).gzip();
+    boolean gzip = TfRecordOptions.of(options).gzip();
     for (FeatureColumn column : FeatureColumn.allOf(schema)) {
       if (column.losesPrecision()) {
         // Not through the log, which the jobs and many users turn off.
@@ -65,7 +65,7 @@ public final class TfRecordFileFormat extends JavaFileFormat {
             files,
             JavaSparkContext.fromSparkContext(spark.sparkContext()),
             broadcast(spark, spark.sessionState().newHadoopConfWithOptions(options)),
-            Options.of(options)));
+            TfRecordOptions.of(options)));
   }
 
   // Each Scala version overrides one of the pair, as with inferSchema.
@@ -97,6 +97,6 @@ public final class TfRecordFileFormat extends JavaFileFormat {
   private static RowReader reader(
       SparkSession spark, StructType required, Map<String, String> options, Configuration hadoop) {
     boolean caseSensitive = spark.sessionState().conf().caseSensitiveAnalysis();
-    return new RowReader(required, caseSensitive, broadcast(spark, hadoop), Options.of(options));
+    return new RowReader(required, caseSensitive, broadcast(spark, hadoop), TfRecordOptions.of(options));
   }
 }

@@ -30,7 +30,7 @@ import org.apache.spark.sql.catalyst.plans.physical.Distribution;
 import org.apache.spark.sql.execution.SparkPlan;
 
 /** Small things that the planning rules do with expressions. */
-public final class Expressions {
+final class Expressions {
   private Expressions() {}
 
   public static List<Expression> children(Expression expression) {
@@ -47,7 +47,7 @@ public final class Expressions {
   }
 
   /** Returns those of the columns that some expressions read, in order. */
-  public static List<NamedExpression> columnsRead(
+  static List<NamedExpression> columnsRead(
       List<Attribute> columns, List<? extends Object> expressions) {
     AttributeSet read =
         AttributeSet.apply(

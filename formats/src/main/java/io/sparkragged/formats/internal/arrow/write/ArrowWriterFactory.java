@@ -1,7 +1,7 @@
 package io.sparkragged.formats.internal.arrow.write;
 
+import io.sparkragged.formats.internal.Options;
 import io.sparkragged.formats.internal.arrow.Codec;
-import io.sparkragged.formats.internal.arrow.Options;
 import io.sparkragged.formats.internal.arrow.StoredTypes;
 import io.sparkragged.udf.internal.Scala;
 import io.sparkragged.udf.internal.Settings;

@@ -1,4 +1,4 @@
-package io.sparkragged.formats.internal.arrow;
+package io.sparkragged.formats.internal;
 
 import io.sparkragged.udf.internal.Scala;
 import java.util.List;
@@ -7,9 +7,11 @@ import java.util.TreeMap;
 
 /** The options of a read or a write, whose names Spark takes in any case. */
 public final class Options {
+  private final String format;
   private final Map<String, String> values = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
 
-  Options(scala.collection.immutable.Map<String, String> options) {
+  public Options(String format, scala.collection.immutable.Map<String, String> options) {
+    this.format = format;
     for (scala.Tuple2<String, String> option : Scala.list(options)) {
       values.put(option._1(), String.valueOf(option._2()).strip());
     }
@@ -25,8 +27,8 @@ public final class Options {
         .toList();
   }
 
-  boolean isOn(String name) {
-    String value = get(name, "false");
+  public boolean isOn(String name, boolean fallback) {
+    String value = get(name, String.valueOf(fallback));
     if (!value.equalsIgnoreCase("true") && !value.equalsIgnoreCase("false")) {
       throw invalid(name, "true or false");
     }
@@ -35,6 +37,6 @@ public final class Options {
 
   public IllegalArgumentException invalid(String name, String expected) {
     return new IllegalArgumentException(
-        "ragged-arrow: the option " + name + " is '" + get(name, "") + "' but must be " + expected);
+        "%s: the option %s is '%s' but must be %s".formatted(format, name, get(name, ""), expected));
   }
 }
