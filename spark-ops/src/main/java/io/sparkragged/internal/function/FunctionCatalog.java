@@ -15,6 +15,7 @@ public final class FunctionCatalog {
           new Section("Row partitions", PartitionFunctions.ALL),
           new Section("Segment reductions", SegmentFunctions.ALL),
           new Section("IndexedSlices", SlicesFunctions.ALL),
+          new Section("Gathering", GatherFunctions.ALL),
           new Section("Converting IndexedSlices", SlicesConversions.ALL),
           new Section("Aggregating gradients", AggregateFunctions.ALL),
           new Section("Collecting sequences", CollectFunctions.ALL));

@@ -50,7 +50,7 @@ final class SlicesFunctions {
           arguments -> {
             arguments.integers("indices", 1);
             return new Binding(
-                SlicesTypes.of(valuesOfDenseShape(arguments, "values").asNullable()),
+                SlicesTypes.of(SlicesTypes.takeValues(arguments, "values").asNullable()),
                 (inputs, context) ->
                     SlicesFromParts.assemble(
                         inputs.list(0), inputs.list(1), inputs.list(2), context));
@@ -150,45 +150,6 @@ final class SlicesFunctions {
                   "[1, 1, 8]")),
           SlicesFunctions::bindScatter);
 
-  private static final FunctionDefinition RAGGED_GATHER =
-      new FunctionDefinition(
-          "ragged_gather",
-          List.of(column("params"), column("indices")),
-          """
-          Picks the entries of `params` at a list of positions, as `tf.gather` does on axis 0.
-
-          The entries may have any type. An index outside `params` is an error, a negative one too.
-          """,
-          List.of(new Example("ragged_gather(array('a', 'b', 'c'), array(2, 0, 2))", "[c, a, c]")),
-          arguments -> {
-            arguments.integers("indices", 1);
-            return new Binding(
-                arguments.list("params"),
-                (inputs, context) -> Gather.gather(inputs.list(0), inputs.list(1), context));
-          });
-
-  private static final FunctionDefinition RAGGED_GATHER_GRAD =
-      new FunctionDefinition(
-          "ragged_gather_grad",
-          List.of(column("grad"), column("indices"), column("dense_shape")),
-          """
-          The gradient of `ragged_gather`, as IndexedSlices in the order of `indices`.
-
-          `dense_shape` is the shape of `params`.
-          """,
-          List.of(
-              new Example(
-                  "ragged_gather_grad(array(1, 2, 4), array(2, 0, 2), array(3))",
-                  "{[2, 0, 2], [1, 2, 4], [3]}")),
-          arguments -> {
-            arguments.integers("indices", 1);
-            return new Binding(
-                SlicesTypes.of(
-                    Numbers.reduced(valuesOfDenseShape(arguments, "grad"), Reduction.SUM)),
-                (inputs, context) ->
-                    Gather.gradient(inputs.list(0), inputs.list(1), inputs.list(2), context));
-          });
-
   static final List<FunctionDefinition> ALL =
       List.of(
           INDEXED_SLICES,
@@ -197,19 +158,9 @@ final class SlicesFunctions {
           SLICES_SCALE,
           SLICES_NORM,
           SLICES_CLIP_BY_NORM,
-          SCATTER_ADD,
-          RAGGED_GATHER,
-          RAGGED_GATHER_GRAD);
+          SCATTER_ADD);
 
   private SlicesFunctions() {}
-
-  /** Takes slices and {@code dense_shape}. A bare {@code array()} takes the shape's rank. */
-  private static DataType valuesOfDenseShape(Arguments arguments, String values) {
-    arguments.integers("dense_shape", 1);
-    OptionalInt rank = arguments.knownSize("dense_shape");
-    boolean takesRank = rank.isPresent() && Types.isUntyped(arguments.type(values));
-    return arguments.numbers(values, takesRank ? SlicesTypes.checkRank(rank.getAsInt()) : 1);
-  }
 
   private static DataType scaledType(Arguments arguments) {
     DataType values = SlicesTypes.take(arguments, "s");

@@ -6,6 +6,7 @@ import io.sparkragged.udf.internal.function.Types;
 import io.sparkragged.udf.internal.function.WrongCall;
 import java.util.Arrays;
 import java.util.Locale;
+import java.util.OptionalInt;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.DecimalType;
@@ -68,6 +69,14 @@ final class SlicesTypes {
     }
     arguments.cast(name, taken);
     return values;
+  }
+
+  /** Takes slices and {@code dense_shape}. A bare {@code array()} takes the shape's rank. */
+  static DataType takeValues(Arguments arguments, String values) {
+    arguments.integers("dense_shape", 1);
+    OptionalInt rank = arguments.knownSize("dense_shape");
+    boolean takesRank = rank.isPresent() && Types.isUntyped(arguments.type(values));
+    return arguments.numbers(values, takesRank ? checkRank(rank.getAsInt()) : 1);
   }
 
   static int checkRank(int rank) {

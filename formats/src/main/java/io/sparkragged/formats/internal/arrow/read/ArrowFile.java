@@ -1,5 +1,6 @@
 package io.sparkragged.formats.internal.arrow.read;
 
+import io.sparkragged.formats.internal.arrow.read.Frames.Frame;
 import java.io.Closeable;
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
@@ -22,32 +23,20 @@ import org.apache.hadoop.fs.Path;
 import org.apache.spark.sql.types.StructType;
 import org.jspecify.annotations.Nullable;
 
-/** Walks the messages of a file in Arrow's IPC file format or its stream format. */
+/** The schema, record batches and dictionaries of a file in Arrow's IPC file or stream format. */
 public final class ArrowFile implements Closeable {
   /** What the file format starts and ends with. */
   public static final String MAGIC = "ARROW1";
 
-  private static final int PREFIX_BYTES = 8;
-  private static final int CONTINUATION = -1;
-
   private final Source source;
+  private final Frames frames;
   private final Map<Long, FileColumn> dictionaryValues = new HashMap<>();
   private final Map<Long, List<Node>> dictionaries = new HashMap<>();
   private List<FileColumn> columns = List.of();
-  private long schemaOffset;
-
-  /** The places that the footer lists and that are yet to be read, or null for a stream. */
-  private @Nullable Deque<Place> places;
-
-  private long streamPosition;
-
-  /** A message, whose body is known to lie within the file. */
-  record Frame(long offset, Message message, long body, long bodyLength) {}
-
-  private record Place(long start, long end, byte headerType) {}
 
   private ArrowFile(Source source) {
     this.source = source;
+    frames = new Frames(source);
   }
 
   public static ArrowFile open(Path path, Configuration hadoop) {
@@ -68,7 +57,7 @@ public final class ArrowFile implements Closeable {
     for (FileColumn column : columns) {
       if (column.type() == null) {
         throw source.refused(
-            schemaOffset,
+            frames.schemaOffset(),
             "column '%s' uses %s, which Spark lacks; give a schema without that column"
                 .formatted(column.path(), column.describeType()));
       }
@@ -88,7 +77,7 @@ public final class ArrowFile implements Closeable {
   /** Returns the next record batch that starts in a range of the file, or null if none is left. */
   @Nullable Node nextBatch(long start, long end) {
     while (true) {
-      Frame frame = places == null ? nextInStream(end) : nextListed(places, start, end);
+      Frame frame = frames.next(start, end);
       if (frame == null) {
         return null;
       }
@@ -102,7 +91,7 @@ public final class ArrowFile implements Closeable {
           return new BatchParser(source, frame, false).parse(columns);
         }
       } catch (RuntimeException e) {
-        throw inMetadata(frame.offset(), e);
+        throw source.inMetadata(frame.offset(), e);
       }
     }
   }
@@ -113,115 +102,13 @@ public final class ArrowFile implements Closeable {
   }
 
   private void readSchema() {
-    ByteBuffer first = source.read(0, PREFIX_BYTES, "the header");
     try {
-      Schema schema;
-      if (hasMagic(first, 0)) {
-        schema = readFooter();
-      } else {
-        Frame frame = first.getInt(0) == CONTINUATION ? frame(0) : null;
-        if (frame == null || frame.message().headerType() != MessageHeader.Schema) {
-          throw source.corrupt(0, "it starts with neither " + MAGIC + " nor a stream's schema");
-        }
-        schema = (Schema) frame.message().header(new Schema());
-        streamPosition = frame.body() + frame.bodyLength();
-      }
-      columns = SchemaParser.parse(schema, source, schemaOffset);
+      Schema schema = frames.readSchema();
+      columns = SchemaParser.parse(schema, source, frames.schemaOffset());
     } catch (RuntimeException e) {
-      throw inMetadata(schemaOffset, e);
+      throw source.inMetadata(frames.schemaOffset(), e);
     }
     columns.forEach(this::findDictionaries);
-  }
-
-  private Schema readFooter() {
-    int trailerBytes = Integer.BYTES + MAGIC.length();
-    long trailerOffset = Math.max(0, source.size() - trailerBytes);
-    ByteBuffer trailer = source.read(trailerOffset, trailerBytes, "the trailer");
-    if (!hasMagic(trailer, Integer.BYTES)) {
-      throw source.corrupt(trailerOffset, "it does not end with " + MAGIC + ", so it is truncated");
-    }
-    int length = trailer.getInt(0);
-    if (length <= 0 || length > trailerOffset - PREFIX_BYTES) {
-      throw source.corrupt(trailerOffset, "a footer of " + length + " bytes does not fit in it");
-    }
-    schemaOffset = trailerOffset - length;
-    Footer footer = Footer.getRootAsFooter(source.read(schemaOffset, length, "the footer"));
-    Deque<Place> listed = new ArrayDeque<>();
-    list(footer.dictionariesLength(), footer::dictionaries, MessageHeader.DictionaryBatch, listed);
-    list(footer.recordBatchesLength(), footer::recordBatches, MessageHeader.RecordBatch, listed);
-    places = listed;
-    return footer.schema();
-  }
-
-  /** Checks every block at once, since one outside the file would be in no task's range. */
-  private void list(int count, IntFunction<Block> blocks, byte headerType, Deque<Place> listed) {
-    long previousEnd = PREFIX_BYTES;
-    for (int i = 0; i != count; i++) {
-      Block block = blocks.apply(i);
-      long start = block.offset();
-      long end = Math.addExact(Math.addExact(start, block.metaDataLength()), block.bodyLength());
-      if (start < previousEnd || end <= start || end > schemaOffset) {
-        throw source.corrupt(schemaOffset, "the footer has a batch from " + start + " to " + end);
-      }
-      listed.add(new Place(start, end, headerType));
-      previousEnd = end;
-    }
-  }
-
-  private @Nullable Frame nextListed(Deque<Place> listed, long start, long end) {
-    for (Place place = listed.poll(); place != null; place = listed.poll()) {
-      if (place.headerType() == MessageHeader.DictionaryBatch
-          || (place.start() >= start && place.start() < end)) {
-        Frame frame = frame(place.start());
-        if (frame == null
-            || frame.message().headerType() != place.headerType()
-            || frame.body() + frame.bodyLength() > place.end()) {
-          throw source.corrupt(place.start(), "the message is not the one that the footer lists");
-        }
-        return frame;
-      }
-    }
-    return null;
-  }
-
-  private @Nullable Frame nextInStream(long end) {
-    if (streamPosition >= end && end < source.size()) {
-      return null;
-    }
-    if (streamPosition == source.size()) {
-      throw source.corrupt(streamPosition, "the stream has no end marker, so it is truncated");
-    }
-    Frame frame = frame(streamPosition);
-    if (frame != null) {
-      streamPosition = frame.body() + frame.bodyLength();
-    } else if (streamPosition + PREFIX_BYTES < source.size()) {
-      throw source.corrupt(streamPosition, "more bytes follow the stream's end marker");
-    }
-    return frame;
-  }
-
-  /** Returns the message at an offset, or null for the end marker. */
-  private @Nullable Frame frame(long offset) {
-    ByteBuffer prefix = source.read(offset, PREFIX_BYTES, "a message's prefix");
-    if (prefix.getInt() != CONTINUATION) {
-      throw source.corrupt(offset, "no message starts here");
-    }
-    int length = prefix.getInt();
-    if (length == 0) {
-      return null;
-    }
-    ByteBuffer metadata = source.read(offset + PREFIX_BYTES, length, "a message's metadata");
-    try {
-      Message message = Message.getRootAsMessage(metadata);
-      long body = offset + PREFIX_BYTES + length;
-      source.require(body, message.bodyLength(), "a message's body");
-      if (message.headerType() == MessageHeader.NONE) {
-        throw source.corrupt(offset, "a message has no header");
-      }
-      return new Frame(offset, message, body, message.bodyLength());
-    } catch (RuntimeException e) {
-      throw inMetadata(offset, e);
-    }
   }
 
   private void findDictionaries(FileColumn column) {
@@ -239,25 +126,11 @@ public final class ArrowFile implements Closeable {
     }
     List<Node> parts = dictionaries.computeIfAbsent(batch.id(), id -> new ArrayList<>());
     if (!batch.isDelta()) {
-      if (places != null && !parts.isEmpty()) {
+      if (!frames.isStream() && !parts.isEmpty()) {
         throw source.corrupt(frame.offset(), "only a stream may replace a dictionary");
       }
       parts.clear();
     }
     parts.add(new BatchParser(source, frame, true).parse(List.of(values)).children().get(0));
-  }
-
-  /** FlatBuffers follows whatever offsets it finds, and fails with whatever that leads to. */
-  private ArrowFileException inMetadata(long offset, RuntimeException failure) {
-    if (failure instanceof ArrowFileException known) {
-      return known;
-    }
-    ArrowFileException corrupt = source.corrupt(offset, "the metadata is malformed");
-    corrupt.addSuppressed(failure);
-    return corrupt;
-  }
-
-  private static boolean hasMagic(ByteBuffer bytes, int at) {
-    return StandardCharsets.US_ASCII.encode(MAGIC).equals(bytes.slice(at, MAGIC.length()));
   }
 }

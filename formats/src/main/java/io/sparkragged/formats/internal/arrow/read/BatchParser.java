@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 /** Deals the nodes and buffers that a record batch lists out to the columns of the schema. */
 final class BatchParser {
   private final Source source;
-  private final ArrowFile.Frame frame;
+  private final Frames.Frame frame;
   private final RecordBatch batch;
   private final boolean inDictionary;
   private final @Nullable Codec codec;
@@ -24,7 +24,7 @@ final class BatchParser {
   private int viewsTaken;
   private long bytesTaken;
 
-  BatchParser(Source source, ArrowFile.Frame frame, boolean inDictionary) {
+  BatchParser(Source source, Frames.Frame frame, boolean inDictionary) {
     this.source = source;
     this.frame = frame;
     this.inDictionary = inDictionary;

@@ -78,6 +78,16 @@ final class Source implements Closeable {
     return new ArrowFileException("Cannot read " + path + " at offset " + offset + ": " + problem);
   }
 
+  /** FlatBuffers follows whatever offsets it finds, and fails with whatever that leads to. */
+  ArrowFileException inMetadata(long offset, RuntimeException failure) {
+    if (failure instanceof ArrowFileException known) {
+      return known;
+    }
+    ArrowFileException corrupt = corrupt(offset, "the metadata is malformed");
+    corrupt.addSuppressed(failure);
+    return corrupt;
+  }
+
   @Override
   public void close() {
     try {

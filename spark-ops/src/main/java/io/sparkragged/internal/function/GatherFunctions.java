@@ -1,0 +1,69 @@
+package io.sparkragged.internal.function;
+
+import static io.sparkragged.udf.internal.function.Parameter.Kind.FACTOR;
+import static io.sparkragged.udf.internal.function.Parameter.column;
+
+import io.sparkragged.kernels.Gather;
+import io.sparkragged.kernels.Reduction;
+import io.sparkragged.kernels.SlicesCoalesce;
+import io.sparkragged.kernels.SlicesDense;
+import io.sparkragged.kernels.SlicesFromParts;
+import io.sparkragged.kernels.SlicesNorm;
+import io.sparkragged.kernels.SlicesScale;
+import io.sparkragged.udf.internal.function.Arguments;
+import io.sparkragged.udf.internal.function.Binding;
+import io.sparkragged.udf.internal.function.FunctionDefinition;
+import io.sparkragged.udf.internal.function.FunctionDefinition.Example;
+import io.sparkragged.udf.internal.function.Numbers;
+import io.sparkragged.udf.internal.function.Parameter;
+import io.sparkragged.udf.internal.function.Types;
+import java.util.List;
+import java.util.OptionalInt;
+import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.DataTypes;
+
+/** Defines {@code ragged_gather} and its gradient. */
+final class GatherFunctions {
+  private static final FunctionDefinition RAGGED_GATHER =
+      new FunctionDefinition(
+          "ragged_gather",
+          List.of(column("params"), column("indices")),
+          """
+          Picks the entries of `params` at a list of positions, as `tf.gather` does on axis 0.
+
+          The entries may have any type. An index outside `params` is an error, a negative one too.
+          """,
+          List.of(new Example("ragged_gather(array('a', 'b', 'c'), array(2, 0, 2))", "[c, a, c]")),
+          arguments -> {
+            arguments.integers("indices", 1);
+            return new Binding(
+                arguments.list("params"),
+                (inputs, context) -> Gather.gather(inputs.list(0), inputs.list(1), context));
+          });
+
+  private static final FunctionDefinition RAGGED_GATHER_GRAD =
+      new FunctionDefinition(
+          "ragged_gather_grad",
+          List.of(column("grad"), column("indices"), column("dense_shape")),
+          """
+          The gradient of `ragged_gather`, as IndexedSlices in the order of `indices`.
+
+          `dense_shape` is the shape of `params`.
+          """,
+          List.of(
+              new Example(
+                  "ragged_gather_grad(array(1, 2, 4), array(2, 0, 2), array(3))",
+                  "{[2, 0, 2], [1, 2, 4], [3]}")),
+          arguments -> {
+            arguments.integers("indices", 1);
+            return new Binding(
+                SlicesTypes.of(
+                    Numbers.reduced(SlicesTypes.takeValues(arguments, "grad"), Reduction.SUM)),
+                (inputs, context) ->
+                    Gather.gradient(inputs.list(0), inputs.list(1), inputs.list(2), context));
+          });
+
+  static final List<FunctionDefinition> ALL = List.of(RAGGED_GATHER, RAGGED_GATHER_GRAD);
+
+  private GatherFunctions() {}
+}
