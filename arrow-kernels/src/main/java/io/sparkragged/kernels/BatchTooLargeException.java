@@ -9,6 +9,12 @@ public final class BatchTooLargeException extends RuntimeException {
 
   private final int rowsThatFit;
 
+  /**
+   * Makes the exception that asks a caller to split its batch.
+   *
+   * @param rowsThatFit at least 1, and fewer than the batch has
+   * @param maxBatchBytes the limit that the results would pass, for the message
+   */
   public BatchTooLargeException(int rowsThatFit, long maxBatchBytes) {
     super("only the results of " + rowsThatFit + " rows fit into " + maxBatchBytes + " bytes");
     this.rowsThatFit = rowsThatFit;

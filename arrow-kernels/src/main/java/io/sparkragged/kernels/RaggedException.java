@@ -6,6 +6,12 @@ public final class RaggedException extends RuntimeException {
 
   private final int row;
 
+  /**
+   * Makes the exception that a kernel or a UDF throws for bad data.
+   *
+   * @param message the offending value and the bound that it broke
+   * @param row the position of the first bad row in its batch, from 0
+   */
   public RaggedException(String message, int row) {
     super(message);
     this.row = row;

@@ -37,6 +37,7 @@ public final class Options {
 
   public IllegalArgumentException invalid(String name, String expected) {
     return new IllegalArgumentException(
-        "%s: the option %s is '%s' but must be %s".formatted(format, name, get(name, ""), expected));
+        "%s: the option %s is '%s' but must be %s"
+            .formatted(format, name, get(name, ""), expected));
   }
 }

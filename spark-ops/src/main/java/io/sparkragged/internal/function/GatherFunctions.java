@@ -1,26 +1,14 @@
 package io.sparkragged.internal.function;
 
-import static io.sparkragged.udf.internal.function.Parameter.Kind.FACTOR;
 import static io.sparkragged.udf.internal.function.Parameter.column;
 
 import io.sparkragged.kernels.Gather;
 import io.sparkragged.kernels.Reduction;
-import io.sparkragged.kernels.SlicesCoalesce;
-import io.sparkragged.kernels.SlicesDense;
-import io.sparkragged.kernels.SlicesFromParts;
-import io.sparkragged.kernels.SlicesNorm;
-import io.sparkragged.kernels.SlicesScale;
-import io.sparkragged.udf.internal.function.Arguments;
 import io.sparkragged.udf.internal.function.Binding;
 import io.sparkragged.udf.internal.function.FunctionDefinition;
 import io.sparkragged.udf.internal.function.FunctionDefinition.Example;
 import io.sparkragged.udf.internal.function.Numbers;
-import io.sparkragged.udf.internal.function.Parameter;
-import io.sparkragged.udf.internal.function.Types;
 import java.util.List;
-import java.util.OptionalInt;
-import org.apache.spark.sql.types.DataType;
-import org.apache.spark.sql.types.DataTypes;
 
 /** Defines {@code ragged_gather} and its gradient. */
 final class GatherFunctions {

@@ -3,7 +3,6 @@ package io.sparkragged.internal.function;
 import static io.sparkragged.udf.internal.function.Parameter.Kind.FACTOR;
 import static io.sparkragged.udf.internal.function.Parameter.column;
 
-import io.sparkragged.kernels.Gather;
 import io.sparkragged.kernels.Reduction;
 import io.sparkragged.kernels.SlicesCoalesce;
 import io.sparkragged.kernels.SlicesDense;
@@ -18,7 +17,6 @@ import io.sparkragged.udf.internal.function.Numbers;
 import io.sparkragged.udf.internal.function.Parameter;
 import io.sparkragged.udf.internal.function.Types;
 import java.util.List;
-import java.util.OptionalInt;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DataTypes;
 

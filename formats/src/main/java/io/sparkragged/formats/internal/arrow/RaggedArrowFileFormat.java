@@ -34,7 +34,6 @@ public final class RaggedArrowFileFormat extends JavaFileFormat implements Seria
   private static final long serialVersionUID = 1L;
   private static final String NAME = "ragged-arrow";
 
-
   @Override
   public String shortName() {
     return NAME;

@@ -97,6 +97,7 @@ public final class TfRecordFileFormat extends JavaFileFormat {
   private static RowReader reader(
       SparkSession spark, StructType required, Map<String, String> options, Configuration hadoop) {
     boolean caseSensitive = spark.sessionState().conf().caseSensitiveAnalysis();
-    return new RowReader(required, caseSensitive, broadcast(spark, hadoop), TfRecordOptions.of(options));
+    return new RowReader(
+        required, caseSensitive, broadcast(spark, hadoop), TfRecordOptions.of(options));
   }
 }

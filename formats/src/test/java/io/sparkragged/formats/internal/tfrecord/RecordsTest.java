@@ -220,7 +220,10 @@ class RecordsTest {
 
   private static RecordReader open(byte[] file) {
     return new RecordReader(
-        new ByteArrayInputStream(file), "the-file", file.length, TfRecordOptions.DEFAULT_MAX_RECORD_BYTES);
+        new ByteArrayInputStream(file),
+        "the-file",
+        file.length,
+        TfRecordOptions.DEFAULT_MAX_RECORD_BYTES);
   }
 
   private static FeatureCensus census(byte[] file) {
