@@ -10,6 +10,8 @@ import io.sparkragged.testkit.LocalSpark;
 import java.util.List;
 import org.apache.spark.SparkEnv;
 import org.apache.spark.TaskContext;
+import org.apache.spark.memory.MemoryConsumer;
+import org.apache.spark.memory.TaskMemoryManager;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
@@ -116,6 +118,35 @@ class MemoryTest {
             .collect();
     assertThat(charged).hasSize(2).allMatch(bytes -> bytes >= 200_000 * Long.BYTES);
     assertThat(SparkEnv.get().memoryManager().executionMemoryUsed()).isZero();
+  }
+
+  @Test
+  void theChargeYieldsToAnOperatorThatNeedsTheMemory(SparkSession spark) {
+    List<Long> stillCharged =
+        spark
+            .range(0, 1, 1, 1)
+            .selectExpr("lengths_tile(id, 200000)")
+            .queryExecution()
+            .toRdd()
+            .toJavaRDD()
+            .map(row -> chargedBesideAGreedyOperator())
+            .collect();
+    assertThat(stillCharged).containsExactly(0L);
+  }
+
+  private static long chargedBesideAGreedyOperator() {
+    TaskMemoryManager manager = TaskContext.get().taskMemoryManager();
+    MemoryConsumer greedy =
+        new MemoryConsumer(manager, manager.getTungstenMemoryMode()) {
+          @Override
+          public long spill(long size, MemoryConsumer trigger) {
+            return 0;
+          }
+        };
+    long granted = greedy.acquireMemory(1L << 40);
+    long others = manager.getMemoryConsumptionForThisTask() - granted;
+    greedy.freeMemory(granted);
+    return others;
   }
 
   /** The optimizer evaluates these calls on the driver, where no task ends to free memory. */

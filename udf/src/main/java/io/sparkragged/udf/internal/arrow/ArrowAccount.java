@@ -9,8 +9,9 @@ import org.apache.spark.memory.MemoryMode;
 /**
  * Charges an allocator's memory to its task, so that Spark's operators spill to make room for it.
  *
- * <p>A batch cannot spill, so it goes ahead even if Spark has nothing left to grant. What ends it
- * is the {@link DirectMemory} limit, which all tasks of the JVM share.
+ * <p>A batch cannot spill, so it goes ahead even if Spark has nothing left to grant, and yields its
+ * grant to an operator that would fail without. What ends it is the {@link DirectMemory} limit,
+ * which all tasks of the JVM share.
  */
 final class ArrowAccount extends MemoryConsumer implements AllocationListener {
   /** Memory is taken from Spark in steps, since each one takes the lock that all tasks share. */
@@ -52,13 +53,19 @@ final class ArrowAccount extends MemoryConsumer implements AllocationListener {
   }
 
   @Override
+  @SuppressWarnings("ReferenceEquality")
   public long spill(long size, MemoryConsumer trigger) {
-    return 0;
+    return trigger == this ? 0 : giveBack(size);
   }
 
-  private void giveBack(long bytes) {
-    freeMemory(bytes);
-    count(-bytes);
+  private long giveBack(long atMost) {
+    // Spark holds this lock when it asks for a spill, which another thread of the task can cause.
+    synchronized (task.taskMemoryManager()) {
+      long bytes = Math.min(atMost, getUsed());
+      freeMemory(bytes);
+      count(-bytes);
+      return bytes;
+    }
   }
 
   private void count(long granted) {

@@ -10,6 +10,8 @@ import org.apache.spark.sql.catalyst.expressions.Alias;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.BindReferences;
 import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.UnsafeProjection;
+import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
 import org.apache.spark.sql.execution.ColumnarToRowExec;
 import org.apache.spark.sql.execution.ProjectExec;
 import org.apache.spark.sql.execution.RDDScanExec;
@@ -17,6 +19,7 @@ import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.execution.UnaryExecNode;
 import org.apache.spark.sql.execution.WholeStageCodegenExec;
 import org.apache.spark.sql.execution.metric.SQLMetric;
+import org.apache.spark.sql.types.StructType;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -92,21 +95,25 @@ public abstract class JavaUnaryExec extends SparkPlan implements UnaryExecNode {
     return mapPartitions(rows.execute(), function, false);
   }
 
-  /** An RDD's scan would only copy each row, which takes as long as the quickest functions. */
+  /** An RDD's scan copies even an UnsafeRow, which takes as long as the quickest functions. */
   private RDD<InternalRow> inputRows() {
     SparkPlan source = child instanceof WholeStageCodegenExec fused ? fused.child() : child;
     if (!(source instanceof RDDScanExec scan)) {
       return child.execute();
     }
     SQLMetric rows = scan.longMetric("numOutputRows");
-    return scan.rdd()
-        .toJavaRDD()
-        .map(
-            row -> {
-              rows.add(1);
-              return row;
-            })
-        .rdd();
+    StructType schema = scan.schema();
+    return mapPartitions(
+        scan.rdd(),
+        (partition, input, columnar) -> {
+          UnsafeProjection toUnsafe = UnsafeProjection.create(schema);
+          return input.map(
+              row -> {
+                rows.add(1);
+                return row instanceof UnsafeRow unsafe ? unsafe : toUnsafe.apply((InternalRow) row);
+              });
+        },
+        false);
   }
 
   protected final synchronized OperatorMetrics operatorMetrics() {
