@@ -6,7 +6,6 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.UUID;
 import java.util.function.Consumer;
-import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
 
@@ -15,20 +14,24 @@ import org.apache.hadoop.fs.Path;
  *
  * <pre>
  * 1. write    .out.ragged-new-ID
- * 2. rename   out                 to  .out.ragged-old
+ * 2. rename   out                 to  .out.ragged-old-ID
  * 3. rename   .out.ragged-new-ID  to  out
- * 4. delete   .out.ragged-old
+ * 4. rename   .out.ragged-old-ID  to  .out.ragged-trash-ID
+ * 5. delete   .out.ragged-trash-ID
  * </pre>
  *
- * A run that dies between 2 and 4 is put right by the next one's {@link #recover}.
+ * A run that dies after 2 is put right by the next one's {@link #recover}. The ID tells the folders
+ * of one run from those that others left.
  */
 final class StagedOutput {
+  private static final String NEW = "new";
+  private static final String OLD = "old";
+  private static final String TRASH = "trash";
+
   private final FileSystem fileSystem;
   private final PrintStream err;
   private final Path given;
   private final Path target;
-  private final Path backup;
-  private final String stagingPrefix;
   private final boolean overwrite;
 
   private StagedOutput(JobContext context, Path given, Path target, boolean overwrite)
@@ -37,8 +40,6 @@ final class StagedOutput {
     this.err = context.err();
     this.given = given;
     this.target = target;
-    this.backup = sibling("." + target.getName() + ".ragged-old");
-    this.stagingPrefix = "." + target.getName() + ".ragged-new-";
     this.overwrite = overwrite;
   }
 
@@ -63,39 +64,59 @@ final class StagedOutput {
 
   /** Undoes or finishes the swap of a run that died. */
   void recover() throws IOException {
-    List<Path> unfinished = stagingFolders();
-    if (fileSystem.exists(backup)) {
+    for (String run : runsThatLeft(OLD)) {
       if (!exists()) {
-        rename(backup, target);
+        rename(folder(OLD, run), target);
         err.println("Restored " + given + ", which an earlier run was replacing when it died.");
-      } else if (unfinished.isEmpty()) {
-        discardBackup();
-        err.println("Removed the old copy of " + given + " that an earlier run left behind.");
-      } else {
+      } else if (fileSystem.exists(folder(NEW, run))) {
         // An object store renames file by file, so any of the three may be partial.
-        throw new JobFailedException(
-            "An earlier run died while replacing %s; sort out its files, the old ones in %s and the new ones in %s"
-                .formatted(given, backup, unfinished.get(0)));
+        throw new JobFailedException("An earlier run died while " + halfDone(run));
+      } else {
+        // A run that died within this rename has begun the folder.
+        discard(folder(TRASH, run));
+        rename(folder(OLD, run), folder(TRASH, run));
+      }
+    }
+    for (String run : runsThatLeft(TRASH)) {
+      if (discard(folder(TRASH, run))) {
+        err.println("Removed the old copy of " + given + " that an earlier run left behind.");
       }
     }
     // Deleting the folder of a run that is still writing would make it commit partial output.
-    for (Path folder : unfinished) {
-      err.println("Another run left " + folder + "; delete it unless that run is still going.");
+    for (String run : runsThatLeft(NEW)) {
+      err.println(
+          "Another run left " + folder(NEW, run) + "; delete it unless that run is still going.");
     }
   }
 
   /** Has {@code writer} fill a new folder, then puts that in the output's place. */
   void write(Consumer<Path> writer) throws IOException {
-    Path staging = newStagingFolder();
+    String run = UUID.randomUUID().toString();
+    Path staging = folder(NEW, run);
+    boolean deletedOnExit = deleteOnExit(staging);
     try {
       writer.accept(staging);
-      swapIn(staging);
+      // This thread runs on during a shutdown, which may have deleted any of the files by now.
+      if (deletedOnExit && !fileSystem.cancelDeleteOnExit(staging)) {
+        throw new JobFailedException("The run was stopped, so " + given + " is unchanged");
+      }
+      swapIn(run);
+    } catch (IOException failure) {
+      if (fileSystem.exists(folder(OLD, run)) && fileSystem.exists(staging)) {
+        throw new JobFailedException("The run failed while " + halfDone(run), failure);
+      }
+      throw failure;
     } finally {
-      discard(staging);
+      // Without the new folder, the next run would take the swap for done and delete the old one.
+      if (!fileSystem.exists(folder(OLD, run))) {
+        discard(staging);
+      }
     }
   }
 
-  private void swapIn(Path staging) throws IOException {
+  private void swapIn(String run) throws IOException {
+    Path staging = folder(NEW, run);
+    Path backup = folder(OLD, run);
     if (!fileSystem.exists(staging)) {
       throw new JobFailedException(
           "The output format wrote no files, so " + given + " is unchanged");
@@ -109,48 +130,51 @@ final class StagedOutput {
     try {
       rename(staging, target);
     } catch (IOException failure) {
-      rename(backup, target);
+      if (!exists()) {
+        rename(backup, target);
+      }
       throw failure;
     }
-    discardBackup();
+    // Renamed first, so that a half-deleted backup can never be restored.
+    rename(backup, folder(TRASH, run));
+    discard(folder(TRASH, run));
   }
 
-  /** Renames first, so that a half-deleted backup can never be restored. */
-  private void discardBackup() throws IOException {
-    Path doomed = sibling(backup.getName() + "-" + UUID.randomUUID());
-    rename(backup, doomed);
-    discard(doomed);
+  private String halfDone(String run) {
+    return "replacing %s; sort out its files, the old ones in %s and the new ones in %s"
+        .formatted(given, folder(OLD, run), folder(NEW, run));
   }
 
   /** A folder that stays behind is a nuisance, and must not hide how the run itself ended. */
-  private void discard(Path folder) {
+  private boolean discard(Path folder) {
     try {
-      if (!fileSystem.delete(folder, true) && fileSystem.exists(folder)) {
-        err.println("Could not delete " + folder + ".");
+      if (fileSystem.delete(folder, true) || !fileSystem.exists(folder)) {
+        return true;
       }
+      err.println("Could not delete " + folder + ".");
     } catch (IOException failure) {
       err.println("Could not delete " + folder + ": " + Failures.explain(failure));
     }
+    return false;
   }
 
-  private Path newStagingFolder() throws IOException {
-    Path staging = sibling(stagingPrefix + UUID.randomUUID());
-    // Covers Ctrl-C, and tasks that write on after their job has failed. Hadoop only remembers a
-    // path that exists, and Spark only writes to one that does not.
+  /** Covers Ctrl-C, and tasks that write on after their job has failed. */
+  private boolean deleteOnExit(Path staging) throws IOException {
+    // Hadoop only remembers a path that exists, and Spark only writes to one that does not.
     fileSystem.mkdirs(staging);
-    fileSystem.deleteOnExit(staging);
+    boolean remembered = fileSystem.deleteOnExit(staging);
     fileSystem.delete(staging, true);
-    return staging;
+    return remembered;
   }
 
-  private List<Path> stagingFolders() throws IOException {
+  private List<String> runsThatLeft(String kind) throws IOException {
     if (!fileSystem.exists(target.getParent())) {
       return List.of();
     }
+    String prefix = folder(kind, "").getName();
     return Arrays.stream(
-            fileSystem.listStatus(
-                target.getParent(), path -> path.getName().startsWith(stagingPrefix)))
-        .map(FileStatus::getPath)
+            fileSystem.listStatus(target.getParent(), path -> path.getName().startsWith(prefix)))
+        .map(entry -> entry.getPath().getName().substring(prefix.length()))
         .toList();
   }
 
@@ -162,7 +186,7 @@ final class StagedOutput {
   }
 
   /** The leading "./" keeps a colon in the name from being read as a scheme. */
-  private Path sibling(String name) {
-    return new Path(target.getParent(), "./" + name);
+  private Path folder(String kind, String run) {
+    return new Path(target.getParent(), "./." + target.getName() + ".ragged-" + kind + "-" + run);
   }
 }

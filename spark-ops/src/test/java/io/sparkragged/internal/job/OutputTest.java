@@ -84,7 +84,7 @@ class OutputTest {
 
   @Test
   void restoresOutputAfterADeathBetweenTheRenames(SparkSession spark) throws IOException {
-    Files.move(output, folder.resolve(".out.ragged-old"));
+    Files.move(output, folder.resolve(".out.ragged-old-1"));
     Files.createDirectory(folder.resolve(".out.ragged-new-1"));
     Run run = transform(spark, output, "--with", "a=a + 1", "--output", output, "--overwrite");
     assertThat(run.assertSucceeded().remarks()).contains("Restored " + output, ".out.ragged-new-1");
@@ -93,7 +93,7 @@ class OutputTest {
 
   @Test
   void keepsNewOutputAfterADeathPastTheRenames(SparkSession spark) throws IOException {
-    Files.createDirectory(folder.resolve(".out.ragged-old"));
+    Files.createDirectory(folder.resolve(".out.ragged-old-1"));
     Run run = transform(spark, input, "--output", output);
     assertThat(run.remarks()).contains("Removed the old copy");
     assertThat(names(folder)).containsExactly("in.jsonl", "out");
@@ -101,10 +101,26 @@ class OutputTest {
   }
 
   @Test
-  void touchesNothingAfterADeathWithinARename(SparkSession spark) throws IOException {
-    Files.createDirectory(folder.resolve(".out.ragged-old"));
+  void doesNotTakeAnotherRunsFolderForAHalfDoneRename(SparkSession spark) throws IOException {
     Files.createDirectory(folder.resolve(".out.ragged-new-1"));
-    transform(spark, input, "--output", output, "--overwrite").assertFailed(1, ".out.ragged-old");
+    Files.createDirectory(folder.resolve(".out.ragged-old-2"));
+    Run run = transform(spark, input, "--output", output, "--overwrite").assertSucceeded();
+    assertThat(run.remarks()).contains("Removed the old copy", ".out.ragged-new-1");
+    assertThat(names(folder)).containsExactly(".out.ragged-new-1", "in.jsonl", "out");
+  }
+
+  @Test
+  void finishesDeletingTheOldCopy(SparkSession spark) throws IOException {
+    Files.createDirectory(folder.resolve(".out.ragged-trash-1"));
+    assertThat(transform(spark, input, "--output", output).remarks()).contains("Removed the old");
+    assertThat(names(folder)).containsExactly("in.jsonl", "out");
+  }
+
+  @Test
+  void touchesNothingAfterADeathWithinARename(SparkSession spark) throws IOException {
+    Files.createDirectory(folder.resolve(".out.ragged-old-1"));
+    Files.createDirectory(folder.resolve(".out.ragged-new-1"));
+    transform(spark, input, "--output", output, "--overwrite").assertFailed(1, ".out.ragged-old-1");
     assertThat(names(folder)).hasSize(4);
   }
 
