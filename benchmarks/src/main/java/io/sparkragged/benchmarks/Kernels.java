@@ -76,13 +76,14 @@ final class Kernels extends Level {
   }
 
   private Options options(String method, KernelCall call, String digest, boolean vectorApi) {
-    // In a young generation of gigabytes, a run this short would time the first touch of each page.
+    // A run this short would time the growth of the heap, or the first touch of each page.
+    Stream<String> smallFixedHeap = Stream.of("-Xms1g", "-Xmx1g", "-Xmn64m");
     Stream<String> flags =
         ManagementFactory.getRuntimeMXBean().getInputArguments().stream()
-            .filter(flag -> !flag.startsWith("-Xms"))
+            .filter(flag -> !flag.startsWith("-Xm"))
             .filter(flag -> vectorApi || !flag.contains("jdk.incubator.vector"));
     return new OptionsBuilder()
-        .jvmArgs(Stream.concat(flags, Stream.of("-Xmn64m")).toArray(String[]::new))
+        .jvmArgs(Stream.concat(flags, smallFixedHeap).toArray(String[]::new))
         .param("digest", digest)
         .include(KernelBenchmark.class.getName() + "." + method + "$")
         .param("call", call.name())
