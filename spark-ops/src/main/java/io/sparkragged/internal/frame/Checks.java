@@ -93,7 +93,7 @@ public record Checks(String operation) {
   }
 
   /** Pairs the entries of two lists. On its own, {@code arrays_zip} pads the shorter one. */
-  Column zip(String leftName, Column left, String rightName, Column right) {
+  public Column zip(String leftName, Column left, String rightName, Column right) {
     return when(
             length(left).notEqual(length(right)),
             failure(

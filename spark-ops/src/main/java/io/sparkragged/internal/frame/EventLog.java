@@ -27,6 +27,11 @@ public record EventLog(
     return events.where(hasNullKey()).count();
   }
 
+  /** The whole key of an event or of a sequence, which equals its like even if a part is NULL. */
+  public Column key() {
+    return struct(renumbered(keys));
+  }
+
   public EventLog withoutNullKeys() {
     return new EventLog(events.where(functions.not(hasNullKey())), keys, order, collected);
   }

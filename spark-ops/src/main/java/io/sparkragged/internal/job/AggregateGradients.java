@@ -70,24 +70,41 @@ final class AggregateGradients implements Job {
   @Mixin final Output output = new Output();
 
   @Override
+  public Input input() {
+    return input;
+  }
+
+  @Override
   public String run(JobContext context) throws IOException {
     Destination destination = output.prepare(context, input);
-    Dataset<Row> entries =
-        entries(input.read(context))
-            .withColumn(INDEX, CHECKS.index(INDEX, col(INDEX), OptionalLong.empty()));
+    if (!output.badRows.isGiven()) {
+      return reduce(input.read(context, false), destination);
+    }
+    return output.badRows.run(
+        context,
+        input,
+        sieve -> {
+          Dataset<Row> marked = columns(Marks.without(sieve.input())).verdicts(sieve.input());
+          sieve.setAside(marked);
+          return reduce(sieve.rest(marked), destination);
+        });
+  }
+
+  private String reduce(Dataset<Row> rows, Destination destination) throws IOException {
+    Dataset<Row> entries = columns(rows).entries(rows);
     Dataset<Row> reduced = Entries.reduce(entries, reduction);
     // Finding the first rows is cheap, but sorting all would shuffle them a second time.
     return destination.receive(destination instanceof Preview ? reduced.orderBy(INDEX) : reduced);
   }
 
-  private Dataset<Row> entries(Dataset<Row> rows) {
+  private GradientColumns columns(Dataset<Row> rows) {
     String indicesColumn = ColumnNames.require("--indices", indicesName, rows.schema());
     String valuesColumn = ColumnNames.require("--values", valuesName, rows.schema());
     try {
       TypedColumn indices = CHECKS.integers(rows, indicesColumn, 0, 1);
       int depth = Math.max(indices.depth(), CHECKS.column(rows, valuesColumn).depth());
       TypedColumn values = CHECKS.numbers(rows, valuesColumn, depth);
-      return Entries.of(CHECKS, rows, indices, values, indices.depth() == 1);
+      return new GradientColumns(CHECKS, indices, values);
     } catch (IllegalArgumentException wrongType) {
       throw new WrongCallException(
           wrongType.getMessage() + "; set it with --schema, or cast it with transform");

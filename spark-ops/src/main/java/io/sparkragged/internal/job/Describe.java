@@ -39,6 +39,16 @@ final class Describe implements Job {
   @Option(names = "--json", order = 21, description = "Print one JSON object instead of text.")
   boolean json;
 
+  @Mixin final BadRows badRows = new BadRows();
+
+  @Option(names = "--overwrite", order = 35, description = "Replace existing --bad-rows.")
+  boolean overwrite;
+
+  @Override
+  public Input input() {
+    return input;
+  }
+
   @Override
   public String run(JobContext context) throws IOException {
     for (int length : candidates) {
@@ -46,7 +56,20 @@ final class Describe implements Job {
         throw new WrongCallException("--lengths takes numbers of at least 1, not " + length);
       }
     }
-    Dataset<Row> rows = input.read(context);
+    badRows.prepare(context, input, null, overwrite);
+    if (!badRows.isGiven()) {
+      return describe(context, input.read(context, false));
+    }
+    return badRows.run(
+        context,
+        input,
+        sieve -> {
+          sieve.setAside(sieve.input());
+          return describe(context, sieve.rest(sieve.input()));
+        });
+  }
+
+  private String describe(JobContext context, Dataset<Row> rows) {
     Description description = Description.of(rows);
     context
         .out()

@@ -36,6 +36,9 @@ final class Driver implements AutoCloseable {
     if (settings.get("spark.sql.catalogImplementation", "in-memory").equals("in-memory")) {
       settings.setIfMissing("spark.sql.warehouse.dir", scratchWarehouse());
     }
+    String plugins = settings.get("spark.plugins", "");
+    settings.set(
+        "spark.plugins", (plugins.isBlank() ? "" : plugins + ",") + FileNotes.class.getName());
     spark = SparkSession.builder().config(settings).getOrCreate();
     return spark;
   }

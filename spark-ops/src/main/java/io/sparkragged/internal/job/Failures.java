@@ -26,8 +26,13 @@ final class Failures {
 
   private Failures() {}
 
-  static Outcome outcome(Throwable failure) {
+  /** Takes the input's file too, if it has just one. */
+  static Outcome outcome(Throwable failure, Optional<URI> onlyFile) {
     String line = explain(failure);
+    Optional<String> file = FileNotes.fileOf(failure).or(() -> onlyFile).map(CurrentFile::display);
+    if (RowFaults.isPlainlyOfRow(failure) && file.isPresent() && !line.contains(file.get())) {
+      line = StringUtils.removeEnd(line, ".") + " (in " + file.get() + ")";
+    }
     if (failure instanceof ParameterException wrong) {
       String command = wrong.getCommandLine().getCommandSpec().qualifiedName();
       line = StringUtils.stripEnd(line, ".") + "; see '" + command + " --help'";
@@ -61,8 +66,22 @@ final class Failures {
         return message(cause);
       }
     }
-    return parameter(chain, "path").map(path -> "Failed on " + path + ": ").orElse("")
-        + misfit(chain).orElseGet(() -> message(tellingCause(chain)));
+    // The path in the failure of a row may be that of the output, which is not to blame.
+    Optional<String> place =
+        RowFaults.isPlainlyOfRow(failure)
+            ? expression(chain).map(text -> text + ": ")
+            : parameter(chain, "path").map(path -> "Failed on " + path + ": ");
+    return place.orElse("") + misfit(chain).orElseGet(() -> message(tellingCause(chain)));
+  }
+
+  /** The call in the user's SQL that failed, which Spark's own messages do not name. */
+  private static Optional<String> expression(List<Throwable> chain) {
+    return chain.stream()
+        .filter(SparkThrowable.class::isInstance)
+        .flatMap(cause -> Arrays.stream(((SparkThrowable) cause).getQueryContext()))
+        .map(context -> StringUtils.abbreviate(oneLine(context.fragment()), LONGEST_VALUE))
+        .filter(text -> !text.isEmpty())
+        .findFirst();
   }
 
   static boolean isUnknownSource(Throwable failure) {

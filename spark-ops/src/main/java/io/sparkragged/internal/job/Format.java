@@ -44,6 +44,14 @@ record Format(
   static final Format CSV = delimited("csv", ",");
   static final Format TSV = delimited("tsv", "\t");
 
+  static final Format TFRECORD =
+      new Format(
+          "tfrecord",
+          "ragged-tfrecord",
+          List.of("tfrecord", "tfrecords", "tfrec"),
+          List.of(),
+          Map.of());
+
   private static final List<Format> KNOWN =
       List.of(
           PARQUET,
@@ -56,13 +64,7 @@ record Format(
               "ragged-arrow",
               List.of("arrow", "feather", "ipc"),
               List.of("ARROW1"),
-              Map.of()),
-          new Format(
-              "tfrecord",
-              "ragged-tfrecord",
-              List.of("tfrecord", "tfrecords", "tfrec"),
-              List.of(),
-              Map.of()));
+              Map.of()), TFRECORD);
 
   /** Endings that any file may have, but that tables often do. */
   private static final Pattern PLAIN_TEXT = Pattern.compile(".*\\.(txt|tab|psv|dat)");

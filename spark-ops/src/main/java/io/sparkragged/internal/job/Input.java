@@ -52,6 +52,13 @@ final class Input {
   /** Columns of text that look like numbers or dates, and a value that shows why they are text. */
   final Map<String, String> untyped = new TreeMap<>();
 
+  private Optional<URI> onlyFile = Optional.empty();
+
+  /** The file that is being read, if it is known to be the only one. */
+  Optional<URI> onlyFile() {
+    return onlyFile;
+  }
+
   Path path() {
     if (path.isBlank()) {
       throw new WrongCallException("--input is empty; give a file, a folder or a glob");
@@ -59,27 +66,45 @@ final class Input {
     return new Path(path);
   }
 
-  Dataset<Row> read(JobContext context) throws IOException {
+  /** With {@code marked}, a record that cannot be parsed is a row too, and all have {@link Marks}. */
+  Dataset<Row> read(JobContext context, boolean marked) throws IOException {
+    Dataset<Row> rows = rows(context, marked);
+    if (Marks.without(rows).schema().isEmpty()) {
+      throw new JobFailedException(path + " has no row to take the columns from; give --schema");
+    }
+    return marked && !List.of(rows.columns()).contains(Marks.FAULT) ? Marks.sound(rows) : rows;
+  }
+
+  private Dataset<Row> rows(JobContext context, boolean marked) throws IOException {
     Format named = formatName == null ? null : Format.named(formatName);
     if (named != null && !named.isKnown()) {
-      return withColumns(load(context, named, path));
+      return load(reader(context, named), path);
     }
     Map<String, String> options = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
     options.putAll(readOptions);
     InputFiles files =
         InputFiles.find(context, path(), Boolean.parseBoolean(options.get("recursiveFileLookup")));
-    Format format = named == null ? files.format() : named;
+    onlyFile = files.onlyFile();
+ Format format = named == null ? files.format() : named;
     if (format.equals(Format.JSON) || format.separator().isPresent()) {
-      return withColumns(readText(context, format, files));
+      return readText(context, format, files, marked);
     }
-    return withColumns(load(context, format, files.pattern()));
+    DataFrameReader reader = reader(context, format);
+    if (!marked || !format.equals(Format.TFRECORD)) {
+      return load(reader, files.pattern());
+    }
+    reader.option("reasonColumn", Marks.FAULT).option("recordColumn", Marks.RECORD);
+    schema()
+        .map(given -> given.add(Marks.FAULT, "string").add(Marks.RECORD, "binary"))
+        .ifPresent(reader::schema);
+    return load(reader, files.pattern()).withColumn(Marks.FILE, input_file_name());
   }
 
-  private Dataset<Row> readText(JobContext context, Format format, InputFiles files)
+  private Dataset<Row> readText(JobContext context, Format format, InputFiles files, boolean marked)
       throws IOException {
     TextOptions options;
     try {
-      options = new TextOptions(readOptions);
+      options = new TextOptions(readOptions, marked);
     } catch (IllegalArgumentException | DateTimeException wrong) {
       throw new WrongCallException("--read-option", wrong);
     }
@@ -105,9 +130,13 @@ final class Input {
     }
   }
 
-  private Dataset<Row> load(JobContext context, Format format, String location) {
+  private DataFrameReader reader(JobContext context, Format format) {
     DataFrameReader reader = context.spark().read().format(format.source()).options(readOptions);
     schema().ifPresent(reader::schema);
+    return reader;
+  }
+
+  private Dataset<Row> load(DataFrameReader reader, String location) {
     try {
       return reader.load(location);
     } catch (Exception failure) {
@@ -118,10 +147,5 @@ final class Input {
     }
   }
 
-  private Dataset<Row> withColumns(Dataset<Row> rows) {
-    if (rows.schema().isEmpty()) {
-      throw new JobFailedException(path + " has no row to take the columns from; give --schema");
-    }
-    return rows;
-  }
+  
 }

@@ -54,6 +54,10 @@ final class InputFiles {
     return literal ? TextSource.escapeGlob(input.toString()) : input.toString();
   }
 
+  Optional<URI> onlyFile() {
+    return files.size() == 1 ? Optional.of(files.get(0).toUri()) : Optional.empty();
+  }
+
   Optional<String> folder() throws IOException {
     return literal && fileSystem.getFileStatus(input).isDirectory()
         ? Optional.of(input.toString())

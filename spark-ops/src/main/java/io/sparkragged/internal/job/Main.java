@@ -89,6 +89,7 @@ public final class Main {
             .setExpandAtFiles(false)
             .setOut(new PrintWriter(out, true, UTF_8))
             .setErr(new PrintWriter(err, true, UTF_8));
+    Job job = null;
     try {
       ParseResult call = commandLine.parseArgs(arguments);
       if (CommandLine.printHelpIfRequested(call)) {
@@ -99,7 +100,7 @@ public final class Main {
         throw new WrongCallException(
             "Name a command: " + String.join(", ", commandLine.getSubcommands().keySet()));
       }
-      Job job = (Job) call.subcommand().commandSpec().userObject();
+      job = (Job) call.subcommand().commandSpec().userObject();
       JobContext context = new JobContext(starter.start(main.verbose), out, err);
       Ragged.register(context.spark());
       String summary = job.run(context);
@@ -110,7 +111,7 @@ public final class Main {
       if (main.verbose) {
         failure.printStackTrace(err);
       }
-      return Failures.outcome(failure);
+      return Failures.outcome(failure, job == null ? Optional.empty() : job.input().onlyFile());
     }
   }
 

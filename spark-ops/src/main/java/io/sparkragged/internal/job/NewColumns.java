@@ -40,24 +40,61 @@ final class NewColumns {
   @Nullable CommandSpec job;
 
   Dataset<Row> addTo(Dataset<Row> input) throws IOException {
-    String output = Objects.requireNonNull(job).findOption("--output").getValue();
-    return vocabularies.encodeThen(input, output, this::evaluate);
+    Vocabularies.Encoding encoding = vocabularies.prepare(input, outputs(), false);
+    Dataset<Row> rows = encoding.apply(input);
+    for (int i = 0; i < definitions.size(); i++) {
+      rows = add(rows, definitions.get(i), Trial.drawn(rows, i));
+    }
+    for (int i = 0; i < definitions.size(); i++) {
+      rows = Trial.withoutDrawn(rows, i);
+    }
+    // Only now, so that a wrong call leaves no file.
+    encoding.save(input.sparkSession());
+    return rows;
   }
 
-  private Dataset<Row> evaluate(Dataset<Row> input) {
-    Dataset<Row> rows = input;
+  /** Prepares to find the marked rows that {@link #addTo} would fail on. It saves no vocabulary. */
+  Trial tryOn(Dataset<Row> marked) throws IOException {
+    Vocabularies.Encoding encoding =
+        vocabularies.prepare(Marks.without(marked.where(col(Marks.FAULT).isNull())), outputs(), true);
+    Dataset<Row> rows = encoding.apply(Marks.without(marked));
+    List<Trial.Step> steps = new ArrayList<>();
     for (Definition definition : definitions) {
-      String name =
-          ColumnNames.find(definition.name(), rows.schema())
-              .orElse(ColumnNames.unquote(definition.name()));
-      try {
-        rows = rows.withColumn(name, expr(definition.expression()));
-      } catch (Exception failure) {
-        // Only analysis has run, so the expression is at fault and not the data.
-        throw new WrongCallException("--with '" + name + "'", failure);
+      Dataset<Row> next = add(rows, definition, Optional.empty());
+      steps.add(
+          new Trial.Step(
+              name(rows, definition), expr(definition.expression()), Attempts.kind(rows, next)));
+      rows = next;
+    }
+    return new Trial(marked, encoding, steps, rows);
+  }
+
+  /** The folders that the job replaces, by their options. */
+  private Map<String, String> outputs() {
+    Map<String, String> outputs = new LinkedHashMap<>();
+    for (String option : List.of("--output", "--bad-rows")) {
+      String path = Objects.requireNonNull(job).findOption(option).getValue();
+      if (path != null) {
+        outputs.put(option, path);
       }
     }
-    return rows;
+    return outputs;
+  }
+
+  private static Dataset<Row> add(
+      Dataset<Row> rows, Definition definition, Optional<Column> drawn) {
+    String name = name(rows, definition);
+    try {
+      return rows.withColumn(name, drawn.orElseGet(() -> expr(definition.expression())));
+    } catch (Exception failure) {
+      // Only analysis has run, so the expression is at fault and not the data.
+      throw new WrongCallException("--with '" + name + "'", failure);
+    }
+  }
+
+  private static String name(Dataset<Row> rows, Definition definition) {
+    return ColumnNames.find(definition.name(), rows.schema())
+        .orElse(ColumnNames.unquote(definition.name()));
   }
 
   static final class Parser implements ITypeConverter<Definition> {

@@ -45,8 +45,16 @@ final class Output {
       description = "Replace existing output, once the new output is complete.")
   boolean overwrite;
 
+  @Mixin final BadRows badRows = new BadRows();
+
   /** Call this before reading: it may restore the input, and a refusal should come at once. */
   Destination prepare(JobContext context, Input input) throws IOException {
+    Destination destination = destination(context, input);
+    badRows.prepare(context, input, path, overwrite);
+    return destination;
+  }
+
+  private Destination destination(JobContext context, Input input) throws IOException {
     if (path == null) {
       if (formatName != null || !writeOptions.isEmpty()) {
         throw new WrongCallException("--output-format and --write-option need --output");
@@ -63,10 +71,10 @@ final class Output {
       OverwriteGuard.check(context.hadoop(), target, input.path());
       staged.requirePermission();
     }
-    return rows -> write(rows, target, staged);
+    return (rows, check) -> write(rows, check, target, staged);
   }
 
-  private String write(Dataset<Row> rows, Path target, StagedOutput staged) throws IOException {
+  private String write(Dataset<Row> rows, LongConsumer check, Path target, StagedOutput staged) throws IOException {
     Format format =
         formatName == null
             ? Format.ofFileName(target.getName()).orElse(Format.PARQUET)
@@ -79,24 +87,23 @@ final class Output {
                 rows, Format.JSON.writeOptions(), writeOptions.getOrDefault("nullValue", "NULL"));
     Observation written = new Observation();
     staged.write(
-        folder ->
-            cells
+        folder -> { cells
                 .observe(written, count(lit(1)).as("rows"))
                 .write()
                 .format(format.writer())
                 .options(format.writeOptions())
                 .options(gzip ? Map.of("compression", "gzip") : Map.<String, String>of())
                 .options(writeOptions)
-                .save(folder.toString()));
-    return "Wrote %s to %s as %s".formatted(rowCount(written), target, format.name());
+                .save(folder.toString()); check.accept(rowCount(written)); });
+    return "Wrote %s to %s as %s".formatted(Destination.rowCount(rowCount(written)), target, format.name());
   }
 
-  private static String rowCount(Observation written) {
+  private static long rowCount(Observation written) {
     try {
-      return Destination.rowCount((Long) written.getAsJava().getOrDefault("rows", 0L));
+      return (Long) written.getAsJava().getOrDefault("rows", 0L);
     } catch (InterruptedException interrupted) {
       Thread.currentThread().interrupt();
-      return "the rows";
+      throw new JobFailedException("The job was interrupted");
     }
   }
 }

@@ -13,7 +13,7 @@ record Preview(JobContext context) implements Destination {
   private static final int CELL_WIDTH = 100;
 
   @Override
-  public String receive(Dataset<Row> rows) {
+  public String receive(Dataset<Row> rows, LongConsumer check) {
     // Taken first because show does not tell how many rows it found.
     List<Row> first = rows.takeAsList(ROWS + 1);
     Console.withOut(

@@ -73,14 +73,50 @@ final class Sequences implements Job {
   @Mixin final Output output = new Output();
 
   @Override
+  public Input input() {
+    return input;
+  }
+
+  @Override
   public String run(JobContext context) throws IOException {
     if (maxLength != null && maxLength < 0) {
       throw new WrongCallException("--max-length is " + maxLength + " but must be at least 0");
     }
     Destination destination = output.prepare(context, input);
-    EventLog log = eventLog(input.read(context));
+    if (output.badRows.isGiven()) {
+      return output.badRows.run(context, input, sieve -> sift(context, sieve, destination));
+    }
+    EventLog log = eventLog(input.read(context, false));
+    Dataset<Row> sequences = collect(checkAndCountLeftOut(context, log) > 0 ? log.withoutNullKeys() : log);
+    return finish(sequences, destination);
+  }
+
+  /** A key's lists are good or bad as a whole, and so are its events. */
+  private String sift(JobContext context, Sieve sieve, Destination destination) throws IOException {
+    EventLog log = eventLog(Marks.without(sieve.input().where(col(Marks.FAULT).isNull())));
+    long leftOut = checkAndCountLeftOut(context, log);
+    sieve.countApart(leftOut);
+    Dataset<Row> sequences = collect(leftOut > 0 ? log.withoutNullKeys() : log);
+    if (newColumns.definitions.isEmpty()) {
+      sieve.setAside(sieve.input());
+      return finish(sequences, destination);
+    }
+    Trial trial = newColumns.tryOn(sequences.withColumn(Marks.FAULT, Marks.noText()));
+    Dataset<Row> verdicts = trial.verdicts(log.key());
+    if (trial.has(Attempts.Kind.RANDOM)) {
+      // Rows leave a shuffle in no fixed order, so a seed does not settle their draws.
+      verdicts = sieve.hold(verdicts);
+    }
+    sieve.setAside(
+        Marks.blame(
+            sieve.input().withColumn(Marks.IDENTITY, log.key()),
+            verdicts.withColumn(Marks.IDENTITY, log.key())));
+    return finish(sieve.rest(verdicts), destination);
+  }
+
+  private long checkAndCountLeftOut(JobContext context, EventLog log) {
     // Built once before any pass over the data, so that a wrong call fails at once.
-    Dataset<Row> sequences = collect(log);
+    collect(log);
     for (String column : log.order()) {
       if (log.events().schema().apply(column).dataType() instanceof StringType) {
         checkTextOrder(column, context);
@@ -88,7 +124,6 @@ final class Sequences implements Job {
     }
     long leftOut = keepNullKeys ? 0 : log.countNullKeys();
     if (leftOut > 0) {
-      sequences = collect(log.withoutNullKeys());
       context
           .err()
           .println(
@@ -97,10 +132,15 @@ final class Sequences implements Job {
                   + (leftOut == 1 ? " row" : " rows")
                   + " with a NULL key; --keep-null-keys keeps such rows.");
     }
-    if (destination instanceof Preview) {
-      sequences = sequences.orderBy(ColumnNames.columns("--key", log.keys(), sequences.schema()));
-    }
-    return destination.receive(newColumns.addTo(sequences));
+    return leftOut;
+  }
+
+  private String finish(Dataset<Row> sequences, Destination destination) throws IOException {
+    return destination.receive(
+        newColumns.addTo(
+            destination instanceof Preview
+                ? sequences.orderBy(ColumnNames.columns("--key", keys, sequences.schema()))
+                : sequences));
   }
 
   private void checkTextOrder(String column, JobContext context) {

@@ -41,12 +41,34 @@ final class Transform implements Job {
   @Mixin final Output output = new Output();
 
   @Override
+  public Input input() {
+    return input;
+  }
+
+  @Override
   public String run(JobContext context) throws IOException {
     Destination destination = output.prepare(context, input);
-    Dataset<Row> rows = newColumns.addTo(input.read(context));
-    if (!selected.isEmpty()) {
-      rows = rows.select(ColumnNames.columns("--select", selected, rows.schema()));
+    if (output.badRows.isGiven()) {
+      return output.badRows.run(context, input, sieve -> sift(sieve, destination));
     }
-    return destination.receive(rows);
+    return destination.receive(select(newColumns.addTo(input.read(context, false))));
+  }
+
+  private String sift(Sieve sieve, Destination destination) throws IOException {
+    Trial trial = newColumns.tryOn(sieve.input());
+    // A wrong call fails before the pass over the data.
+    select(trial.unguarded());
+    Dataset<Row> marked = trial.verdicts(monotonically_increasing_id());
+    sieve.setAside(marked);
+    Dataset<Row> rows = select(newColumns.addTo(sieve.rest(marked)));
+    return trial.has(Attempts.Kind.GENERATOR)
+        ? destination.receive(rows)
+        : destination.receive(rows, sieve::requireGood);
+  }
+
+  private Dataset<Row> select(Dataset<Row> rows) {
+    return selected.isEmpty()
+        ? rows
+        : rows.select(ColumnNames.columns("--select", selected, rows.schema()));
   }
 }

@@ -62,24 +62,46 @@ final class Vocabularies {
       description = "Encode a column with a saved vocabulary before --with.")
   List<Use> loaded = new ArrayList<>();
 
+  /** Each column's vocabulary, and those that have no file yet. */
+  record Encoding(Map<String, Vocabulary> columns, Map<Path, Vocabulary> unsaved) {
+    Dataset<Row> apply(Dataset<Row> input) {
+      Dataset<Row> rows = input;
+      for (Map.Entry<String, Vocabulary> column : columns.entrySet()) {
+        try {
+          rows = column.getValue().encode(rows, column.getKey(), column.getKey());
+        } catch (IllegalArgumentException wrongType) {
+          throw new WrongCallException(LOAD, wrongType);
+        }
+      }
+      return rows;
+    }
+
+    void save(SparkSession spark) throws IOException {
+      for (Map.Entry<Path, Vocabulary> entry : unsaved.entrySet()) {
+        entry.getValue().save(spark, entry.getKey().toString());
+      }
+    }
+  }
+
   /**
-   * Encodes the columns and hands the rows on. New files are saved only if that step accepts them,
-   * so that a wrong call leaves none.
+   * Fits and loads the vocabularies.
+   *
+   * @param outputs the folders that the job replaces, by their options
+   * @param provisional whether the input still holds bad rows, so that a saved fit may differ
    */
-  Dataset<Row> encodeThen(
-      Dataset<Row> input, @Nullable String output, UnaryOperator<Dataset<Row>> next)
+  Encoding prepare(Dataset<Row> input, Map<String, String> outputs, boolean provisional)
       throws IOException {
     SparkSession spark = input.sparkSession();
     Configuration hadoop = spark.sparkContext().hadoopConfiguration();
-    checkCall(input.schema(), hadoop, output);
+    checkCall(input.schema(), hadoop, outputs);
     Map<Path, Vocabulary> unsaved = new LinkedHashMap<>();
-    Dataset<Row> rows = input;
-    for (Use use : fitted) {
+    Map<String, Vocabulary> columns = new LinkedHashMap<>();
+ for (Use use : fitted) {
       String column = ColumnNames.require(FIT, use.column(), input.schema());
       Vocabulary vocabulary = fit(input, column);
       Path file = RealPaths.of(hadoop, new Path(use.path()));
       // Other ids under the same name would silently break whatever was trained on the old ones.
-      if (file.getFileSystem(hadoop).exists(file) || unsaved.containsKey(file)) {
+      if (!provisional && (file.getFileSystem(hadoop).exists(file) || unsaved.containsKey(file))) {
         if (!vocabulary.equals(unsaved.containsKey(file) ? unsaved.get(file) : load(spark, use))) {
           throw new WrongCallException(
               "%s: %s holds another vocabulary; use that with %s, or name a new file"
@@ -88,26 +110,13 @@ final class Vocabularies {
       } else {
         unsaved.put(file, vocabulary);
       }
-      rows = vocabulary.encode(rows, column, column);
-    }
-    for (Use use : loaded) {
+      columns.put(column, vocabulary); } for (Use use : loaded) {
       String column = ColumnNames.require(LOAD, use.column(), input.schema());
       Vocabulary justFitted = unsaved.get(RealPaths.of(hadoop, new Path(use.path())));
-      Vocabulary vocabulary = justFitted != null ? justFitted : load(spark, use);
-      try {
-        rows = vocabulary.encode(rows, column, column);
-      } catch (IllegalArgumentException wrongType) {
-        throw new WrongCallException(LOAD, wrongType);
-      }
-    }
-    Dataset<Row> result = next.apply(rows);
-    for (Map.Entry<Path, Vocabulary> entry : unsaved.entrySet()) {
-      entry.getValue().save(spark, entry.getKey().toString());
-    }
-    return result;
+      columns.put(column, justFitted != null ? justFitted : load(spark, use)); } return new Encoding(columns, unsaved);
   }
 
-  private void checkCall(StructType schema, Configuration hadoop, @Nullable String output)
+  private void checkCall(StructType schema, Configuration hadoop, Map<String, String> outputs)
       throws IOException {
     if (fitted.isEmpty() && (minCount != null || maxSize != null)) {
       throw new WrongCallException("--vocabulary-min-count and --vocabulary-max-size need " + FIT);
@@ -119,13 +128,11 @@ final class Vocabularies {
       if (!columns.add(column)) {
         throw new WrongCallException("The column '" + column + "' is given two vocabularies");
       }
-      if (output != null
-          && RealPaths.isWithin(
-              RealPaths.of(hadoop, new Path(use.path())), RealPaths.of(hadoop, new Path(output)))) {
+      for (Map.Entry<String, String> output : outputs.entrySet()) { if (RealPaths.isWithin(
+              RealPaths.of(hadoop, new Path(use.path())), RealPaths.of(hadoop, new Path(output.getValue())))) {
         throw new WrongCallException(
-            "%s: %s lies in --output, which is replaced as a whole; keep it elsewhere"
-                .formatted(option, use.path()));
-      }
+            "%s: %s lies in %s, which is replaced as a whole; keep it elsewhere"
+                .formatted(option, use.path(), output.getKey())); } }
     }
   }
 

@@ -115,7 +115,7 @@ public final class Installer {
   /**
    * From Spark 4.2 a registry takes only qualified names, which an extension must leave to Spark.
    */
-  private static FunctionIdentifier identifier(String name) {
+  static FunctionIdentifier identifier(String name) {
     FunctionIdentifier builtIn = FunctionRegistry.functionSet().head();
     return new FunctionIdentifier(name, builtIn.database(), builtIn.catalog());
   }

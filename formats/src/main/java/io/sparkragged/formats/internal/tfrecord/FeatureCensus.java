@@ -27,11 +27,21 @@ final class FeatureCensus implements Serializable {
 
   /** Takes in every record. What came before a failure stays counted. */
   void addAll(RecordReader records, String file) {
+    Consumer<Wire> addRecord = adder(file);
+    while (records.next(addRecord)) {}
+  }
+
+  /** Takes in every record that is sound, and nothing of the others. */
+  void addSound(RecordReader records, String file) {
+    Consumer<Wire> tryThenAdd = new FeatureCensus().adder(file).andThen(adder(file));
+    while (records.next(tryThenAdd, (failure, record) -> {})) {}
+  }
+
+  private Consumer<Wire> adder(String file) {
     FeatureValues values = new FeatureValues();
     Map<ByteBuffer, Sightings> known = new HashMap<>();
     Map<ByteBuffer, Wire> entries = new HashMap<>();
-    Consumer<Wire> addRecord =
-        record -> {
+    return record -> {
           for (Section section : Section.values()) {
             entries.clear();
             section.forEachEntry(record, entries::put);
@@ -39,7 +49,6 @@ final class FeatureCensus implements Serializable {
                 (name, entry) -> sightings(name, known).add(section, entry, values, file));
           }
         };
-    while (records.next(addRecord)) {}
   }
 
   FeatureCensus merge(FeatureCensus other) {

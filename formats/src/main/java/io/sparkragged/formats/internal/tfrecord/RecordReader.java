@@ -44,6 +44,18 @@ final class RecordReader implements Closeable {
    * with the file or, as {@code action} sees it, with the record, is reported with its place.
    */
   boolean next(Consumer<Wire> action) {
+    return next(
+        action,
+        (failure, record) -> {
+          throw failure;
+        });
+  }
+
+  /**
+   * Hands a record that is bad in itself to {@code refused} instead. Its length has a checksum of
+   * its own, and so does the next one, so no record can go uncounted.
+   */
+  boolean next(Consumer<Wire> action, BiConsumer<TfRecordException, byte[]> refused) {
     number++;
     offset = nextOffset;
     try {
@@ -57,7 +69,14 @@ final class RecordReader implements Closeable {
       int length = checkedLength(headerBytes);
       readData(length);
       nextOffset += header.length + length + Framing.FOOTER_BYTES;
-      action.accept(new Wire(data, 0, length));
+      try {
+        if (!Framing.isIntact(data, length)) {
+          throw new BadRecord("the checksum of its data is wrong, so the file is corrupt");
+        }
+        action.accept(new Wire(data, 0, length));
+      } catch (BadRecord bad) {
+        refused.accept(failure(bad.reason), Arrays.copyOf(data, length));
+      }
       return true;
     } catch (BadRecord bad) {
       throw failure(bad.reason);
@@ -132,11 +151,7 @@ final class RecordReader implements Closeable {
       if (read < 0) {
         throw new EOFException();
       }
-      filled += read;
-    }
-    if (!Framing.isIntact(data, length)) {
-      throw new BadRecord("the checksum of its data is wrong, so the file is corrupt");
-    }
+      filled += read; }
   }
 
   private TfRecordException failure(String reason) {

@@ -21,17 +21,17 @@ final class RowReader extends AbstractFunction1<PartitionedFile, Iterator<Intern
     implements Serializable {
   private static final long serialVersionUID = 1L;
 
-  private final StructType schema;
+  private final StructType all;
+ private final StructType schema;
   private final boolean caseSensitive;
   private final Broadcast<SerializableConfiguration> hadoop;
   private final TfRecordOptions options;
 
-  RowReader(
-      StructType schema,
+  RowReader(StructType all, StructType schema,
       boolean caseSensitive,
       Broadcast<SerializableConfiguration> hadoop,
       TfRecordOptions options) {
-    this.schema = schema;
+    this.all = all; this.schema = schema;
     this.caseSensitive = caseSensitive;
     this.hadoop = hadoop;
     this.options = options;
@@ -39,13 +39,12 @@ final class RowReader extends AbstractFunction1<PartitionedFile, Iterator<Intern
 
   @Override
   public Iterator<InternalRow> apply(PartitionedFile file) {
-    RowDecoder decoder = new RowDecoder(schema, caseSensitive);
+    RowSource source = options.keepsBadRecords() ? new RowSource.Tolerant(all, schema, caseSensitive, options) : new RowSource.Strict(new RowDecoder(schema, caseSensitive));
     try {
       Rows rows =
           new Rows(
               RecordReader.open(
-                  file.toPath(), file.length(), hadoop.value().value(), options.maxRecordBytes()),
-              decoder);
+                  file.toPath(), file.length(), hadoop.value().value(), options.maxRecordBytes()), source);
       TaskContext.get().addTaskCompletionListener((TaskCompletionListener) task -> rows.close());
       return rows;
     } catch (IOException e) {
@@ -59,15 +58,14 @@ final class RowReader extends AbstractFunction1<PartitionedFile, Iterator<Intern
 
     private boolean ready;
 
-    Rows(RecordReader records, RowDecoder decoder) {
-      file = new OpenFile(records, decoder);
+    Rows(RecordReader records, RowSource source) { file = new OpenFile(records, source);
     }
 
     @Override
     public boolean hasNext() {
       OpenFile open = file;
       if (!ready && open != null) {
-        ready = open.records().next(open.decoder()::decode);
+        ready = open.source().advance(open.records());
         if (!ready) {
           close();
         }
@@ -82,7 +80,7 @@ final class RowReader extends AbstractFunction1<PartitionedFile, Iterator<Intern
         throw new NoSuchElementException();
       }
       ready = false;
-      return open.decoder().row();
+      return open.source().row();
     }
 
     void close() {
@@ -98,5 +96,5 @@ final class RowReader extends AbstractFunction1<PartitionedFile, Iterator<Intern
     }
   }
 
-  private record OpenFile(RecordReader records, RowDecoder decoder) {}
+  private record OpenFile(RecordReader records, RowSource source) {}
 }

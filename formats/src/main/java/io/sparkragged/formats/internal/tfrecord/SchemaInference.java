@@ -27,11 +27,17 @@ final class SchemaInference {
     List<Source> sources =
         files.stream().map(file -> new Source(file.getPath().toUri(), file.getLen())).toList();
     int tasks = Math.min(sources.size(), TASKS_PER_CORE * spark.defaultParallelism());
-    return spark
-        .parallelize(sources, tasks)
+    StructType features = spark.parallelize(sources, tasks)
         .map(source -> census(source, hadoop.value(), options))
         .reduce(FeatureCensus::merge)
         .schema(options.inferScalars());
+    if (!options.keepsBadRecords()) {
+      return features;
+    }
+    StructType schema = features.add(options.reasonColumn(), DataTypes.StringType);
+    return options.recordColumn().isEmpty()
+        ? schema
+        : schema.add(options.recordColumn(), DataTypes.BinaryType);
   }
 
   private static FeatureCensus census(
@@ -40,7 +46,11 @@ final class SchemaInference {
     Path file = new Path(source.location());
     try (RecordReader records =
         RecordReader.open(file, source.bytes(), hadoop.value(), options.maxRecordBytes())) {
-      census.addAll(records, file.toString());
+      if (options.keepsBadRecords()) {
+        census.addSound(records, file.toString());
+      } else {
+        census.addAll(records, file.toString());
+      }
     } catch (FileNotFoundException missing) {
       if (!options.ignoreMissingFiles()) {
         throw missing;

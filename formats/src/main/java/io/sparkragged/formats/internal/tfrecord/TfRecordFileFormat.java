@@ -79,7 +79,7 @@ public final class TfRecordFileFormat extends JavaFileFormat {
       scala.collection.immutable.Seq<Filter> filters,
       Map<String, String> options,
       Configuration hadoop) {
-    return reader(spark, required, options, hadoop);
+    return reader(spark, dataSchema, required, options, hadoop);
   }
 
   @SuppressWarnings("MissingOverride")
@@ -91,13 +91,12 @@ public final class TfRecordFileFormat extends JavaFileFormat {
       scala.collection.Seq<Filter> filters,
       Map<String, String> options,
       Configuration hadoop) {
-    return reader(spark, required, options, hadoop);
+    return reader(spark, dataSchema, required, options, hadoop);
   }
 
   private static RowReader reader(
-      SparkSession spark, StructType required, Map<String, String> options, Configuration hadoop) {
+      SparkSession spark, StructType all, StructType required, Map<String, String> options, Configuration hadoop) {
     boolean caseSensitive = spark.sessionState().conf().caseSensitiveAnalysis();
-    return new RowReader(
-        required, caseSensitive, broadcast(spark, hadoop), TfRecordOptions.of(options));
+    return new RowReader(all, required, caseSensitive, broadcast(spark, hadoop), TfRecordOptions.of(options));
   }
 }

@@ -10,7 +10,7 @@ import org.apache.spark.sql.catalyst.FileSourceOptions;
 record TfRecordOptions(
     boolean gzip,
     boolean inferScalars,
-    int maxRecordBytes,
+    int maxRecordBytes, String reasonColumn, String recordColumn,
     boolean ignoreCorruptFiles,
     boolean ignoreMissingFiles)
     implements Serializable {
@@ -25,9 +25,14 @@ record TfRecordOptions(
     return new TfRecordOptions(
         asksForGzip(options),
         options.isOn("inferScalars", true),
-        recordBytes(options),
+        recordBytes(options), options.get("reasonColumn", ""), options.get("recordColumn", ""),
         files.ignoreCorruptFiles(),
         files.ignoreMissingFiles());
+  }
+
+  /** Whether a bad record inside sound framing is a row, with the reason in a column. */
+  boolean keepsBadRecords() {
+    return !reasonColumn.isEmpty();
   }
 
   private static boolean asksForGzip(Options options) {

@@ -1,0 +1,51 @@
+package io.sparkragged.internal.job;
+
+import static org.apache.spark.sql.functions.udf;
+/** The table of {@code --bad-rows}: the input's columns, and what is known of each row's fault. */
+final class BadRowColumns {
+  private BadRowColumns() {}
+
+  static Dataset<Row> of(Dataset<Row> marked, StructType input) {
+    List<Column> columns = new ArrayList<>();
+    for (StructField field : input.fields()) {
+      columns.add(storable(field).as(field.name()));
+    }
+    UDF1<String, String> display = uri -> CurrentFile.display(URI.create(uri));
+    Column file = udf(display, DataTypes.StringType).apply(col(Marks.FILE));
+    columns.add(col(Marks.FAULT).as(freeName("reason", input)));
+    columns.add(when(col(Marks.FILE).notEqual(""), file).as(freeName("input_file", input)));
+    columns.add(col(Marks.RECORD).as(freeName("raw_record", input)));
+    return marked.where(col(Marks.FAULT).isNotNull()).select(columns.toArray(Column[]::new));
+  }
+
+  private static String freeName(String name, StructType input) {
+    return ColumnNames.find(name, input).isPresent() ? freeName("_" + name, input) : name;
+  }
+
+  private static Column storable(StructField field) {
+    Column column = col(TypedColumn.quote(field.name()));
+    DataType stored = storable(field.dataType());
+    return stored.equals(field.dataType()) ? column : column.cast(stored);
+  }
+
+  /** Parquet has no type for what is always NULL. */
+  private static DataType storable(DataType type) {
+    if (type instanceof ArrayType list) {
+      return new ArrayType(storable(list.elementType()), list.containsNull());
+    } else if (type instanceof MapType map) {
+      return new MapType(map.keyType(), storable(map.valueType()), map.valueContainsNull());
+    } else if (type instanceof StructType struct) {
+      return new StructType(
+          Arrays.stream(struct.fields())
+              .map(
+                  field ->
+                      new StructField(
+                          field.name(),
+                          storable(field.dataType()),
+                          field.nullable(),
+                          field.metadata()))
+              .toArray(StructField[]::new));
+    }
+    return type instanceof NullType ? DataTypes.StringType : type;
+  }
+}

@@ -1,0 +1,86 @@
+package io.sparkragged.internal.job;
+
+/** The {@code --bad-rows} option, and the run of a job that has it. */
+final class BadRows {
+  @Option(
+      names = "--bad-rows",
+      paramLabel = "PATH",
+      order = 34,
+      description =
+          "Write the input rows that fail to this folder, as Parquet with the reason, and go on.")
+  @Nullable String path;
+
+  private @Nullable StagedOutput staged;
+
+  /** A job from its input on. It returns the start of the closing line. */
+  interface Work {
+    String run(Sieve sieve) throws IOException;
+  }
+
+  boolean isGiven() {
+    return path != null;
+  }
+
+  /** Call this before reading, so that a refusal comes at once. */
+  void prepare(JobContext context, Input input, @Nullable String output, boolean overwrite)
+      throws IOException {
+    if (path == null) {
+      return;
+    }
+    if (path.isBlank()) {
+      throw new WrongCallException("--bad-rows is empty; give the folder to write");
+    }
+    Path target = new Path(path);
+    for (Path source : places(context.hadoop(), input.path())) {
+      requireApart(context.hadoop(), target, "--input", source);
+    }
+    if (output != null) {
+      requireApart(context.hadoop(), target, "--output", new Path(output));
+    }
+    staged = StagedOutput.at(context, target, overwrite);
+    staged.recover();
+    if (staged.exists()) {
+      OverwriteGuard.check(context.hadoop(), target, input.path());
+      staged.requirePermission();
+    }
+  }
+
+  /** The bad rows take their place last, so a failure in any part of the work leaves the old. */
+  String run(JobContext context, Input input, Work work) throws IOException {
+    Attempts.prepare(context.spark(), RowFaults.JUDGE);
+    Dataset<Row> marked = input.read(context, true);
+    StringBuilder summary = new StringBuilder();
+    Objects.requireNonNull(staged)
+        .write(
+            folder -> {
+              try (Sieve sieve = new Sieve(marked, folder)) {
+                summary.append(work.run(sieve));
+                summary.append("; %s (set aside in %s)".formatted(sieve.counts(), path));
+              } catch (IOException failure) {
+                throw new UncheckedIOException(failure);
+              }
+            });
+    return summary.toString();
+  }
+
+  /** The input, and whatever it matches as a glob. */
+  private static List<Path> places(Configuration hadoop, Path input) throws IOException {
+    FileSystem fileSystem = input.getFileSystem(hadoop);
+    FileStatus[] matches = fileSystem.exists(input) ? null : fileSystem.globStatus(input);
+    return Stream.concat(
+            Stream.of(input),
+            Stream.ofNullable(matches).flatMap(Arrays::stream).map(FileStatus::getPath))
+        .toList();
+  }
+
+  private static void requireApart(Configuration hadoop, Path target, String option, Path other)
+      throws IOException {
+    Path ours = RealPaths.of(hadoop, target);
+    Path theirs = RealPaths.of(hadoop, other);
+    if (RealPaths.isWithin(ours, theirs) || RealPaths.isWithin(theirs, ours)) {
+      throw new WrongCallException(
+          "--bad-rows %s is, holds or lies in %s %s; give it a folder of its own"
+              .formatted(target, option, other));
+    }
+  }
+}
