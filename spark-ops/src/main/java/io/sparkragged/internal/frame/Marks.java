@@ -1,5 +1,24 @@
 package io.sparkragged.internal.frame;
 
+import static org.apache.spark.sql.functions.coalesce;
+import static org.apache.spark.sql.functions.col;
+import static org.apache.spark.sql.functions.input_file_name;
+import static org.apache.spark.sql.functions.lit;
+import static org.apache.spark.sql.functions.min;
+
+import io.sparkragged.udf.internal.Attempts;
+import io.sparkragged.udf.internal.expression.Attempt;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import org.apache.spark.sql.Column;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.types.DataTypes;
+
 /**
  * The columns that travel beside a table's own while its bad rows are being found. Their names hold
  * a random part, so that no input can have them.

@@ -1,17 +1,16 @@
 package io.sparkragged.internal.job;
 
 import static io.sparkragged.internal.frame.Entries.INDEX;
-import static org.apache.spark.sql.functions.col;
 
 import io.sparkragged.internal.frame.Checks;
 import io.sparkragged.internal.frame.Entries;
+import io.sparkragged.internal.frame.Marks;
 import io.sparkragged.internal.frame.TypedColumn;
 import io.sparkragged.kernels.Reduction;
 import java.io.IOException;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
-import java.util.OptionalLong;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import picocli.CommandLine.Command;

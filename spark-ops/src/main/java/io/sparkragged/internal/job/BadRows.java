@@ -1,5 +1,21 @@
 package io.sparkragged.internal.job;
 
+import io.sparkragged.udf.internal.Attempts;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.Stream;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.FileStatus;
+import org.apache.hadoop.fs.FileSystem;
+import org.apache.hadoop.fs.Path;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
 /** The {@code --bad-rows} option, and the run of a job that has it. */
 final class BadRows {
   @Option(

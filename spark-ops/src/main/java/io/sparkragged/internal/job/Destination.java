@@ -2,6 +2,7 @@ package io.sparkragged.internal.job;
 
 import java.io.IOException;
 import java.util.Locale;
+import java.util.function.LongConsumer;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 

@@ -1,8 +1,17 @@
 package io.sparkragged.internal.job;
 
+import io.sparkragged.udf.internal.CurrentFile;
+import java.net.URI;
+import java.util.Arrays;
+import java.util.Optional;
+import org.apache.commons.lang3.exception.ExceptionUtils;
+import org.apache.spark.TaskContext;
 import org.apache.spark.api.plugin.DriverPlugin;
 import org.apache.spark.api.plugin.ExecutorPlugin;
 import org.apache.spark.api.plugin.SparkPlugin;
+import org.apache.spark.util.TaskFailureListener;
+import org.jspecify.annotations.Nullable;
+
 /**
  * Notes on a task's failure which file the task was reading. Only its own thread knows that, and a
  * plugin reaches it without a change to the plan.

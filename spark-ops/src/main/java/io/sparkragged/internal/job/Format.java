@@ -64,7 +64,8 @@ record Format(
               "ragged-arrow",
               List.of("arrow", "feather", "ipc"),
               List.of("ARROW1"),
-              Map.of()), TFRECORD);
+              Map.of()),
+          TFRECORD);
 
   /** Endings that any file may have, but that tables often do. */
   private static final Pattern PLAIN_TEXT = Pattern.compile(".*\\.(txt|tab|psv|dat)");

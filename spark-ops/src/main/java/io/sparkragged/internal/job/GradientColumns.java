@@ -1,8 +1,41 @@
 package io.sparkragged.internal.job;
 
 import static io.sparkragged.internal.frame.Entries.INDEX;
-import static org.apache.spark.sql.functions.inline;
+import static org.apache.spark.sql.functions.array;
 import static org.apache.spark.sql.functions.arrays_zip;
+import static org.apache.spark.sql.functions.call_function;
+import static org.apache.spark.sql.functions.col;
+import static org.apache.spark.sql.functions.count;
+import static org.apache.spark.sql.functions.explode;
+import static org.apache.spark.sql.functions.format_string;
+import static org.apache.spark.sql.functions.get;
+import static org.apache.spark.sql.functions.greatest;
+import static org.apache.spark.sql.functions.inline;
+import static org.apache.spark.sql.functions.lit;
+import static org.apache.spark.sql.functions.max;
+import static org.apache.spark.sql.functions.min;
+import static org.apache.spark.sql.functions.monotonically_increasing_id;
+import static org.apache.spark.sql.functions.regexp_replace;
+import static org.apache.spark.sql.functions.size;
+import static org.apache.spark.sql.functions.struct;
+import static org.apache.spark.sql.functions.transform;
+import static org.apache.spark.sql.functions.when;
+
+import io.sparkragged.internal.frame.Checks;
+import io.sparkragged.internal.frame.Entries;
+import io.sparkragged.internal.frame.Marks;
+import io.sparkragged.internal.frame.TypedColumn;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.OptionalLong;
+import org.apache.spark.sql.Column;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.expressions.Window;
+import org.apache.spark.sql.expressions.WindowSpec;
+import org.apache.spark.sql.types.DataTypes;
+
 /** The columns that hold an index and a slice, or a list of each, and what can be wrong in them. */
 record GradientColumns(Checks checks, TypedColumn indices, TypedColumn values) {
   private static final String SHAPE = "shape";

@@ -1,11 +1,16 @@
 package io.sparkragged.internal.job;
 
+import static org.apache.spark.sql.functions.input_file_name;
+
+import io.sparkragged.internal.frame.Marks;
 import io.sparkragged.internal.text.CsvInput;
 import io.sparkragged.internal.text.JsonInput;
 import io.sparkragged.internal.text.TextOptions;
 import io.sparkragged.internal.text.TextSource;
 import java.io.IOException;
+import java.net.URI;
 import java.time.DateTimeException;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
@@ -66,7 +71,9 @@ final class Input {
     return new Path(path);
   }
 
-  /** With {@code marked}, a record that cannot be parsed is a row too, and all have {@link Marks}. */
+  /**
+   * With {@code marked}, a record that cannot be parsed is a row too, and all have {@link Marks}.
+   */
   Dataset<Row> read(JobContext context, boolean marked) throws IOException {
     Dataset<Row> rows = rows(context, marked);
     if (Marks.without(rows).schema().isEmpty()) {
@@ -85,7 +92,7 @@ final class Input {
     InputFiles files =
         InputFiles.find(context, path(), Boolean.parseBoolean(options.get("recursiveFileLookup")));
     onlyFile = files.onlyFile();
- Format format = named == null ? files.format() : named;
+    Format format = named == null ? files.format() : named;
     if (format.equals(Format.JSON) || format.separator().isPresent()) {
       return readText(context, format, files, marked);
     }
@@ -146,6 +153,4 @@ final class Input {
       throw new JobFailedException("Cannot read " + path, failure);
     }
   }
-
-  
 }

@@ -6,6 +6,7 @@ import static java.util.stream.Collectors.joining;
 import io.sparkragged.internal.text.TextSource;
 import java.io.IOException;
 import java.io.InputStream;
+import java.net.URI;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;

@@ -1,13 +1,20 @@
 package io.sparkragged.internal.job;
 
+import static org.apache.spark.sql.functions.col;
 import static org.apache.spark.sql.functions.expr;
 
+import io.sparkragged.internal.frame.Marks;
+import io.sparkragged.udf.internal.Attempts;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.apache.spark.sql.Column;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.jspecify.annotations.Nullable;
@@ -56,7 +63,8 @@ final class NewColumns {
   /** Prepares to find the marked rows that {@link #addTo} would fail on. It saves no vocabulary. */
   Trial tryOn(Dataset<Row> marked) throws IOException {
     Vocabularies.Encoding encoding =
-        vocabularies.prepare(Marks.without(marked.where(col(Marks.FAULT).isNull())), outputs(), true);
+        vocabularies.prepare(
+            Marks.without(marked.where(col(Marks.FAULT).isNull())), outputs(), true);
     Dataset<Row> rows = encoding.apply(Marks.without(marked));
     List<Trial.Step> steps = new ArrayList<>();
     for (Definition definition : definitions) {

@@ -8,11 +8,13 @@ import java.io.IOException;
 import java.util.Locale;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.function.LongConsumer;
 import org.apache.hadoop.fs.Path;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Observation;
 import org.apache.spark.sql.Row;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /** The options that say where a job's rows go, and the writing. */
@@ -74,7 +76,8 @@ final class Output {
     return (rows, check) -> write(rows, check, target, staged);
   }
 
-  private String write(Dataset<Row> rows, LongConsumer check, Path target, StagedOutput staged) throws IOException {
+  private String write(Dataset<Row> rows, LongConsumer check, Path target, StagedOutput staged)
+      throws IOException {
     Format format =
         formatName == null
             ? Format.ofFileName(target.getName()).orElse(Format.PARQUET)
@@ -87,15 +90,19 @@ final class Output {
                 rows, Format.JSON.writeOptions(), writeOptions.getOrDefault("nullValue", "NULL"));
     Observation written = new Observation();
     staged.write(
-        folder -> { cells
-                .observe(written, count(lit(1)).as("rows"))
-                .write()
-                .format(format.writer())
-                .options(format.writeOptions())
-                .options(gzip ? Map.of("compression", "gzip") : Map.<String, String>of())
-                .options(writeOptions)
-                .save(folder.toString()); check.accept(rowCount(written)); });
-    return "Wrote %s to %s as %s".formatted(Destination.rowCount(rowCount(written)), target, format.name());
+        folder -> {
+          cells
+              .observe(written, count(lit(1)).as("rows"))
+              .write()
+              .format(format.writer())
+              .options(format.writeOptions())
+              .options(gzip ? Map.of("compression", "gzip") : Map.<String, String>of())
+              .options(writeOptions)
+              .save(folder.toString());
+          check.accept(rowCount(written));
+        });
+    return "Wrote %s to %s as %s"
+        .formatted(Destination.rowCount(rowCount(written)), target, format.name());
   }
 
   private static long rowCount(Observation written) {

@@ -1,6 +1,7 @@
 package io.sparkragged.internal.job;
 
 import java.util.List;
+import java.util.function.LongConsumer;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import scala.Console;

@@ -1,8 +1,22 @@
 package io.sparkragged.internal.job;
 
+import com.fasterxml.jackson.core.JsonProcessingException;
+import io.sparkragged.internal.text.TextException;
+import io.sparkragged.kernels.RaggedException;
+import io.sparkragged.udf.internal.expression.Attempt;
 import java.io.CharConversionException;
+import java.io.IOException;
+import java.nio.charset.CharacterCodingException;
+import java.util.List;
+import java.util.Objects;
 import java.util.concurrent.CancellationException;
 import org.apache.arrow.memory.OutOfMemoryException;
+import org.apache.commons.lang3.StringUtils;
+import org.apache.commons.lang3.exception.ExceptionUtils;
+import org.apache.spark.SparkThrowable;
+import org.apache.spark.TaskKilledException;
+import org.jspecify.annotations.Nullable;
+
 /** Tells the failures that one row's data causes from those of the run. */
 enum RowFaults implements Attempt.Judge {
   JUDGE;

@@ -1,6 +1,10 @@
 package io.sparkragged.internal.job;
 
+import static org.apache.spark.sql.functions.col;
+
 import io.sparkragged.internal.frame.EventLog;
+import io.sparkragged.internal.frame.Marks;
+import io.sparkragged.udf.internal.Attempts;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -87,7 +91,8 @@ final class Sequences implements Job {
       return output.badRows.run(context, input, sieve -> sift(context, sieve, destination));
     }
     EventLog log = eventLog(input.read(context, false));
-    Dataset<Row> sequences = collect(checkAndCountLeftOut(context, log) > 0 ? log.withoutNullKeys() : log);
+    Dataset<Row> sequences =
+        collect(checkAndCountLeftOut(context, log) > 0 ? log.withoutNullKeys() : log);
     return finish(sequences, destination);
   }
 

@@ -1,5 +1,17 @@
 package io.sparkragged.internal.job;
 
+import static org.apache.spark.sql.functions.col;
+
+import io.sparkragged.internal.frame.Marks;
+import io.sparkragged.internal.text.TextSource;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import org.apache.hadoop.fs.Path;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
+import org.apache.spark.storage.StorageLevel;
+
 /**
  * Parts one run's input into bad rows and the rest. Every count is the result of a query or is read
  * from committed files, so a task that runs twice is counted once.

@@ -1,5 +1,8 @@
 package io.sparkragged.internal.job;
 
+import static org.apache.spark.sql.functions.monotonically_increasing_id;
+
+import io.sparkragged.udf.internal.Attempts;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;

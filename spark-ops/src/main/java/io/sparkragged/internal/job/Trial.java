@@ -1,6 +1,20 @@
 package io.sparkragged.internal.job;
 
+import static org.apache.spark.sql.functions.col;
+
+import io.sparkragged.internal.frame.Marks;
+import io.sparkragged.internal.frame.TypedColumn;
+import io.sparkragged.udf.internal.Attempts;
 import io.sparkragged.udf.internal.Attempts.Kind;
+import io.sparkragged.udf.internal.expression.Attempt;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.apache.spark.sql.Column;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
+
 /**
  * Tries a job's new columns on each row, to find the rows on which one fails. The job then computes
  * them as it always does, from the rows that are left.
@@ -14,7 +28,9 @@ record Trial(
 
   /** The random value that a step was tried with, which another draw could turn into a bad one. */
   static Optional<Column> drawn(Dataset<Row> rows, int step) {
-    return Optional.of(drawnName(step)).filter(List.of(rows.columns())::contains).map(name -> col(name));
+    return Optional.of(drawnName(step))
+        .filter(List.of(rows.columns())::contains)
+        .map(name -> col(name));
   }
 
   static Dataset<Row> withoutDrawn(Dataset<Row> rows, int step) {

@@ -10,7 +10,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
-import java.util.function.UnaryOperator;
 import java.util.regex.Matcher;
 import java.util.stream.Stream;
 import org.apache.hadoop.conf.Configuration;
@@ -96,7 +95,7 @@ final class Vocabularies {
     checkCall(input.schema(), hadoop, outputs);
     Map<Path, Vocabulary> unsaved = new LinkedHashMap<>();
     Map<String, Vocabulary> columns = new LinkedHashMap<>();
- for (Use use : fitted) {
+    for (Use use : fitted) {
       String column = ColumnNames.require(FIT, use.column(), input.schema());
       Vocabulary vocabulary = fit(input, column);
       Path file = RealPaths.of(hadoop, new Path(use.path()));
@@ -110,10 +109,14 @@ final class Vocabularies {
       } else {
         unsaved.put(file, vocabulary);
       }
-      columns.put(column, vocabulary); } for (Use use : loaded) {
+      columns.put(column, vocabulary);
+    }
+    for (Use use : loaded) {
       String column = ColumnNames.require(LOAD, use.column(), input.schema());
       Vocabulary justFitted = unsaved.get(RealPaths.of(hadoop, new Path(use.path())));
-      columns.put(column, justFitted != null ? justFitted : load(spark, use)); } return new Encoding(columns, unsaved);
+      columns.put(column, justFitted != null ? justFitted : load(spark, use));
+    }
+    return new Encoding(columns, unsaved);
   }
 
   private void checkCall(StructType schema, Configuration hadoop, Map<String, String> outputs)
@@ -128,11 +131,15 @@ final class Vocabularies {
       if (!columns.add(column)) {
         throw new WrongCallException("The column '" + column + "' is given two vocabularies");
       }
-      for (Map.Entry<String, String> output : outputs.entrySet()) { if (RealPaths.isWithin(
-              RealPaths.of(hadoop, new Path(use.path())), RealPaths.of(hadoop, new Path(output.getValue())))) {
-        throw new WrongCallException(
-            "%s: %s lies in %s, which is replaced as a whole; keep it elsewhere"
-                .formatted(option, use.path(), output.getKey())); } }
+      for (Map.Entry<String, String> output : outputs.entrySet()) {
+        if (RealPaths.isWithin(
+            RealPaths.of(hadoop, new Path(use.path())),
+            RealPaths.of(hadoop, new Path(output.getValue())))) {
+          throw new WrongCallException(
+              "%s: %s lies in %s, which is replaced as a whole; keep it elsewhere"
+                  .formatted(option, use.path(), output.getKey()));
+        }
+      }
     }
   }
 

@@ -104,7 +104,7 @@ record CellReader(
   private @Nullable Object element(@Nullable Node node, DataType wanted, String cell) {
     if (node instanceof Leaf leaf) {
       if (!leaf.quoted() && leaf.text().equals(ListParser.ELLIPSIS)) {
-        throw new TextException(
+        throw TextException.ofOneValue(
             ("The column '%s' holds %s, whose middle NumPy left out as '...'; save the file again"
                     + " with each array's tolist(), or as Parquet")
                 .formatted(name, quote(cell)));
@@ -172,7 +172,7 @@ record CellReader(
   }
 
   private TextException misfit(String text, DataType wanted) {
-    return new TextException(
+    return TextException.ofOneValue(
         "In the column '%s', the value %s does not fit the type %s; mend it, give another type with --schema, or name it with --read-option nullValue=TEXT"
             .formatted(name, quote(text), wanted.simpleString()));
   }

@@ -78,9 +78,15 @@ final class ColumnTypes {
         .filter(type -> infers() && !column.hasLists() && !tally.isMostlyDates());
   }
 
-  /** Fails at once on a value of the wrong kind, even if the job would never come to it. */
+  /**
+   * Fails at once on a value of the wrong kind, even if the job would never come to it, unless such
+   * rows are set aside.
+   */
   CellReader declared(String name, DataType type, ColumnSurvey column) {
     CellReader reader = reader(name, type, column);
+    if (options.marksFaults()) {
+      return reader;
+    }
     Tally tally = type instanceof ArrayType ? column.elements : column.scalars;
     for (Reading reading : reader.readings()) {
       tally.misfit(reading).ifPresent(reader::checkInnermost);

@@ -10,6 +10,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.Spliterator;
 import java.util.Spliterators;
+import java.util.TreeMap;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import java.util.stream.StreamSupport;
@@ -41,7 +42,11 @@ final class CsvCells {
    * @param columns the names of the whole input's columns, whose order gives the cells' numbers
    */
   static Dataset<Row> read(
-      TextSource source, List<String> paths, CsvFiles scan, List<String> columns) {
+      TextSource source,
+      List<String> paths,
+      CsvFiles scan,
+      List<String> columns,
+      StructType partitions) {
     List<CsvSurvey> files = List.copyOf(scan.surveys().values());
     CsvLayout layout = files.get(0).layout;
     boolean drops = source.options().dropsMalformed();
@@ -57,36 +62,48 @@ final class CsvCells {
             || files.stream().anyMatch(file -> file.hasBlankRows);
     if (!layout.encoding().startsWith("UTF-")) {
       // Spark 4 otherwise takes only the encodings that every JVM has. Besides, the setting only
-      // lets
-      // encode() and decode() take more, in a session that is the job's own.
+      // lets encode() and decode() take more, in a session that is the job's own.
       source.spark().conf().set("spark.sql.legacy.javaCharsets", true);
     }
-    StructType schema = new StructType();
-    for (String name : layout.names()) {
-      schema = schema.add(cell(columns.indexOf(name)), DataTypes.StringType);
-    }
+    StructType schema = schema(layout, columns);
     Dataset<Row> cells =
         source
             .reader()
             .options(source.folder().map(folder -> Map.of("basePath", folder)).orElse(Map.of()))
-            .option("ignoreTrailingWhiteSpace", true)
-            .options(source.options().all())
+            .options(options(source.options(), layout))
             .options(wholeFiles ? lineEnd(scan) : Map.of())
-            .options(layout.dialect().sparkOptions())
             .option("encoding", layout.encoding())
             .option("multiLine", wholeFiles)
             .option("header", layout.hasHeader() && !sift)
             .option("enforceSchema", true)
-            // The survey has checked the rows, and those above the header are of any width.
-            .option("mode", "PERMISSIVE")
-            .option("columnNameOfCorruptRecord", MALFORMED)
-            // With any other value than the empty one, Spark keeps "" apart from NULL.
-            .option(
-                "nullValue",
-                source.options().get("nullValue").orElse(layout.quotesEverything() ? "" : "\\N"))
-            .schema(drops ? schema.add(MALFORMED, DataTypes.StringType) : schema)
+            .schema(
+                TextSource.with(
+                    drops ? schema.add(MALFORMED, DataTypes.StringType) : schema, partitions))
             .csv(paths.toArray(String[]::new));
     return sift ? dataRows(cells, layout, drops) : cells;
+  }
+
+  static StructType schema(CsvLayout layout, List<String> columns) {
+    StructType schema = new StructType();
+    for (String name : layout.names()) {
+      schema = schema.add(cell(columns.indexOf(name)), DataTypes.StringType);
+    }
+    return schema;
+  }
+
+  /** What Spark needs to cut a record into cells. */
+  static Map<String, String> options(TextOptions given, CsvLayout layout) {
+    Map<String, String> options = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+    options.put("ignoreTrailingWhiteSpace", "true");
+    // With any other value than the empty one, Spark keeps "" apart from NULL.
+    options.put("nullValue", layout.quotesEverything() ? "" : "\\N");
+    options.putAll(given.all());
+    options.keySet().removeIf(name -> name.matches("(?i)encoding|charset|multiLine"));
+    options.putAll(layout.dialect().sparkOptions());
+    // The survey has checked the rows, and those above the header are of any width.
+    options.put("mode", "PERMISSIVE");
+    options.put("columnNameOfCorruptRecord", MALFORMED);
+    return options;
   }
 
   /** In a whole file, Spark would take the first line break for the only kind, even if quoted. */

@@ -50,7 +50,11 @@ final class CsvFiles {
 
   /** The sets of files that Spark can read with the same options. */
   List<CsvFiles> scans() {
-    return splitBy(file -> List.of(file.layout, file.lineEnds));
+    return splitBy(file -> List.of(file.layout, file.lineEnds, file.malformedRows > 0));
+  }
+
+  boolean hasMalformedRows() {
+    return files.values().stream().anyMatch(file -> file.malformedRows > 0);
   }
 
   private Stream<CsvFiles> splitByMarks() {

@@ -1,8 +1,13 @@
 package io.sparkragged.internal.text;
 
+import static org.apache.spark.sql.functions.coalesce;
 import static org.apache.spark.sql.functions.col;
 import static org.apache.spark.sql.functions.lit;
+import static org.apache.spark.sql.functions.struct;
+import static org.apache.spark.sql.functions.to_csv;
+import static org.apache.spark.sql.functions.when;
 
+import io.sparkragged.internal.frame.Marks;
 import io.sparkragged.internal.frame.TypedColumn;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -26,13 +31,13 @@ import org.apache.spark.sql.types.StructType;
 /** Reads CSV and TSV: sniffs each file, surveys every row, and then has Spark read them. */
 public final class CsvInput {
   private final TextSource source;
-  private final List<String> partitions;
+  private final StructType partitions;
   private final CsvFiles files;
 
   /** Whether one scan can take the path as it was given, and Spark need not list each file. */
   private final boolean isUniform;
 
-  private CsvInput(TextSource source, List<String> partitions, CsvFiles files, boolean skipsFiles) {
+  private CsvInput(TextSource source, StructType partitions, CsvFiles files, boolean skipsFiles) {
     this.source = source;
     this.partitions = partitions;
     this.files = files;
@@ -56,8 +61,9 @@ public final class CsvInput {
       source.schema().ifPresent(reader::schema);
       return reader.csv(source.pattern());
     }
-    List<String> partitions = source.partitions();
-    List<StructField> declared = Headers.declared(source.schema(), partitions);
+    StructType partitions = source.partitionSchema();
+    List<StructField> declared =
+        Headers.declared(source.schema(), List.of(partitions.fieldNames()));
     Map<TextFile, CsvSurvey> surveys =
         CsvSurveys.of(source, new CsvSniffer(options, defaultSeparator, declared));
     boolean skipsFiles = surveys.values().removeIf(survey -> survey.layout.names().isEmpty());
@@ -134,7 +140,7 @@ public final class CsvInput {
     ColumnTypes types = files.types(source);
     Map<String, StructField> fields = new LinkedHashMap<>();
     for (String name : header) {
-      if (Headers.find(name, partitions).isEmpty()) {
+      if (Headers.find(name, List.of(partitions.fieldNames())).isEmpty()) {
         DataType type =
             numberType(name, families).orElseGet(() -> types.type(name, files.column(name)));
         fields.put(name, DataTypes.createStructField(name, type, true));
@@ -164,11 +170,11 @@ public final class CsvInput {
     List<String> all = files.names();
     Dataset<Row> cells =
         family.scans().stream()
-            .map(scan -> CsvCells.read(source, paths(scan), scan, all))
+            .map(scan -> cells(scan, all))
             .reduce((first, second) -> first.unionByName(second, true))
             .orElseThrow();
     ColumnTypes types = family.types(source);
-    List<Column> columns = new ArrayList<>();
+    Map<String, Column> values = new LinkedHashMap<>();
     for (Map.Entry<String, StructField> entry : fields.entrySet()) {
       String name = entry.getKey();
       StructField field = entry.getValue();
@@ -181,10 +187,47 @@ public final class CsvInput {
               ? col(CsvCells.cell(all.indexOf(name)))
               : lit(null).cast(DataTypes.StringType);
       cells = source.options().dropsMalformed() ? cells.where(reader.fits(text)) : cells;
-      columns.add(reader.read(text).as(reader.name()));
+      values.put(reader.name(), reader.read(text));
     }
-    partitions.stream().map(this::partition).forEach(columns::add);
+    if (source.options().marksFaults()) {
+      return attempted(cells, values, family);
+    }
+    List<Column> columns = new ArrayList<>();
+    values.forEach((name, value) -> columns.add(value.as(name)));
+    columns.addAll(partitionColumns());
     return cells.select(columns.toArray(Column[]::new));
+  }
+
+  private Dataset<Row> cells(CsvFiles scan, List<String> all) {
+    if (scan.hasMalformedRows()) {
+      return CsvRecords.read(source, scan, all);
+    }
+    Dataset<Row> cells = CsvCells.read(source, paths(scan), scan, all, partitions);
+    return source.options().marksFaults() ? Marks.sound(cells) : cells;
+  }
+
+  /** A value that does not fit is NULL, so its row keeps the text of all its cells. */
+  private Dataset<Row> attempted(Dataset<Row> cells, Map<String, Column> values, CsvFiles family) {
+    Map<String, Column> renamed = new LinkedHashMap<>();
+    List<Column> columns = new ArrayList<>();
+    values.forEach(
+        (name, value) -> {
+          String temporary = Marks.named("value" + renamed.size());
+          renamed.put(temporary, value);
+          columns.add(col(temporary).as(name));
+        });
+    List<String> all = files.names();
+    Column[] texts =
+        family.names().stream()
+            .map(name -> col(CsvCells.cell(all.indexOf(name))))
+            .toArray(Column[]::new);
+    CsvLayout layout = family.surveys().values().iterator().next().layout;
+    Column record =
+        coalesce(col(Marks.RECORD), to_csv(struct(texts), layout.dialect().sparkOptions()));
+    columns.addAll(partitionColumns());
+    columns.add(when(col(Marks.FAULT).isNotNull(), record).as(Marks.RECORD));
+    columns.addAll(List.of(col(Marks.FAULT), col(Marks.FILE)));
+    return Marks.attempt(cells, renamed).select(columns.toArray(Column[]::new));
   }
 
   private List<String> paths(CsvFiles scan) {
@@ -206,13 +249,11 @@ public final class CsvInput {
     source.remarks().accept(remark);
   }
 
-  private Column partition(String name) {
-    Column column = col(TypedColumn.quote(name));
-    return source.schema().stream()
-        .flatMap(schema -> Arrays.stream(schema.fields()))
-        .filter(field -> field.name().equalsIgnoreCase(name))
-        .map(field -> column.cast(field.dataType()).as(field.name()))
-        .findFirst()
-        .orElse(column);
+  /** Under the schema's spelling of their names. */
+  private List<Column> partitionColumns() {
+    List<String> declared = source.schema().map(all -> List.of(all.fieldNames())).orElse(List.of());
+    return Arrays.stream(partitions.fieldNames())
+        .map(name -> col(TypedColumn.quote(name)).as(Headers.find(name, declared).orElse(name)))
+        .toList();
   }
 }

@@ -1,5 +1,6 @@
 package io.sparkragged.internal.text;
 
+import io.sparkragged.internal.text.CsvScanner.Line;
 import java.io.Serializable;
 import java.util.List;
 
@@ -22,6 +23,19 @@ record CsvLayout(
     boolean titled,
     boolean quotesEverything)
     implements Serializable {
+
+  boolean fits(Line line) {
+    return line.width() == names.size()
+        && line.fields().subList(named, line.width()).stream().allMatch(String::isBlank);
+  }
+
+  /** What is wrong with a line that does not fit. */
+  String faultOf(Line line) {
+    return line.fault() != null
+        ? line.fault()
+        : "has %d %s where the header has %d"
+            .formatted(line.width(), line.width() == 1 ? "field" : "fields", named);
+  }
 
   /** The name of a column that the header leaves without one, as in Spark. */
   static String defaultName(int position) {

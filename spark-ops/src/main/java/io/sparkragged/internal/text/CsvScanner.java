@@ -14,7 +14,9 @@ import org.jspecify.annotations.Nullable;
  */
 final class CsvScanner {
   private static final int END = -1;
-  private static final int LONGEST_FIELD = 1 << 26;
+  private static final int SLACK = 4;
+  private static final int MOST_FIELDS = 1 << 20;
+  private static final String NEVER_CLOSED = "opens a quote that is never closed";
 
   /**
    * A record, which has no fields if its line is empty.
@@ -46,17 +48,25 @@ final class CsvScanner {
 
   private final Reader text;
   private final Dialect dialect;
-  private final char[] buffer = new char[1 << 14];
+  private final int longestRecord;
+
+  /** Holds the whole of the current record, from {@link #start} on. */
+  private char[] buffer = new char[1 << 14];
+
   private final StringBuilder field = new StringBuilder();
+  private int start;
+  private int length;
   private int position;
   private int limit;
   private long lineNumber = 1;
+  private long recordLine;
   private final Set<LineEnd> lineEnds = EnumSet.noneOf(LineEnd.class);
   private boolean sawQuotedLineBreak;
   private boolean sawPadding;
   private @Nullable String fault;
 
-  CsvScanner(Reader text, Dialect dialect) {
+  CsvScanner(Reader text, Dialect dialect, int longestRecord) {
+    this.longestRecord = longestRecord;
     this.text = text;
     this.dialect = dialect;
   }
@@ -75,29 +85,56 @@ final class CsvScanner {
     return lineEnds;
   }
 
+  /** The last record as the file has it, without its line end. */
+  String recordText() {
+    return new String(buffer, start, length);
+  }
+
   /** The next record, or null at the end. */
   @Nullable Line next() throws IOException {
+    start = position;
     if (peek() == END) {
       return null;
     }
     long number = lineNumber;
+    recordLine = number;
     boolean startsQuoted = isAt(dialect.quote());
     List<String> fields = new ArrayList<>();
     fault = null;
     if (isAt(dialect.comment())) {
-      while (!isAtLineEnd()) {
-        position++;
-      }
+      skipToLineEnd();
     }
     for (boolean more = !isAtLineEnd(); more; ) {
       more = readField();
-      fields.add(field.toString());
+      if (fields.size() < MOST_FIELDS) {
+        fields.add(field.toString());
+      } else if (fault == null) {
+        fault = "has more than " + MOST_FIELDS + " fields";
+      }
+    }
+    if (fault != null && lineNumber > number) {
+      // A stray quote is the likely cause, so the lines that it took in are records of their own.
+      fault = fault.equals(NEVER_CLOSED) ? fault : "opens a quote that is not closed properly";
+      lineNumber = number;
+      position = start;
+      skipToLineEnd();
+    }
+    sawQuotedLineBreak |= lineNumber > number;
+    length = position - start;
+    if (length > longestRecord) {
+      throw TextOptions.tooLong(number, longestRecord);
     }
     if (peek() != END) {
       readLineEnd();
     }
     lineNumber++;
     return new Line(fields, number, startsQuoted, fault);
+  }
+
+  private void skipToLineEnd() throws IOException {
+    while (!isAtLineEnd()) {
+      position++;
+    }
   }
 
   /** Tells whether a separator ended the field. */
@@ -111,12 +148,15 @@ final class CsvScanner {
     boolean quoted = isAt(dialect.quote());
     if (quoted) {
       position++;
-      readQuoted();
+      if (!readQuoted()) {
+        fault = NEVER_CLOSED;
+        return false;
+      }
     }
-    int start = field.length();
+    int quotedLength = field.length();
     boolean separated = readToSeparator();
-    if (quoted && field.substring(start).isBlank()) {
-      field.setLength(start);
+    if (quoted && field.substring(quotedLength).isBlank()) {
+      field.setLength(quotedLength);
     } else if (quoted && fault == null) {
       fault = "has text after a closing quote";
     }
@@ -128,12 +168,12 @@ final class CsvScanner {
   private boolean readToSeparator() throws IOException {
     String separator = dialect.separator();
     char last = separator.charAt(separator.length() - 1);
-    int start = field.length();
+    int earliest = field.length();
     while (!isAtLineEnd()) {
       char next = buffer[position++];
       field.append(next);
       int from = field.length() - separator.length();
-      if (next == last && from >= start && field.indexOf(separator, from) == from) {
+      if (next == last && from >= earliest && field.indexOf(separator, from) == from) {
         field.setLength(from);
         return true;
       }
@@ -141,20 +181,20 @@ final class CsvScanner {
     return false;
   }
 
-  private void readQuoted() throws IOException {
-    while (peek() != END && field.length() < LONGEST_FIELD) {
+  /** Tells whether the quote is closed, within the longest record. */
+  private boolean readQuoted() throws IOException {
+    while (peek() != END && position - start <= longestRecord) {
       char next = buffer[position++];
       if (next == dialect.escape() && (isAt(dialect.quote()) || isAt(dialect.escape()))) {
         next = buffer[position++];
       } else if (next == dialect.quote()) {
-        return;
+        return true;
       } else if (next == '\n' || (next == '\r' && !isAt('\n'))) {
         lineNumber++;
-        sawQuotedLineBreak = true;
       }
       field.append(next);
     }
-    fault = "opens a quote that is never closed";
+    return false;
   }
 
   private void readLineEnd() throws IOException {
@@ -184,9 +224,25 @@ final class CsvScanner {
 
   private int peek() throws IOException {
     if (position == limit) {
-      position = 0;
-      limit = Math.max(0, text.read(buffer));
+      refill();
     }
     return position < limit ? buffer[position] : END;
+  }
+
+  private void refill() throws IOException {
+    int held = position - start;
+    // The slack is for the line end, and for what it takes to see that a quote is open too long.
+    int room = longestRecord + SLACK;
+    if (held >= room) {
+      throw TextOptions.tooLong(recordLine, longestRecord);
+    }
+    char[] target = held == buffer.length ? new char[(int) Math.min(2L * held, room)] : buffer;
+    if (start > 0 || held == buffer.length) {
+      System.arraycopy(buffer, start, target, 0, held);
+    }
+    buffer = target;
+    start = 0;
+    position = held;
+    limit = held + Math.max(0, text.read(buffer, held, buffer.length - held));
   }
 }

@@ -81,7 +81,7 @@ final class CsvSniffer implements Serializable {
 
   private Table table(String sample, String separator, char escape, int skippedLines) {
     Dialect dialect = Dialect.of(separator, escape, options);
-    CsvScanner scanner = new CsvScanner(new StringReader(sample), dialect);
+    CsvScanner scanner = new CsvScanner(new StringReader(sample), dialect, SAMPLE_CHARACTERS);
     List<Line> rows = new ArrayList<>();
     int skipped = 0;
     try {
@@ -113,7 +113,7 @@ final class CsvSniffer implements Serializable {
     }
     Line first = rows.get(0);
     if (first.fault() != null) {
-      throw CsvSurvey.malformed(file, first, table.dialect(), 0);
+      throw CsvSurvey.malformed(file, first, table.dialect(), first.fault());
     }
     boolean hasHeader =
         options

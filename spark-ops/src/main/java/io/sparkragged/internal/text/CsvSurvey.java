@@ -26,6 +26,7 @@ final class CsvSurvey implements Serializable {
   boolean hasQuotedLineBreaks;
   boolean hasBlankRows;
   boolean hasPadding;
+  long malformedRows;
   final Set<LineEnd> lineEnds = EnumSet.noneOf(LineEnd.class);
 
   /** False if this is a part of a file, and something in it takes a look at the whole. */
@@ -45,19 +46,20 @@ final class CsvSurvey implements Serializable {
     } catch (CharacterCodingException undecodable) {
       throw Encodings.failure(file, charset);
     } catch (IOException failure) {
-      throw new TextException("Cannot read " + file + ": " + failure.getMessage());
+      throw TextException.unreadable(file, failure);
     }
   }
 
   /** Surveys the lines in a range of a UTF-8 file, on the bet that each is a whole record. */
-  static CsvSurvey ofPart(TextFile file, CsvLayout layout, long from, long to, TextOptions options)
-      throws IOException {
+  static CsvSurvey ofPart(
+      TextFile file, CsvLayout layout, long from, long to, TextOptions options) {
     CsvSurvey survey = new CsvSurvey(layout);
     try (Reader text = file.readLines(from, to)) {
       int leadingRows = from == 0 ? layout.leadingRows() : 0;
       survey.conclusive =
           survey.scan(text, leadingRows, options) == null && !survey.hasQuotedLineBreaks;
-    } catch (CharacterCodingException otherEncoding) {
+    } catch (IOException unreadable) {
+      // A look at the whole finds another encoding, or the line to blame.
       survey.conclusive = false;
     }
     return survey;
@@ -73,15 +75,15 @@ final class CsvSurvey implements Serializable {
     }
   }
 
-  static TextException malformed(TextFile file, Line line, Dialect dialect, int width) {
-    String fault =
+  static TextException malformed(TextFile file, Line line, Dialect dialect, String fault) {
+    String remedy =
         line.fault() != null
-            ? line.fault() + "; mend it, or give --read-option quote= if quotes mean nothing here"
-            : ("has %d %s where the header has %d; mend it, or give --read-option sep=CHARACTER,"
-                    + " skipLines=N or mode=DROPMALFORMED")
-                .formatted(line.width(), line.width() == 1 ? "field" : "fields", width);
+            ? "--read-option quote= if quotes mean nothing here"
+            : "--read-option sep=CHARACTER, skipLines=N or mode=DROPMALFORMED";
     String text = TextException.quote(String.join(dialect.separator(), line.fields()));
-    return new TextException("In %s, line %d, %s, %s".formatted(file, line.number(), text, fault));
+    return new TextException(
+        "In %s, line %d, %s, %s; mend it, or give %s"
+            .formatted(file, line.number(), text, fault, remedy));
   }
 
   /** Most programs double a quote inside quotes, but Spark and MySQL put a backslash before it. */
@@ -92,13 +94,22 @@ final class CsvSurvey implements Serializable {
     if (bad == null) {
       return doubled;
     }
-    if (bad.fields().stream().anyMatch(field -> field.contains("\\"))) {
+    CsvSurvey better = doubled;
+    if (hasBackslash(bad)) {
       CsvSurvey escaped = new CsvSurvey(sniffer.sniff(file, charset, '\\'));
       if (escaped.scan(file, options) == null) {
         return escaped;
       }
+      better = escaped.malformedRows < doubled.malformedRows ? escaped : doubled;
     }
-    throw malformed(file, bad, doubled.layout.dialect(), doubled.layout.named());
+    if (options.marksFaults()) {
+      return better;
+    }
+    throw malformed(file, bad, doubled.layout.dialect(), doubled.layout.faultOf(bad));
+  }
+
+  private static boolean hasBackslash(Line line) {
+    return line.fields().stream().anyMatch(field -> field.contains("\\"));
   }
 
   private @Nullable Line scan(TextFile file, TextOptions options) throws IOException {
@@ -107,36 +118,34 @@ final class CsvSurvey implements Serializable {
     }
   }
 
-  /** Returns the first malformed row, unless the options tolerate those. */
+  /** Returns a malformed row, the first unless all are to be set aside, or null if those pass. */
   private @Nullable Line scan(Reader text, int leadingRows, TextOptions options)
       throws IOException {
     Spellings spellings = Spellings.of(options);
     boolean failsFast = options.failsFast();
-    CsvScanner scanner = new CsvScanner(text, layout.dialect());
+    CsvScanner scanner = new CsvScanner(text, layout.dialect(), options.longestRecord());
+    Line bad = null;
     int toSkip = leadingRows;
     for (Line line = scanner.next(); line != null; line = scanner.next()) {
       if (line.isBlank()) {
         hasBlankRows |= line.width() > 0 && columns.size() > 1;
       } else if (toSkip > 0) {
         toSkip--;
-      } else if (isWhole(line)) {
+      } else if (layout.fits(line)) {
         add(line, spellings);
+      } else if (options.marksFaults()) {
+        malformedRows++;
+        bad = bad == null || hasBackslash(line) ? line : bad;
       } else if (failsFast) {
         return line;
       } else if (!options.dropsMalformed()) {
         add(line, spellings);
       }
-      // A quote that is never closed is no reason to let records span lines.
-      hasQuotedLineBreaks |= line.fault() == null && scanner.sawQuotedLineBreak();
     }
+    hasQuotedLineBreaks = scanner.sawQuotedLineBreak();
     hasPadding = scanner.sawPadding();
     lineEnds.addAll(scanner.lineEnds());
-    return null;
-  }
-
-  private boolean isWhole(Line line) {
-    return line.width() == columns.size()
-        && line.fields().subList(layout.named(), line.width()).stream().allMatch(String::isBlank);
+    return bad;
   }
 
   private void add(Line line, Spellings spellings) {

@@ -75,13 +75,13 @@ final class Encodings {
   /** Finds the line to blame, which a decoder that works on whole buffers does not tell. */
   static TextException failure(TextFile file, Charset charset) throws IOException {
     try (LineNumberReader lines = new LineNumberReader(marking(file, charset))) {
-      String line = lines.readLine();
-      while (line != null && line.indexOf(UNDECODABLE) < 0) {
-        line = lines.readLine();
+      int next = lines.read();
+      while (next >= 0 && next != UNDECODABLE) {
+        next = lines.read();
       }
       return new TextException(
           "In %s, line %d is not %s; mend it or %s"
-              .formatted(file, lines.getLineNumber(), charset, REMEDY));
+              .formatted(file, lines.getLineNumber() + 1, charset, REMEDY));
     }
   }
 

@@ -2,6 +2,7 @@ package io.sparkragged.internal.text;
 
 import static org.apache.spark.sql.functions.col;
 
+import io.sparkragged.internal.frame.Marks;
 import io.sparkragged.internal.frame.TypedColumn;
 import java.util.Arrays;
 import java.util.Collection;
@@ -43,8 +44,9 @@ final class JsonDates {
     if (source.schema().isEmpty()) {
       Dataset<Row> rows = read.apply(Optional.empty());
       boolean infers = source.options().flag("inferSchema").orElse(true);
-      List<String> strings = names(rows.schema(), type -> infers && type instanceof StringType);
-      return convert(rows, dates(rows, strings, spellings), types::inferred);
+      List<String> strings =
+          names(Marks.without(rows).schema(), type -> infers && type instanceof StringType);
+      return convert(source, rows, dates(rows, strings, spellings), types::inferred);
     }
     StructType schema = source.schema().get();
     List<String> declared = names(schema, ColumnTypes::isMoment);
@@ -52,6 +54,7 @@ final class JsonDates {
         dates(read.apply(asText(schema, declared)), declared, spellings);
     // The others stay with Spark, which also takes seconds since 1970.
     return convert(
+        source,
         read.apply(asText(schema, dates.keySet())),
         dates,
         (name, survey) -> types.declared(name, schema.apply(name).dataType(), survey));
@@ -106,6 +109,7 @@ final class JsonDates {
   }
 
   private static Dataset<Row> convert(
+      TextSource source,
       Dataset<Row> rows,
       Map<String, ColumnSurvey> dates,
       BiFunction<String, ColumnSurvey, CellReader> readers) {
@@ -113,7 +117,12 @@ final class JsonDates {
     dates.forEach(
         (name, survey) ->
             converted.put(name, readers.apply(name, survey).read(col(TypedColumn.quote(name)))));
-    return converted.isEmpty() ? rows : rows.withColumns(converted);
+    if (converted.isEmpty()) {
+      return rows;
+    }
+    return source.options().marksFaults()
+        ? Marks.attempt(rows, converted)
+        : rows.withColumns(converted);
   }
 
   private static Dataset<Row> select(Dataset<Row> rows, List<String> names) {

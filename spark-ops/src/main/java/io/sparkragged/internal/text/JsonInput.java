@@ -1,63 +1,93 @@
 package io.sparkragged.internal.text;
 
 import static org.apache.spark.sql.functions.col;
-import static org.apache.spark.sql.functions.struct;
+import static org.apache.spark.sql.functions.from_json;
 import static org.apache.spark.sql.functions.to_json;
+import static org.apache.spark.sql.functions.when;
 
+import io.sparkragged.internal.frame.Marks;
 import io.sparkragged.internal.frame.TypedColumn;
 import java.io.IOException;
-import java.io.Serializable;
-import java.net.URI;
-import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
-import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Spliterator;
-import java.util.Spliterators;
-import java.util.stream.Collectors;
-import java.util.stream.StreamSupport;
+import java.util.TreeMap;
+import java.util.function.Function;
 import org.apache.hadoop.fs.Path;
-import org.apache.hadoop.io.IOUtils;
-import org.apache.spark.TaskContext;
 import org.apache.spark.api.java.JavaRDD;
 import org.apache.spark.sql.Column;
 import org.apache.spark.sql.DataFrameReader;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Encoders;
 import org.apache.spark.sql.Row;
-import org.apache.spark.util.TaskCompletionListener;
+import org.apache.spark.sql.types.StructField;
+import org.apache.spark.sql.types.StructType;
 
 /**
  * Reads JSON: lines of UTF-8 with Spark's reader as they are, and the rest after {@link
  * JsonRecords}.
  */
 public final class JsonInput {
-  private static final String NO_PARTITIONS = "{}";
+  private static final String PARSED = Marks.named("parsed");
 
   private JsonInput() {}
 
   /** The rows, which have no columns if all files are empty and there is no schema. */
   public static Dataset<Row> read(TextSource source) throws IOException {
     List<TextFile> files = source.files();
-    Optional<Dataset<String>> records =
+    Optional<Dataset<Row>> records =
         areLines(source, files) ? Optional.empty() : Optional.of(records(source, files));
-    return JsonDates.typed(
-        source,
+    Map<String, String> options = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+    options.put("mode", "FAILFAST");
+    options.putAll(source.options().all());
+    if (records.isPresent()) {
+      options.keySet().removeIf(name -> name.matches("(?i)encoding|charset|multiLine"));
+    }
+    Function<Optional<StructType>, Dataset<Row>> read =
         schema -> {
-          DataFrameReader reader = source.spark().read().option("mode", "FAILFAST");
-          reader.options(
-              source.options().all().entrySet().stream()
-                  .filter(
-                      option ->
-                          records.isEmpty()
-                              || !option.getKey().matches("(?i)encoding|charset|multiLine"))
-                  .collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue)));
+          DataFrameReader reader = source.spark().read().options(options);
           schema.ifPresent(reader::schema);
-          return records.isPresent() ? reader.json(records.get()) : reader.json(source.pattern());
-        });
+          return records
+              .map(all -> all.where(col(Marks.FAULT).isNull()).select(Marks.RECORD))
+              .map(sound -> reader.json(sound.as(Encoders.STRING())))
+              .orElseGet(() -> reader.json(source.pattern()));
+        };
+    if (!source.options().marksFaults()) {
+      return JsonDates.typed(source, read);
+    }
+    Dataset<Row> texts = records.orElseGet(() -> lines(source));
+    return JsonDates.typed(source, read.andThen(rows -> parsed(texts, rows.schema(), options)))
+        .withColumn(Marks.RECORD, when(col(Marks.FAULT).isNotNull(), col(Marks.RECORD)));
+  }
+
+  /** Does what Spark's reader would, whose own record of a fault depends on the columns in use. */
+  private static Dataset<Row> parsed(
+      Dataset<Row> texts, StructType schema, Map<String, String> options) {
+    List<String> partitions = List.of(Marks.without(texts).columns());
+    StructType fields = new StructType();
+    List<Column> columns = new ArrayList<>();
+    for (StructField field : schema.fields()) {
+      Optional<String> partition = Headers.find(field.name(), partitions);
+      fields = partition.isPresent() ? fields : fields.add(field);
+      columns.add(
+          partition
+              .map(name -> col(TypedColumn.quote(name)))
+              .orElse(col(PARSED).getField(field.name()))
+              .as(field.name()));
+    }
+    columns.addAll(List.of(col(Marks.RECORD), col(Marks.FAULT), col(Marks.FILE)));
+    return Marks.attempt(texts, Map.of(PARSED, from_json(col(Marks.RECORD), fields, options)))
+        .select(columns.toArray(Column[]::new));
+  }
+
+  /** The columns of {@link #records}, and those of the partitions. */
+  private static Dataset<Row> lines(TextSource source) {
+    return Marks.sound(source.lines(source.partitionSchema()))
+        .withColumn(Marks.RECORD, col(TextSource.LINE))
+        .drop(TextSource.LINE)
+        .where(col(Marks.RECORD).rlike("\\S"));
   }
 
   private static boolean areLines(TextSource source, List<TextFile> files) throws IOException {
@@ -68,77 +98,37 @@ public final class JsonInput {
     if (!files.isEmpty() && !JsonLines.mayBeLines(files.get(0))) {
       return false;
     }
+    int limit = options.longestRecord();
     return !options.failsFast()
         || (options.encoding().orElse(StandardCharsets.UTF_8).equals(StandardCharsets.UTF_8)
+            && Tasks.spread(source.spark(), files)
+                    .filter(file -> JsonLines.hasLongerLine(file, limit))
+                    .count()
+                == 0
             && JsonLines.areWhole(source.lines()));
   }
 
-  private static Dataset<String> records(TextSource source, List<TextFile> files) {
+  /** Rows of {@link TextRecords#SCHEMA}, whose objects hold their partitions' values too. */
+  private static Dataset<Row> records(TextSource source, List<TextFile> files) {
     TextOptions options = source.options();
-    List<String> encodings =
+    List<JsonDocument> documents =
         Tasks.collect(
             Tasks.spread(source.spark(), files),
-            file -> JsonRecords.check(file, options),
-            String.class);
-    int western = encodings.indexOf(Encodings.WESTERN.name());
-    if (western >= 0) {
-      source.remarkOnEncoding(files.get(western), encodings.get(western));
-    }
-    Map<Path, String> partitions = partitions(source);
-    List<Document> documents = new ArrayList<>();
-    for (int i = 0; i < files.size(); i++) {
-      TextFile file = files.get(i);
-      documents.add(
-          new Document(
-              file,
-              encodings.get(i),
-              partitions.getOrDefault(new Path(file.uri()), NO_PARTITIONS)));
-    }
-    JavaRDD<String> lines =
-        Tasks.spread(source.spark(), documents).flatMap(document -> document.records(options));
-    return source.spark().createDataset(lines.rdd(), Encoders.STRING());
-  }
-
-  /** Each file's partition values, as a JSON object. */
-  private static Map<Path, String> partitions(TextSource source) {
-    Column[] columns =
-        source.partitions().stream()
-            .map(name -> col(TypedColumn.quote(name)))
-            .toArray(Column[]::new);
-    if (columns.length == 0) {
-      return Map.of();
-    }
-    return source
-        .reader()
-        .format("binaryFile")
-        .load(source.pattern())
-        .select(col("_metadata.file_path"), to_json(struct(columns)))
-        .collectAsList()
-        .stream()
-        .collect(
-            Collectors.toMap(
-                row -> new Path(URI.create(row.getString(0))), row -> row.getString(1)));
-  }
-
-  private record Document(TextFile file, String encoding, String partitions)
-      implements Serializable {
-    Iterator<String> records(TextOptions options) throws IOException {
-      JsonRecords records = new JsonRecords(file, Charset.forName(encoding), options);
-      TaskContext.get()
-          .addTaskCompletionListener((TaskCompletionListener) task -> IOUtils.closeStream(records));
-      return StreamSupport.stream(
-              Spliterators.spliteratorUnknownSize(records, Spliterator.ORDERED), false)
-          .map(this::withPartitions)
-          .iterator();
-    }
-
-    private String withPartitions(String record) {
-      if (partitions.equals(NO_PARTITIONS)) {
-        return record;
-      }
-      return record.equals("{}")
-          ? partitions
-          : record.substring(0, record.length() - 1) + "," + partitions.substring(1);
-    }
+            file -> JsonDocument.checked(file, options),
+            JsonDocument.class);
+    documents.stream()
+        .filter(document -> document.encoding().equals(Encodings.WESTERN.name()))
+        .findFirst()
+        .ifPresent(western -> source.remarkOnEncoding(western.file(), western.encoding()));
+    Map<Path, String> partitions = source.partitionValues(values -> to_json(values), String.class);
+    JavaRDD<Row> records =
+        Tasks.spread(source.spark(), documents)
+            .flatMap(
+                document ->
+                    document.records(
+                        options,
+                        partitions.getOrDefault(
+                            new Path(document.file().uri()), JsonDocument.NO_PARTITIONS)));
+    return source.spark().createDataFrame(records, TextRecords.SCHEMA);
   }
 }

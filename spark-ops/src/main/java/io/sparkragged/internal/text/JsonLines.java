@@ -8,6 +8,8 @@ import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.StreamReadFeature;
 import com.fasterxml.jackson.core.json.JsonReadFeature;
+import java.io.BufferedInputStream;
+import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.ByteBuffer;
@@ -37,7 +39,35 @@ final class JsonLines {
   static boolean mayBeLines(TextFile file) throws IOException {
     try (InputStream bytes = file.open()) {
       String start = new String(bytes.readNBytes(SAMPLE_BYTES), StandardCharsets.UTF_8);
-      return !start.matches("(?s)\\uFEFF?\\s*(\\[|\\{\\s*\\R).*") && start.indexOf(0) < 0;
+      return !opensDocument(start) && start.indexOf(0) < 0;
+    }
+  }
+
+  /** Whether a text starts as an array, or as an object that is printed over several lines. */
+  static boolean opensDocument(String start) {
+    return start.matches("(?s)\\uFEFF?\\s*(\\[|\\{\\s*\\R).*");
+  }
+
+  /** Whether Spark, which holds each line whole, would meet one of more bytes than the limit. */
+  static boolean hasLongerLine(TextFile file, int limit) throws IOException {
+    // Such a line cannot hide between probes that are half the limit apart.
+    return findsLongerLine(file, limit, limit / 2) && findsLongerLine(file, limit, 0);
+  }
+
+  private static boolean findsLongerLine(TextFile file, int limit, int stride) throws IOException {
+    try (InputStream bytes = new BufferedInputStream(file.open())) {
+      for (int next = 0; next >= 0; ) {
+        bytes.skipNBytes(stride);
+        int length = stride;
+        for (next = bytes.read(); next >= 0 && next != '\n' && next != '\r'; next = bytes.read()) {
+          if (++length > limit) {
+            return true;
+          }
+        }
+      }
+      return false;
+    } catch (EOFException pastTheEnd) {
+      return false;
     }
   }
 
@@ -49,7 +79,7 @@ final class JsonLines {
         .isEmpty();
   }
 
-  private static boolean isWhole(byte[] line) {
+  static boolean isWhole(byte[] line) {
     try {
       CharBuffer text = StandardCharsets.UTF_8.newDecoder().decode(ByteBuffer.wrap(line));
       try (JsonParser parser = PARSERS.createParser(text.array(), 0, text.length())) {

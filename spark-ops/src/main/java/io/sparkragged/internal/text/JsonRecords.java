@@ -7,17 +7,10 @@ import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.io.JsonEOFException;
 import com.fasterxml.jackson.core.json.JsonReadFeature;
-import java.io.BufferedReader;
 import java.io.Closeable;
 import java.io.IOException;
+import java.io.Reader;
 import java.io.StringWriter;
-import java.io.UncheckedIOException;
-import java.nio.charset.CharacterCodingException;
-import java.nio.charset.Charset;
-import java.nio.charset.StandardCharsets;
-import java.util.Iterator;
-import java.util.NoSuchElementException;
-import java.util.Objects;
 import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 
@@ -26,17 +19,30 @@ import org.jspecify.annotations.Nullable;
  * after another, or over many lines. Spark's multiLine mode would hold a whole array in memory, and
  * drop what follows it.
  */
-final class JsonRecords implements Iterator<String>, Closeable {
-  private final TextFile file;
-  private final Charset charset;
+final class JsonRecords implements Closeable {
   private final JsonFactory factory;
   private final JsonParser parser;
+  private final int longestRecord;
   private long recordLine;
-  private @Nullable String next;
 
-  JsonRecords(TextFile file, Charset charset, TextOptions options) throws IOException {
-    this.file = file;
-    this.charset = charset;
+  /** The message says what is wrong with the record, as in "ends too early". */
+  static final class Malformed extends IOException {
+    private static final long serialVersionUID = 1;
+
+    final long recordLine;
+
+    /** Where the parser stopped, or 0 if that says nothing. */
+    final long faultLine;
+
+    Malformed(String fault, long recordLine, long faultLine) {
+      super(fault);
+      this.recordLine = recordLine;
+      this.faultLine = faultLine;
+    }
+  }
+
+  JsonRecords(Reader text, TextOptions options) throws IOException {
+    this.longestRecord = options.longestRecord();
     this.factory =
         JsonLines.parsers()
             .enable(
@@ -55,45 +61,7 @@ final class JsonRecords implements Iterator<String>, Closeable {
                 JsonReadFeature.ALLOW_BACKSLASH_ESCAPING_ANY_CHARACTER,
                 options.flag("allowBackslashEscapingAnyCharacter").orElse(false))
             .build();
-    this.parser = factory.createParser(file.read(charset));
-  }
-
-  /** Fails on the first fault, or returns the name of the file's encoding. */
-  static String check(TextFile file, TextOptions options) throws IOException {
-    Charset charset = StandardCharsets.UTF_8;
-    try {
-      charset = Encodings.of(file, options);
-      try (JsonRecords records = new JsonRecords(file, charset, options)) {
-        while (records.read() != null) {
-          // Reading is the check.
-        }
-      }
-      return charset.name();
-    } catch (CharacterCodingException undecodable) {
-      throw Encodings.failure(file, charset);
-    } catch (IOException failure) {
-      throw new TextException("Cannot read " + file + ": " + failure.getMessage());
-    }
-  }
-
-  @Override
-  public boolean hasNext() {
-    try {
-      next = next == null ? read() : next;
-      return next != null;
-    } catch (IOException failure) {
-      throw new UncheckedIOException(failure);
-    }
-  }
-
-  @Override
-  public String next() {
-    if (!hasNext()) {
-      throw new NoSuchElementException();
-    }
-    String record = Objects.requireNonNull(next);
-    next = null;
-    return record;
+    this.parser = factory.createParser(text);
   }
 
   @Override
@@ -101,7 +69,8 @@ final class JsonRecords implements Iterator<String>, Closeable {
     parser.close();
   }
 
-  private @Nullable String read() throws IOException {
+  /** The next object, or null at the end. */
+  @Nullable String next() throws IOException {
     recordLine = 0;
     try {
       JsonToken token = parser.nextToken();
@@ -114,21 +83,20 @@ final class JsonRecords implements Iterator<String>, Closeable {
       }
       recordLine = parser.currentTokenLocation().getLineNr();
       if (token != JsonToken.START_OBJECT) {
-        throw malformed("is not a JSON object");
+        throw malformed("is not a JSON object", 0);
       }
       return copyObject();
     } catch (JsonEOFException cutShort) {
-      throw recordLine > 0
-          ? malformed("ends too early")
-          : new TextException(file + " ends too early, before a '[' or a comment is closed");
+      throw malformed(
+          recordLine > 0 ? "ends too early" : "ends too early, before a '[' or a comment is closed",
+          0);
     } catch (JsonProcessingException invalid) {
       // After the colon Jackson lists every token that it would have taken.
       throw malformed(
-          "is not valid JSON: %s, on line %d"
-              .formatted(
-                  StringUtils.substringBefore(invalid.getOriginalMessage(), ": ")
-                      .replaceAll(" \\(for \\w+ starting.*", ""),
-                  parser.currentLocation().getLineNr()));
+          "is not valid JSON: "
+              + StringUtils.substringBefore(invalid.getOriginalMessage(), ": ")
+                  .replaceAll(" \\(for \\w+ starting.*", ""),
+          parser.currentLocation().getLineNr());
     }
   }
 
@@ -143,6 +111,9 @@ final class JsonRecords implements Iterator<String>, Closeable {
         } else {
           copy.copyCurrentEvent(parser);
         }
+        if (line.getBuffer().length() + copy.getOutputBuffered() > longestRecord) {
+          throw TextOptions.tooLong(recordLine, longestRecord);
+        }
         if (token.isStructStart()) {
           depth++;
         } else if (token.isStructEnd() && --depth == 0) {
@@ -153,13 +124,8 @@ final class JsonRecords implements Iterator<String>, Closeable {
     return line.toString();
   }
 
-  private TextException malformed(String fault) throws IOException {
-    long number = recordLine > 0 ? recordLine : parser.currentLocation().getLineNr();
-    try (BufferedReader text = new BufferedReader(Encodings.marking(file, charset))) {
-      String line = text.lines().skip(Math.max(0, number - 1)).findFirst().orElse("");
-      return new TextException(
-          "In %s, the record at line %d, %s, %s"
-              .formatted(file, number, TextException.quote(line), fault));
-    }
+  private Malformed malformed(String fault, long faultLine) {
+    long line = recordLine > 0 ? recordLine : parser.currentLocation().getLineNr();
+    return new Malformed(fault, line, faultLine);
   }
 }

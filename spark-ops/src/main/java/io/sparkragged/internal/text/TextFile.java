@@ -1,6 +1,7 @@
 package io.sparkragged.internal.text;
 
 import com.github.luben.zstd.ZstdInputStream;
+import io.sparkragged.udf.internal.CurrentFile;
 import java.io.BufferedInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -87,7 +88,7 @@ final class TextFile implements Serializable {
 
   @Override
   public String toString() {
-    return "file".equals(uri.getScheme()) ? uri.getPath() : new Path(uri).toString();
+    return CurrentFile.display(uri);
   }
 
   private long nextLine(long offset) throws IOException {

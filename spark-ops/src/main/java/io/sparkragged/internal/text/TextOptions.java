@@ -1,5 +1,6 @@
 package io.sparkragged.internal.text;
 
+import java.io.IOException;
 import java.io.Serializable;
 import java.nio.charset.Charset;
 import java.text.DecimalFormatSymbols;
@@ -15,16 +16,23 @@ import java.util.stream.Stream;
 /** The user's read options, under names in any letter case. They win over what is sniffed. */
 public final class TextOptions implements Serializable {
   private static final long serialVersionUID = 1;
+  private static final String LONGEST_RECORD = "maxRecordChars";
+  private static final int DEFAULT_LONGEST_RECORD = 1 << 26;
 
   private final TreeMap<String, String> options = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+
+  private final boolean marksFaults;
 
   /**
    * Checks the options that this package reads itself.
    *
+   * @param marksFaults whether a malformed record becomes a row with {@link Marks}
    * @throws IllegalArgumentException if one has a value that it cannot take
    */
-  public TextOptions(Map<String, String> given) {
+  public TextOptions(Map<String, String> given, boolean marksFaults) {
     options.putAll(given);
+    this.marksFaults = marksFaults;
+    require(LONGEST_RECORD, "[1-9]\\d{0,8}", "a number of characters from 1 to 999999999");
     require("decimal", "[.,]", "'.' or ','");
     require("skipLines", "\\d{1,6}", "a number of lines");
     require("mode", "FAILFAST|PERMISSIVE|DROPMALFORMED", "FAILFAST, PERMISSIVE or DROPMALFORMED");
@@ -37,6 +45,11 @@ public final class TextOptions implements Serializable {
     }
     for (String name : List.of("sep", "delimiter")) {
       require(name, ".+", "at least one character");
+    }
+    if (marksFaults && !failsFast()) {
+      throw new IllegalArgumentException(
+          "mode=%s would hide the rows that --bad-rows is to keep; give only one of the two"
+              .formatted(options.get("mode")));
     }
     String encoding = get("encoding", "charset").orElse("UTF-8");
     if (!encoding.matches("\\p{Alnum}[\\w.:-]*") || !Charset.isSupported(encoding)) {
@@ -61,6 +74,20 @@ public final class TextOptions implements Serializable {
 
   Optional<Charset> encoding() {
     return get("encoding", "charset").map(Charset::forName);
+  }
+
+  boolean marksFaults() {
+    return marksFaults;
+  }
+
+  int longestRecord() {
+    return get(LONGEST_RECORD).map(Integer::parseInt).orElse(DEFAULT_LONGEST_RECORD);
+  }
+
+  static IOException tooLong(long line, int longest) {
+    return new IOException(
+        "the record at line %d is longer than the %d characters that --read-option %s allows"
+            .formatted(line, longest, LONGEST_RECORD));
   }
 
   boolean failsFast() {

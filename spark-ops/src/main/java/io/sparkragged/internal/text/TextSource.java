@@ -1,16 +1,27 @@
 package io.sparkragged.internal.text;
 
+import static org.apache.spark.sql.functions.col;
+import static org.apache.spark.sql.functions.struct;
+
+import io.sparkragged.internal.frame.TypedColumn;
 import java.net.URI;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
+import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
+import org.apache.commons.lang3.ArrayUtils;
 import org.apache.hadoop.fs.Path;
+import org.apache.spark.sql.Column;
 import org.apache.spark.sql.DataFrameReader;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.types.DataTypes;
+import org.apache.spark.sql.types.StructField;
 import org.apache.spark.sql.types.StructType;
 import org.apache.spark.util.SerializableConfiguration;
 
@@ -32,6 +43,8 @@ public record TextSource(
     Consumer<String> remarks,
     BiConsumer<String, String> untyped) {
 
+  static final String LINE = "_line";
+
   /** Keeps Spark from taking a real name such as {@code a[1].json} for a glob. */
   public static String escapeGlob(String path) {
     return path.replaceAll("[\\\\*?\\[\\]{}]", "\\\\$0");
@@ -43,7 +56,11 @@ public record TextSource(
 
   /** A column of lines, followed by those of the partitions. */
   Dataset<Row> lines() {
-    return reader().schema("_line string").text(pattern);
+    return lines(new StructType());
+  }
+
+  Dataset<Row> lines(StructType partitions) {
+    return reader().schema(with(StructType.fromDDL(LINE + " string"), partitions)).text(pattern);
   }
 
   /** Listed by Spark, so that options such as pathGlobFilter hold. */
@@ -56,9 +73,49 @@ public record TextSource(
         .toList();
   }
 
-  /** The names of the columns that the folders give. */
-  List<String> partitions() {
-    return Arrays.stream(lines().columns()).skip(1).toList();
+  /** The columns that the folders give, with any types from the user: Spark would make 7 of 007. */
+  StructType partitionSchema() {
+    List<StructField> declared =
+        schema.stream().flatMap(all -> Arrays.stream(all.fields())).toList();
+    return new StructType(
+        Arrays.stream(lines().schema().fields())
+            .skip(1)
+            .map(
+                found ->
+                    declared.stream()
+                        .filter(field -> field.name().equalsIgnoreCase(found.name()))
+                        .findFirst()
+                        .map(
+                            field ->
+                                DataTypes.createStructField(found.name(), field.dataType(), true))
+                        .orElse(found))
+            .toArray(StructField[]::new));
+  }
+
+  /** For each file, what {@code form} makes of the struct of its partitions' values, if any. */
+  <T> Map<Path, T> partitionValues(UnaryOperator<Column> form, Class<T> type) {
+    StructType partitions = partitionSchema();
+    if (partitions.isEmpty()) {
+      return Map.of();
+    }
+    Column[] columns =
+        Arrays.stream(partitions.fieldNames())
+            .map(name -> col(TypedColumn.quote(name)))
+            .toArray(Column[]::new);
+    return reader()
+        .format("binaryFile")
+        .schema(with(StructType.fromDDL(LINE + " string"), partitions))
+        .load(pattern)
+        .select(col("_metadata.file_path"), form.apply(struct(columns)))
+        .collectAsList()
+        .stream()
+        .collect(
+            Collectors.toMap(
+                row -> new Path(URI.create(row.getString(0))), row -> type.cast(row.get(1))));
+  }
+
+  static StructType with(StructType columns, StructType partitions) {
+    return new StructType(ArrayUtils.addAll(columns.fields(), partitions.fields()));
   }
 
   void remarkOnText(String column, String obstacle) {

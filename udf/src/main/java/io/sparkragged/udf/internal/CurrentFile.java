@@ -1,5 +1,9 @@
 package io.sparkragged.udf.internal;
 
+import java.net.URI;
+import org.apache.hadoop.fs.Path;
+import org.apache.spark.rdd.InputFileBlockHolder;
+
 /** The input file that this thread's task is reading, which {@code input_file_name()} gives. */
 public final class CurrentFile {
   private CurrentFile() {}

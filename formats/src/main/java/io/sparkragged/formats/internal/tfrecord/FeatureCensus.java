@@ -42,13 +42,12 @@ final class FeatureCensus implements Serializable {
     Map<ByteBuffer, Sightings> known = new HashMap<>();
     Map<ByteBuffer, Wire> entries = new HashMap<>();
     return record -> {
-          for (Section section : Section.values()) {
-            entries.clear();
-            section.forEachEntry(record, entries::put);
-            entries.forEach(
-                (name, entry) -> sightings(name, known).add(section, entry, values, file));
-          }
-        };
+      for (Section section : Section.values()) {
+        entries.clear();
+        section.forEachEntry(record, entries::put);
+        entries.forEach((name, entry) -> sightings(name, known).add(section, entry, values, file));
+      }
+    };
   }
 
   FeatureCensus merge(FeatureCensus other) {

@@ -6,6 +6,7 @@ import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.Arrays;
+import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import org.apache.commons.compress.compressors.gzip.GzipCompressorInputStream;
 import org.apache.hadoop.conf.Configuration;
@@ -151,7 +152,8 @@ final class RecordReader implements Closeable {
       if (read < 0) {
         throw new EOFException();
       }
-      filled += read; }
+      filled += read;
+    }
   }
 
   private TfRecordException failure(String reason) {

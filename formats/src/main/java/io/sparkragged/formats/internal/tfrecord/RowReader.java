@@ -22,16 +22,19 @@ final class RowReader extends AbstractFunction1<PartitionedFile, Iterator<Intern
   private static final long serialVersionUID = 1L;
 
   private final StructType all;
- private final StructType schema;
+  private final StructType schema;
   private final boolean caseSensitive;
   private final Broadcast<SerializableConfiguration> hadoop;
   private final TfRecordOptions options;
 
-  RowReader(StructType all, StructType schema,
+  RowReader(
+      StructType all,
+      StructType schema,
       boolean caseSensitive,
       Broadcast<SerializableConfiguration> hadoop,
       TfRecordOptions options) {
-    this.all = all; this.schema = schema;
+    this.all = all;
+    this.schema = schema;
     this.caseSensitive = caseSensitive;
     this.hadoop = hadoop;
     this.options = options;
@@ -39,12 +42,16 @@ final class RowReader extends AbstractFunction1<PartitionedFile, Iterator<Intern
 
   @Override
   public Iterator<InternalRow> apply(PartitionedFile file) {
-    RowSource source = options.keepsBadRecords() ? new RowSource.Tolerant(all, schema, caseSensitive, options) : new RowSource.Strict(new RowDecoder(schema, caseSensitive));
+    RowSource source =
+        options.keepsBadRecords()
+            ? new RowSource.Tolerant(all, schema, caseSensitive, options)
+            : new RowSource.Strict(new RowDecoder(schema, caseSensitive));
     try {
       Rows rows =
           new Rows(
               RecordReader.open(
-                  file.toPath(), file.length(), hadoop.value().value(), options.maxRecordBytes()), source);
+                  file.toPath(), file.length(), hadoop.value().value(), options.maxRecordBytes()),
+              source);
       TaskContext.get().addTaskCompletionListener((TaskCompletionListener) task -> rows.close());
       return rows;
     } catch (IOException e) {
@@ -58,7 +65,8 @@ final class RowReader extends AbstractFunction1<PartitionedFile, Iterator<Intern
 
     private boolean ready;
 
-    Rows(RecordReader records, RowSource source) { file = new OpenFile(records, source);
+    Rows(RecordReader records, RowSource source) {
+      file = new OpenFile(records, source);
     }
 
     @Override

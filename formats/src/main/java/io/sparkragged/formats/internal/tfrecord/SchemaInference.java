@@ -9,6 +9,7 @@ import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.Path;
 import org.apache.spark.api.java.JavaSparkContext;
 import org.apache.spark.broadcast.Broadcast;
+import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.StructType;
 import org.apache.spark.util.SerializableConfiguration;
 
@@ -27,10 +28,12 @@ final class SchemaInference {
     List<Source> sources =
         files.stream().map(file -> new Source(file.getPath().toUri(), file.getLen())).toList();
     int tasks = Math.min(sources.size(), TASKS_PER_CORE * spark.defaultParallelism());
-    StructType features = spark.parallelize(sources, tasks)
-        .map(source -> census(source, hadoop.value(), options))
-        .reduce(FeatureCensus::merge)
-        .schema(options.inferScalars());
+    StructType features =
+        spark
+            .parallelize(sources, tasks)
+            .map(source -> census(source, hadoop.value(), options))
+            .reduce(FeatureCensus::merge)
+            .schema(options.inferScalars());
     if (!options.keepsBadRecords()) {
       return features;
     }

@@ -95,8 +95,13 @@ public final class TfRecordFileFormat extends JavaFileFormat {
   }
 
   private static RowReader reader(
-      SparkSession spark, StructType all, StructType required, Map<String, String> options, Configuration hadoop) {
+      SparkSession spark,
+      StructType all,
+      StructType required,
+      Map<String, String> options,
+      Configuration hadoop) {
     boolean caseSensitive = spark.sessionState().conf().caseSensitiveAnalysis();
-    return new RowReader(all, required, caseSensitive, broadcast(spark, hadoop), TfRecordOptions.of(options));
+    return new RowReader(
+        all, required, caseSensitive, broadcast(spark, hadoop), TfRecordOptions.of(options));
   }
 }

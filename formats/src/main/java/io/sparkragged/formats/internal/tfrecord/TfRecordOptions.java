@@ -10,7 +10,9 @@ import org.apache.spark.sql.catalyst.FileSourceOptions;
 record TfRecordOptions(
     boolean gzip,
     boolean inferScalars,
-    int maxRecordBytes, String reasonColumn, String recordColumn,
+    int maxRecordBytes,
+    String reasonColumn,
+    String recordColumn,
     boolean ignoreCorruptFiles,
     boolean ignoreMissingFiles)
     implements Serializable {
@@ -25,7 +27,9 @@ record TfRecordOptions(
     return new TfRecordOptions(
         asksForGzip(options),
         options.isOn("inferScalars", true),
-        recordBytes(options), options.get("reasonColumn", ""), options.get("recordColumn", ""),
+        recordBytes(options),
+        options.get("reasonColumn", ""),
+        options.get("recordColumn", ""),
         files.ignoreCorruptFiles(),
         files.ignoreMissingFiles());
   }

@@ -1,0 +1,89 @@
+package io.sparkragged.internal.text;
+
+import static org.apache.spark.sql.functions.col;
+import static org.apache.spark.sql.functions.from_csv;
+import static org.apache.spark.sql.functions.lit;
+import static org.apache.spark.sql.functions.when;
+
+import io.sparkragged.internal.frame.Marks;
+import io.sparkragged.internal.text.CsvScanner.Line;
+import java.io.IOException;
+import java.io.Reader;
+import java.io.Serializable;
+import java.nio.charset.Charset;
+import java.util.ArrayList;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.apache.hadoop.fs.Path;
+import org.apache.spark.sql.Column;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.RowFactory;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Reads files that have malformed rows, with {@link Marks}. Spark's reader cannot tell those rows
+ * from the others, so the records are cut here, and Spark only takes the sound ones apart.
+ */
+final class CsvRecords {
+  private static final String PARTITIONS = Marks.named("partitions");
+  private static final String CELLS = Marks.named("cells");
+
+  private CsvRecords() {}
+
+  /** Gives the columns of {@link CsvCells#read}. */
+  static Dataset<Row> read(TextSource source, CsvFiles scan, List<String> columns) {
+    Map<Path, Row> partitions = source.partitionValues(values -> values, Row.class);
+    List<FaultyFile> files = new ArrayList<>();
+    scan.surveys()
+        .forEach(
+            (file, survey) ->
+                files.add(
+                    new FaultyFile(
+                        file,
+                        survey.layout,
+                        survey.lineEnds.equals(Set.of(CsvScanner.LineEnd.CRLF)),
+                        partitions.get(new Path(file.uri())))));
+    TextOptions options = source.options();
+    CsvLayout layout = files.get(0).layout();
+    Column cells =
+        from_csv(
+            when(col(Marks.FAULT).isNull(), col(Marks.RECORD)),
+            lit(CsvCells.schema(layout, columns).toDDL()),
+            CsvCells.options(options, layout));
+    return source
+        .spark()
+        .createDataFrame(
+            Tasks.spread(source.spark(), files).flatMap(file -> file.records(options)),
+            TextRecords.SCHEMA.add(PARTITIONS, source.partitionSchema()))
+        .withColumn(CELLS, cells)
+        .select(CELLS + ".*", PARTITIONS + ".*", Marks.RECORD, Marks.FAULT, Marks.FILE);
+  }
+
+  private record FaultyFile(
+      TextFile file, CsvLayout layout, boolean endsLinesWithCrLf, @Nullable Row partitions)
+      implements Serializable {
+    Iterator<Row> records(TextOptions options) throws IOException {
+      Reader text = file.read(Charset.forName(layout.encoding()));
+      CsvScanner scanner = new CsvScanner(text, layout.dialect(), options.longestRecord());
+      return TextRecords.of(file, text, scanner::next)
+          .filter(line -> !line.isBlank())
+          .skip(layout.leadingRows())
+          .map(line -> row(line, scanner.recordText()))
+          .iterator();
+    }
+
+    private Row row(Line line, String text) {
+      String uri = file.uri().toString();
+      if (!layout.fits(line)) {
+        String fault = "Line %d %s".formatted(line.number(), layout.faultOf(line));
+        return RowFactory.create(text, fault, uri, partitions);
+      }
+      // Spark's reader of whole files does the same to a line break inside quotes.
+      String record = endsLinesWithCrLf ? text.replace("\r\n", "\n") : text;
+      return RowFactory.create(record, null, uri, partitions);
+    }
+  }
+}

@@ -1,0 +1,34 @@
+package io.sparkragged.internal.job;
+
+import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.Dataset;
+import java.util.List;
+import org.apache.spark.sql.Row;
+import java.util.stream.Stream;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.nio.file.Path;
+
+/** A job's run with {@code --bad-rows}, and the rows that it set aside. */
+record Sifted(Run run, Dataset<Row> bad) {
+  static Sifted of(SparkSession spark, Path folder, String job, Object input, Object... options) {
+    Path bad = folder.resolve("bad");
+    Object[] arguments =
+        Stream.concat(
+                Stream.of(job, "--input", input, "--bad-rows", bad, "--overwrite"),
+                Stream.of(options))
+            .toArray();
+    return new Sifted(Run.of(spark, arguments).assertSucceeded(), spark.read().parquet(bad.toString()));
+  }
+
+  Sifted assertCounts(String counts) {
+    assertThat(run.lastLine()).contains(counts);
+    assertThat(counts).endsWith(" " + bad.count() + " bad");
+    return this;
+  }
+
+  /** A column of the bad rows as text, sorted. */
+  List<String> column(String name) {
+    return bad.select(name).collectAsList().stream().map(row -> String.valueOf(row.get(0))).sorted().toList();
+  }
+}
