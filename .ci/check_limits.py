@@ -3,6 +3,7 @@
 import gzip
 import re
 import struct
+import subprocess
 import tempfile
 import time
 from collections.abc import Callable
@@ -12,7 +13,7 @@ import pyarrow as pa
 import small_jvm
 from pyspark.sql import SparkSession
 from small_jvm import failure_of, require_nothing_held, require_words
-from submit import require_equal
+from submit import require_equal, submit
 
 PAGE = Path(__file__).resolve().parent.parent / "docs" / "limits.md"
 OFF_HEAP = {
@@ -20,7 +21,8 @@ OFF_HEAP = {
     "spark.memory.offHeap.size": "128m",
     "spark.executor.memoryOverhead": "64m",
 }
-Action = Callable[[], object]
+# Passes a limit, and returns the error.
+Action = Callable[[], str]
 
 
 def documented_errors() -> dict[str, list[str]]:
@@ -42,7 +44,7 @@ def tfrecord_header(length: int) -> bytes:
 
 def file_cases(spark: SparkSession, folder: Path) -> dict[str, list[Action]]:
     def reading(source: str, name: str) -> list[Action]:
-        return [lambda: spark.read.format(source).load(str(folder / name)).collect()]
+        return [lambda: failure_of(lambda: spark.read.format(source).load(str(folder / name)).collect())]
 
     def write_arrow(name: str, column: pa.Array) -> None:
         table = pa.table({"column": column})
@@ -68,10 +70,27 @@ def file_cases(spark: SparkSession, folder: Path) -> dict[str, list[Action]]:
     }
 
 
+def text_cases(folder: Path) -> dict[str, list[Action]]:
+    def endless(name: str, start: bytes) -> Action:
+        (folder / name).write_bytes(gzip.compress(start) + gzip.compress(b"1234567," * 4_000_000) * 40)
+
+        def run() -> str:
+            try:
+                return submit("describe", "--input", str(folder / name), settings=["spark.driver.memory=1g"])
+            except subprocess.CalledProcessError as failure:
+                return str(failure.stderr)
+
+        return run
+
+    rows = b"id,a\n" + b"1,2\n" * 300
+    return {"a CSV or JSON record in a job": [endless("long.csv.gz", rows), endless("long.jsonl.gz", b'{}\n{"a":[')]}
+
+
 def function_cases(spark: SparkSession) -> dict[str, list[Action]]:
     def calling(*calls: str) -> list[Action]:
         def run(call: str) -> Action:
-            return lambda: spark.sql(f"SELECT {call} FROM (SELECT id + 2000000000 AS n FROM range(1))").collect()
+            query = f"SELECT {call} FROM (SELECT id + 2000000000 AS n FROM range(1))"
+            return lambda: failure_of(lambda: spark.sql(query).collect())
 
         return [run(call) for call in calls]
 
@@ -102,12 +121,12 @@ def main() -> None:
     spark = small_jvm.start(OFF_HEAP)
     errors = documented_errors()
     with tempfile.TemporaryDirectory() as scratch:
-        cases = function_cases(spark) | file_cases(spark, Path(scratch))
+        cases = function_cases(spark) | file_cases(spark, Path(scratch)) | text_cases(Path(scratch))
         require_equal("the limits on the page", sorted(errors), sorted(cases))
         for limit, actions in cases.items():
             started = time.monotonic()
             for action in actions:
-                require_words(failure_of(action), errors[limit])
+                require_words(action(), errors[limit])
             print(f"{limit}: {len(actions)} refused in {time.monotonic() - started:.1f} s", flush=True)
     # 128 MB is past the overhead, but Spark's off-heap memory covers it.
     within = spark.sql("SELECT size(lengths_tile(id, 16000000)) FROM range(1)").collect()[0][0]

@@ -15,7 +15,6 @@ import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import org.apache.hadoop.fs.Path;
 import org.apache.spark.sql.Column;
 import org.apache.spark.sql.Dataset;
@@ -35,17 +34,14 @@ final class CsvRecords {
 
   /** Gives the columns of {@link CsvCells#read}. */
   static Dataset<Row> read(TextSource source, CsvFiles scan, List<String> columns) {
-    Map<Path, Row> partitions = source.partitionValues(values -> values, Row.class);
+    Map<Path, Row> partitions = source.partitionValues();
     List<FaultyFile> files = new ArrayList<>();
     scan.surveys()
         .forEach(
             (file, survey) ->
                 files.add(
-                    new FaultyFile(
-                        file,
-                        survey.layout,
-                        survey.lineEnds.equals(Set.of(CsvScanner.LineEnd.CRLF)),
-                        partitions.get(new Path(file.uri())))));
+                    new FaultyFile(file, survey.layout, partitions.get(new Path(file.uri())))));
+
     TextOptions options = source.options();
     CsvLayout layout = files.get(0).layout();
     Column cells =
@@ -62,8 +58,7 @@ final class CsvRecords {
         .select(CELLS + ".*", PARTITIONS + ".*", Marks.RECORD, Marks.FAULT, Marks.FILE);
   }
 
-  private record FaultyFile(
-      TextFile file, CsvLayout layout, boolean endsLinesWithCrLf, @Nullable Row partitions)
+  private record FaultyFile(TextFile file, CsvLayout layout, @Nullable Row partitions)
       implements Serializable {
     Iterator<Row> records(TextOptions options) throws IOException {
       Reader text = file.read(Charset.forName(layout.encoding()));
@@ -76,14 +71,9 @@ final class CsvRecords {
     }
 
     private Row row(Line line, String text) {
-      String uri = file.uri().toString();
-      if (!layout.fits(line)) {
-        String fault = "Line %d %s".formatted(line.number(), layout.faultOf(line));
-        return RowFactory.create(text, fault, uri, partitions);
-      }
-      // Spark's reader of whole files does the same to a line break inside quotes.
-      String record = endsLinesWithCrLf ? text.replace("\r\n", "\n") : text;
-      return RowFactory.create(record, null, uri, partitions);
+      String fault =
+          layout.fits(line) ? null : "Line %d %s".formatted(line.number(), layout.faultOf(line));
+      return RowFactory.create(text, fault, file.uri().toString(), partitions);
     }
   }
 }

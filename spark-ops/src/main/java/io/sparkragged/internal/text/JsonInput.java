@@ -2,7 +2,6 @@ package io.sparkragged.internal.text;
 
 import static org.apache.spark.sql.functions.col;
 import static org.apache.spark.sql.functions.from_json;
-import static org.apache.spark.sql.functions.to_json;
 import static org.apache.spark.sql.functions.when;
 
 import io.sparkragged.internal.frame.Marks;
@@ -10,6 +9,7 @@ import io.sparkragged.internal.frame.TypedColumn;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -120,7 +120,8 @@ public final class JsonInput {
         .filter(document -> document.encoding().equals(Encodings.WESTERN.name()))
         .findFirst()
         .ifPresent(western -> source.remarkOnEncoding(western.file(), western.encoding()));
-    Map<Path, String> partitions = source.partitionValues(values -> to_json(values), String.class);
+    Map<Path, String> partitions = new HashMap<>();
+    source.partitionValues().forEach((file, values) -> partitions.put(file, values.json()));
     JavaRDD<Row> records =
         Tasks.spread(source.spark(), documents)
             .flatMap(

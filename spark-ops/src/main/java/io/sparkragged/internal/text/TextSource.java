@@ -1,25 +1,26 @@
 package io.sparkragged.internal.text;
 
-import static org.apache.spark.sql.functions.col;
-import static org.apache.spark.sql.functions.struct;
-
-import io.sparkragged.internal.frame.TypedColumn;
+import io.sparkragged.udf.internal.Scala;
 import java.net.URI;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
-import java.util.function.UnaryOperator;
-import java.util.stream.Collectors;
 import org.apache.commons.lang3.ArrayUtils;
 import org.apache.hadoop.fs.Path;
-import org.apache.spark.sql.Column;
 import org.apache.spark.sql.DataFrameReader;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.catalyst.CatalystTypeConverters;
+import org.apache.spark.sql.execution.datasources.FileIndex;
+import org.apache.spark.sql.execution.datasources.FileStatusWithMetadata;
+import org.apache.spark.sql.execution.datasources.HadoopFsRelation;
+import org.apache.spark.sql.execution.datasources.LogicalRelation;
+import org.apache.spark.sql.execution.datasources.PartitionDirectory;
 import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.StructField;
 import org.apache.spark.sql.types.StructType;
@@ -92,26 +93,20 @@ public record TextSource(
             .toArray(StructField[]::new));
   }
 
-  /** For each file, what {@code form} makes of the struct of its partitions' values, if any. */
-  <T> Map<Path, T> partitionValues(UnaryOperator<Column> form, Class<T> type) {
+  /** Each file's row of {@link #partitionSchema}. */
+  Map<Path, Row> partitionValues() {
     StructType partitions = partitionSchema();
-    if (partitions.isEmpty()) {
-      return Map.of();
+    LogicalRelation scan = (LogicalRelation) lines(partitions).queryExecution().analyzed();
+    FileIndex index = ((HadoopFsRelation) scan.relation()).location();
+    Map<Path, Row> values = new HashMap<>();
+    for (PartitionDirectory partition :
+        Scala.<PartitionDirectory>list(
+            index.listFiles(Scala.seq(List.of()), Scala.seq(List.of())))) {
+      Row row = (Row) CatalystTypeConverters.convertToScala(partition.values(), partitions);
+      Scala.<FileStatusWithMetadata>list(partition.files())
+          .forEach(file -> values.put(file.getPath(), row));
     }
-    Column[] columns =
-        Arrays.stream(partitions.fieldNames())
-            .map(name -> col(TypedColumn.quote(name)))
-            .toArray(Column[]::new);
-    return reader()
-        .format("binaryFile")
-        .schema(with(StructType.fromDDL(LINE + " string"), partitions))
-        .load(pattern)
-        .select(col("_metadata.file_path"), form.apply(struct(columns)))
-        .collectAsList()
-        .stream()
-        .collect(
-            Collectors.toMap(
-                row -> new Path(URI.create(row.getString(0))), row -> type.cast(row.get(1))));
+    return values;
   }
 
   static StructType with(StructType columns, StructType partitions) {

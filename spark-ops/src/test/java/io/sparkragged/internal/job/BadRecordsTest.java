@@ -1,22 +1,21 @@
 package io.sparkragged.internal.job;
 
-import java.nio.charset.Charset;
-import org.apache.spark.sql.SparkSession;
-import org.junit.jupiter.api.BeforeEach;
-import org.junit.jupiter.api.extension.ExtendWith;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.api.Test;
-import java.io.IOException;
-import org.junit.jupiter.params.provider.CsvSource;
-import io.sparkragged.testkit.LocalSpark;
-import org.junit.jupiter.api.io.TempDir;
-import java.util.stream.Stream;
+import static io.sparkragged.internal.job.Run.transform;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import static io.sparkragged.internal.job.Run.transform;
-import java.nio.file.Path;
+import io.sparkragged.testkit.LocalSpark;
+import java.io.IOException;
+import java.nio.charset.Charset;
 import java.nio.file.Files;
-import java.nio.charset.StandardCharsets;
+import java.nio.file.Path;
+import java.util.stream.Stream;
+import org.apache.spark.sql.SparkSession;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.ExtendWith;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** Records that cannot be parsed. */
 @ExtendWith(LocalSpark.class)
@@ -38,20 +37,28 @@ class BadRecordsTest {
     String rest = "3;\"two\nlines; \"\"quoted\"\"\";\n\n4;\"\";2024-02-01\n5;NULL;2024-02-02\n";
     String faulty = start + "2;short\n6;\"open;2024-01-01\n" + rest + "7;x;2024-02-30\n8;a;b;c";
     String end = ends.equals("LF") ? "\n" : "\r\n";
-    Path clean = Files.writeString(folder.resolve("clean.csv"), (start + rest).replace("\n", end), charset);
+    Path clean =
+        Files.writeString(folder.resolve("clean.csv"), (start + rest).replace("\n", end), charset);
     Path input = Files.writeString(folder.resolve("in.csv"), faulty.replace("\n", end), charset);
     Sifted sifted = sift(input).assertCounts("read 8 rows: 4 good, 4 bad");
     assertThat(sifted.run().out()).isEqualTo(transform(spark, clean).out());
-    assertThat(sifted.column("raw_record")).containsExactly("2;short", "6;\"open;2024-01-01", "7;x;2024-02-30", "8;a;b;c");
+    assertThat(sifted.column("raw_record"))
+        .containsExactly("2;short", "6;\"open;2024-01-01", "7;x;2024-02-30", "8;a;b;c");
     assertThat(sifted.column("reason"))
-        .contains("Line 5 has 2 fields where the header has 3", "Line 6 opens a quote that is not closed properly", "Line 13 has 4 fields where the header has 3");
+        .contains(
+            "Line 5 has 2 fields where the header has 3",
+            "Line 6 opens a quote that is not closed properly",
+            "Line 13 has 4 fields where the header has 3");
     assertThat(sifted.column("input_file")).containsOnly(input.toString());
   }
 
   @Test
   void aValueThatDoesNotFitKeepsItsRowsText() throws IOException {
     Sifted sifted =
-        sift(file("in.csv", "id,a\n1,\"[1, 2]\"\nx,\"[3, 4]\"\n3,[oops]\n"), "--schema", "id int, a array<int>")
+        sift(
+                file("in.csv", "id,a\n1,\"[1, 2]\"\nx,\"[3, 4]\"\n3,[oops]\n"),
+                "--schema",
+                "id int, a array<int>")
             .assertCounts("read 3 rows: 1 good, 2 bad");
     assertThat(sifted.column("raw_record")).containsExactly("3,[oops]", "x,\"[3, 4]\"");
     assertThat(sifted.column("id")).containsExactly("3", "null");
@@ -60,38 +67,54 @@ class BadRecordsTest {
   @Test
   void whatNoRowIsToBlameForStillStopsTheJob() throws IOException {
     Path bad = folder.resolve("bad");
-    transform(spark, file("in.csv", "id,at\n1,01/02/2024\n"), "--bad-rows", bad).assertFailed(1, "ambiguous");
-    transform(spark, file("in.json", "[\n{\"a\": 1},\n{\"a\": },\n{\"a\": 2}\n]"), "--bad-rows", bad).assertFailed(1, "line 3");
-    transform(spark, folder.resolve("in.csv"), "--bad-rows", bad, OPTION, "mode=DROPMALFORMED").assertFailed(2, "only one");
+    transform(spark, file("in.csv", "id,at\n1,01/02/2024\n"), "--bad-rows", bad)
+        .assertFailed(1, "ambiguous");
+    transform(
+            spark, file("in.json", "[\n{\"a\": 1},\n{\"a\": },\n{\"a\": 2}\n]"), "--bad-rows", bad)
+        .assertFailed(1, "line 3");
+    transform(spark, folder.resolve("in.csv"), "--bad-rows", bad, OPTION, "mode=DROPMALFORMED")
+        .assertFailed(2, "only one");
     assertThat(bad).doesNotExist();
   }
 
   @Test
   void jsonLinesGoOnAfterABrokenOne() throws IOException {
-    Path input = file("in.jsonl", "{\"a\": [1\n{\"a\": [2]}\n\n7\n{\"a\": [3]} {'a': []}\n{\"a\": 1, \"a\": 2}\n{\"a\": \"x\"}");
-    Sifted sifted = sift(input, "--schema", "a array<int>").assertCounts("read 7 rows: 3 good, 4 bad");
+    Path input =
+        file(
+            "in.jsonl",
+            "{\"a\": [1\n{\"a\": [2]}\n\n7\n{\"a\": [3]} {'a': []}\n{\"a\": 1, \"a\": 2}\n{\"a\": \"x\"}");
+    Sifted sifted =
+        sift(input, "--schema", "a array<int>").assertCounts("read 7 rows: 3 good, 4 bad");
     assertThat(sifted.run().table()).containsExactly("a", "[2]", "[3]", "[]");
-    assertThat(sifted.column("reason")).contains("Line 1 ends too early", "Line 4 is not a JSON object");
-    assertThat(sifted.column("raw_record")).containsExactly("7", "{\"a\": 1, \"a\": 2}", "{\"a\": [1", "{\"a\":\"x\"}");
+    assertThat(sifted.column("reason"))
+        .contains("Line 1 ends too early", "Line 4 is not a JSON object");
+    assertThat(sifted.column("raw_record"))
+        .containsExactly("7", "{\"a\": 1, \"a\": 2}", "{\"a\": [1", "{\"a\":\"x\"}");
     Sifted.of(spark, folder, "describe", input).assertCounts("read 7 rows: 4 good, 3 bad");
   }
 
   @Test
   void whichJsonRowsAreBadDoesNotDependOnTheColumnsInUse() throws IOException {
     Path input =
-        file("in.jsonl", """
+        file(
+            "in.jsonl",
+            """
             {"id": 1, "n": 1, "at": "2024-01-31"}
 
             {"id": 2, "n": "x", "at": "2024-01-31"}
             {"id": 3, "n": 3, "at": "2024-02-30"}
             """);
-    Sifted sifted = sift(input, "--schema", "id int, n int, at date", "--select", "id").assertCounts("read 3 rows: 1 good, 2 bad");
+    Sifted sifted =
+        sift(input, "--schema", "id int, n int, at date", "--select", "id")
+            .assertCounts("read 3 rows: 1 good, 2 bad");
     assertThat(sifted.column("raw_record")).allMatch(text -> text.startsWith("{\"id\""));
     assertThat(String.join("\n", sifted.column("reason"))).contains("'x'", "2024-02-30");
   }
 
   @ParameterizedTest
-  @CsvSource(delimiter = '|', value = {"csv|a,b\\n1,2\\n|3", "json|{\"a\": 1, \"b\": 2}\\n|{\"a"})
+  @CsvSource(
+      delimiter = '|',
+      value = {"csv|a,b\\n1,2\\n|3", "json|{\"a\": 1, \"b\": 2}\\n|{\"a"})
   void partitionsKeepTheirText(String kind, String sound, String broken) throws IOException {
     String text = sound.replace("\\n", "\n");
     file("in/shop=007/sound." + kind, text);
@@ -111,7 +134,11 @@ class BadRecordsTest {
     spark.range(1, 4, 1, 1).write().format("ragged-tfrecord").save(input.toString());
     Path part;
     try (Stream<Path> files = Files.list(input)) {
-      part = files.filter(file -> file.getFileName().toString().startsWith("part")).findFirst().orElseThrow();
+      part =
+          files
+              .filter(file -> file.getFileName().toString().startsWith("part"))
+              .findFirst()
+              .orElseThrow();
     }
     byte[] bytes = Files.readAllBytes(part);
     bytes[bytes.length / 2] ^= 1;
@@ -127,11 +154,17 @@ class BadRecordsTest {
     String limit = "maxRecordChars=20000";
     String longest = "x".repeat(19_998);
     String start = "id,a\n1,y\n";
-    assertThat(transform(spark, file("in.csv", start + "2," + longest + "\r\n3,z"), OPTION, limit).table()).hasSize(4);
-    transform(spark, file("in.csv", start + "22," + longest), OPTION, limit).assertFailed(1, "in.csv", "line 3", "20000", "maxRecordChars");
-    transform(spark, file("in.jsonl", "{}\n{\"a\": \"" + longest + "\"}\n{}"), OPTION, limit).assertFailed(1, "in.jsonl", "line 2", "maxRecordChars");
+    assertThat(
+            transform(spark, file("in.csv", start + "2," + longest + "\r\n3,z"), OPTION, limit)
+                .table())
+        .hasSize(4);
+    transform(spark, file("in.csv", start + "22," + longest), OPTION, limit)
+        .assertFailed(1, "in.csv", "line 3", "20000", "maxRecordChars");
+    transform(spark, file("in.jsonl", "{}\n{\"a\": \"" + longest + "\"}\n{}"), OPTION, limit)
+        .assertFailed(1, "in.jsonl", "line 2", "maxRecordChars");
     // An open quote does not count against it, however much follows.
-    sift(file("in.csv", start + "2,\"open\n" + "3,z\n".repeat(10_000)), OPTION, limit).assertCounts("read 10,002 rows: 10,001 good, 1 bad");
+    sift(file("in.csv", start + "2,\"open\n" + "3,z\n".repeat(10_000)), OPTION, limit)
+        .assertCounts("read 10,002 rows: 10,001 good, 1 bad");
   }
 
   private Sifted sift(Path input, Object... options) {

@@ -1,20 +1,20 @@
 package io.sparkragged.internal.job;
 
-import org.apache.spark.sql.SparkSession;
-import org.junit.jupiter.api.BeforeEach;
-import org.junit.jupiter.api.extension.ExtendWith;
-import org.apache.spark.sql.Encoders;
-import org.junit.jupiter.api.Test;
-import org.apache.spark.sql.Dataset;
-import java.io.IOException;
-import org.apache.spark.sql.Row;
-import io.sparkragged.testkit.LocalSpark;
-import org.junit.jupiter.api.io.TempDir;
+import static io.sparkragged.internal.job.Run.transform;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import static io.sparkragged.internal.job.Run.transform;
-import java.nio.file.Path;
+import io.sparkragged.testkit.LocalSpark;
+import java.io.IOException;
 import java.nio.file.Files;
+import java.nio.file.Path;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Encoders;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.SparkSession;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.ExtendWith;
+import org.junit.jupiter.api.io.TempDir;
 
 /** Rows on which a function fails. */
 @ExtendWith(LocalSpark.class)
@@ -33,10 +33,19 @@ class BadRowsTest {
   @Test
   void setsAsideTheRowsAsTheyWereRead() {
     Sifted sifted =
-        sift("transform", LISTS, "--with", "a=reverse_sequence(a, n)", "--with", "q=assert_true(n > 0, 'zero')", "--select", "id,a")
+        sift(
+                "transform",
+                LISTS,
+                "--with",
+                "a=reverse_sequence(a, n)",
+                "--with",
+                "q=assert_true(n > 0, 'zero')",
+                "--select",
+                "id,a")
             .assertCounts("read 3 rows: 1 good, 2 bad");
     assertThat(sifted.run().table()).containsExactly("id|a", "1|[2, 1]");
-    assertThat(sifted.bad().columns()).containsExactly("id", "a", "n", "reason", "input_file", "raw_record");
+    assertThat(sifted.bad().columns())
+        .containsExactly("id", "a", "n", "reason", "input_file", "raw_record");
     Row first = sifted.bad().where("id = 2").head();
     assertThat(first.getList(1)).containsExactly(3);
     assertThat(first.getString(3)).contains("reverse_sequence", "5");
@@ -45,10 +54,10 @@ class BadRowsTest {
   }
 
   @Test
-  void withoutItTheLastLineNamesFunctionValueAndFile() {
-    Path input = write(LISTS);
+  void withoutItTheLastLineNamesFunctionValueAndFile() throws IOException {
+    Path input = Files.writeString(folder.resolve("in.jsonl"), "{\"a\": [3], \"n\": 5}");
     transform(spark, input, "--with", "a=reverse_sequence(a, n)", "--output", folder.resolve("out"))
-        .assertFailed(1, "reverse_sequence", "5", "(in " + input + "/part-");
+        .assertFailed(1, "reverse_sequence", "5", "(in " + input + ")");
   }
 
   @Test
@@ -57,7 +66,8 @@ class BadRowsTest {
     Sifted.of(spark, folder, "transform", input, "--with", "a=reverse_sequence(a, n)");
     Path bad = folder.resolve("bad");
     transform(spark, input, "--bad-rows", bad).assertFailed(2, "--overwrite");
-    transform(spark, input, "--bad-rows", bad, "--overwrite", "--with", "x=nothing").assertFailed(2, "nothing");
+    transform(spark, input, "--bad-rows", bad, "--overwrite", "--with", "x=nothing")
+        .assertFailed(2, "nothing");
     assertThat(spark.read().parquet(bad.toString()).count()).isOne();
     Sifted.of(spark, folder, "transform", input).assertCounts("read 3 rows: 3 good, 0 bad");
   }
@@ -67,12 +77,14 @@ class BadRowsTest {
     Path input = write(LISTS);
     Path out = folder.resolve("out");
     transform(spark, input, "--bad-rows", input, "--overwrite").assertFailed(2, "--input");
-    transform(spark, input, "--bad-rows", out.resolve("bad"), "--output", out).assertFailed(2, "--output");
+    transform(spark, input, "--bad-rows", out.resolve("bad"), "--output", out)
+        .assertFailed(2, "--output");
   }
 
   @Test
   void keepsAnInputsOwnReason() {
-    Sifted sifted = sift("transform", "SELECT 'mine' AS Reason, -1 AS n", "--with", "t=lengths_tile(1, n)");
+    Sifted sifted =
+        sift("transform", "SELECT 'mine' AS Reason, -1 AS n", "--with", "t=lengths_tile(1, n)");
     assertThat(sifted.column("Reason")).containsExactly("mine");
     assertThat(sifted.column("_reason").get(0)).contains("lengths_tile");
   }
@@ -80,11 +92,25 @@ class BadRowsTest {
   @Test
   void badRowsReachNoWindowOrGenerator() {
     Sifted windowed =
-        sift("transform", LISTS, "--with", "s=sum(size(reverse_sequence(a, n))) OVER ()", "--select", "id,s")
+        sift(
+                "transform",
+                LISTS,
+                "--with",
+                "s=sum(size(reverse_sequence(a, n))) OVER ()",
+                "--select",
+                "id,s")
             .assertCounts("read 3 rows: 2 good, 1 bad");
     assertThat(windowed.run().table()).containsExactlyInAnyOrder("id|s", "1|4", "3|4");
     Sifted exploded =
-        sift("transform", LISTS, "--with", "e=explode(reverse_sequence(a, n))", "--with", "t=lengths_tile(e, 4 - e)", "--select", "id,e")
+        sift(
+                "transform",
+                LISTS,
+                "--with",
+                "e=explode(reverse_sequence(a, n))",
+                "--with",
+                "t=lengths_tile(e, 4 - e)",
+                "--select",
+                "id,e")
             .assertCounts("read 3 rows: 1 good, 2 bad");
     assertThat(exploded.run().table()).containsExactly("id|e", "1|2", "1|1");
   }
@@ -93,17 +119,34 @@ class BadRowsTest {
   void aRandomValueIsDrawnOnce() {
     Path out = folder.resolve("out");
     Sifted sifted =
-        sift("transform", "SELECT id FROM range(200)", "--with", "n=if(rand() < 0.5, -1, 1)", "--with", "t=lengths_tile(id, n)", "--output", out);
+        sift(
+            "transform",
+            "SELECT id FROM range(200)",
+            "--with",
+            "n=if(rand() < 0.5, -1, 1)",
+            "--with",
+            "t=lengths_tile(id, n)",
+            "--output",
+            out);
     Dataset<Row> good = spark.read().parquet(out.toString());
     assertThat(good.columns()).containsExactly("id", "n", "t");
     assertThat(sifted.bad().count()).isBetween(1L, 199L);
-    assertThat(good.select("id").union(sifted.bad().select("id")).as(Encoders.LONG()).collectAsList()).hasSize(200).doesNotHaveDuplicates();
+    assertThat(
+            good.select("id").union(sifted.bad().select("id")).as(Encoders.LONG()).collectAsList())
+        .hasSize(200)
+        .doesNotHaveDuplicates();
   }
 
   @Test
   void aVocabularyIsFittedOnTheGoodRows() throws IOException {
     Path file = folder.resolve("words.json");
-    sift("transform", "SELECT * FROM VALUES (array('kept'), 1), (array('lost'), 2) AS t(a, n)", "--fit-vocabulary", "a=" + file, "--with", "a=reverse_sequence(a, n)")
+    sift(
+            "transform",
+            "SELECT * FROM VALUES (array('kept'), 1), (array('lost'), 2) AS t(a, n)",
+            "--fit-vocabulary",
+            "a=" + file,
+            "--with",
+            "a=reverse_sequence(a, n)")
         .assertCounts("read 2 rows: 1 good, 1 bad");
     assertThat(Files.readString(file)).contains("kept").doesNotContain("lost");
   }
@@ -111,9 +154,17 @@ class BadRowsTest {
   @Test
   void sequencesSetsAsideAllEventsOfABadKey() {
     Sifted sifted =
-        sift("sequences",
+        sift(
+                "sequences",
                 "SELECT * FROM VALUES ('a', 1, 7), ('a', 2, 8), ('b', 1, 9), ('b', 2, -1), (NULL, 1, 1) AS t(k, t, v)",
-                "--key", "k", "--order-by", "t", "--collect", "v", "--with", "n=size(lengths_tile(v, v))")
+                "--key",
+                "k",
+                "--order-by",
+                "t",
+                "--collect",
+                "v",
+                "--with",
+                "n=size(lengths_tile(v, v))")
             .assertCounts("read 5 rows: 2 good, 1 with a NULL key, 2 bad");
     assertThat(sifted.run().table()).containsExactly("k|v|n", "a|[7, 8]|15");
     assertThat(sifted.column("v")).containsExactly("-1", "9");
@@ -122,12 +173,16 @@ class BadRowsTest {
   @Test
   void aggregationGoesOnWithoutBadIndicesAndSlices() {
     Sifted sifted =
-        sift("aggregate-gradients",
+        sift(
+                "aggregate-gradients",
                 """
                 SELECT * FROM VALUES (1, 7, array(1d, 2d)), (2, 7, array(3d, 4d)), (3, 7, array(1d)),
                   (4, -1, array(1d, 1d)), (5, NULL, array(1d, 1d)), (6, 7, array(1d, NULL)),
                   (7, 8, array(5d)), (8, 7, NULL) AS t(id, i, v)""",
-                "--indices", "i", "--values", "v")
+                "--indices",
+                "i",
+                "--values",
+                "v")
             .assertCounts("read 8 rows: 4 good, 4 bad");
     assertThat(sifted.run().table()).containsExactly("index|value", "7|[4.0, 6.0]", "8|[5.0]");
     assertThat(sifted.column("id")).containsExactly("3", "4", "5", "6");
@@ -136,12 +191,16 @@ class BadRowsTest {
   @Test
   void aRowOfListsIsBadAsAWhole() {
     Sifted sifted =
-        sift("aggregate-gradients",
+        sift(
+                "aggregate-gradients",
                 """
                 SELECT * FROM VALUES (1, array(1, 2), array(array(1d), array(2d, 2d))),
                   (2, array(1, 2), array(array(1d))), (3, array(1, -2), array(array(1d), array(1d))),
                   (4, NULL, NULL) AS t(id, i, v)""",
-                "--indices", "i", "--values", "v")
+                "--indices",
+                "i",
+                "--values",
+                "v")
             .assertCounts("read 4 rows: 2 good, 2 bad");
     assertThat(sifted.run().table()).containsExactly("index|value", "1|[1.0]", "2|[2.0, 2.0]");
   }

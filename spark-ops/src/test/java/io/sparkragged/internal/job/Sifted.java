@@ -1,13 +1,13 @@
 package io.sparkragged.internal.job;
 
-import org.apache.spark.sql.SparkSession;
-import org.apache.spark.sql.Dataset;
-import java.util.List;
-import org.apache.spark.sql.Row;
-import java.util.stream.Stream;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.Stream;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.SparkSession;
 
 /** A job's run with {@code --bad-rows}, and the rows that it set aside. */
 record Sifted(Run run, Dataset<Row> bad) {
@@ -18,7 +18,8 @@ record Sifted(Run run, Dataset<Row> bad) {
                 Stream.of(job, "--input", input, "--bad-rows", bad, "--overwrite"),
                 Stream.of(options))
             .toArray();
-    return new Sifted(Run.of(spark, arguments).assertSucceeded(), spark.read().parquet(bad.toString()));
+    return new Sifted(
+        Run.of(spark, arguments).assertSucceeded(), spark.read().parquet(bad.toString()));
   }
 
   Sifted assertCounts(String counts) {
@@ -29,6 +30,9 @@ record Sifted(Run run, Dataset<Row> bad) {
 
   /** A column of the bad rows as text, sorted. */
   List<String> column(String name) {
-    return bad.select(name).collectAsList().stream().map(row -> String.valueOf(row.get(0))).sorted().toList();
+    return bad.select(name).collectAsList().stream()
+        .map(row -> String.valueOf(row.get(0)))
+        .sorted()
+        .toList();
   }
 }

@@ -103,7 +103,8 @@ class ParsersTest {
     for (int i = 0; i < 3000; i++) {
       String text = text(random, pieces, 10) + "\n";
       CsvScanner scanner =
-          new CsvScanner(new StringReader(text), new Dialect(",", '"', '"', Dialect.NONE, true), 1 << 20);
+          new CsvScanner(
+              new StringReader(text), new Dialect(",", '"', '"', Dialect.NONE, true), 1 << 20);
       List<Line> lines = new ArrayList<>();
       for (Line line = scanner.next(); line != null; line = scanner.next()) {
         lines.add(line);

@@ -87,6 +87,9 @@ public final class Attempts {
   }
 
   private static Stream<Expression> arguments(Expression expression, boolean isArgument) {
+    if (expression instanceof WindowFrame) {
+      return Stream.empty();
+    }
     if (isArgument && !expression.exists(Attempts::spansRows)) {
       return Stream.of(expression);
     }
