@@ -52,7 +52,7 @@ def read_tfrecord(file: Path) -> pa.Table:
 
 
 def read_csv(file: Path) -> pa.Table:
-    table = pyarrow.csv.read_csv(file)
+    table = pyarrow.csv.read_csv(file)  # type: ignore[attr-defined]
     return pa.table({"id": table["id"], "items": [json.loads(cell) for cell in table["items"].to_pylist()]})
 
 
@@ -60,7 +60,7 @@ READERS: dict[str, Callable[[Path], pa.Table]] = {
     "parquet": pq.read_table,
     "arrow": lambda file: pa.ipc.open_file(file).read_all(),
     "tfrecord": read_tfrecord,
-    "json": pyarrow.json.read_json,
+    "json": pyarrow.json.read_json,  # type: ignore[attr-defined]
     "csv": read_csv,
 }
 
