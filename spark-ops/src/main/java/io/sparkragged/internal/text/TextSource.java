@@ -1,9 +1,8 @@
 package io.sparkragged.internal.text;
 
-import io.sparkragged.udf.internal.Scala;
+import io.sparkragged.udf.internal.PartitionValues;
 import java.net.URI;
 import java.util.Arrays;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -15,12 +14,6 @@ import org.apache.spark.sql.DataFrameReader;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
-import org.apache.spark.sql.catalyst.CatalystTypeConverters;
-import org.apache.spark.sql.execution.datasources.FileIndex;
-import org.apache.spark.sql.execution.datasources.FileStatusWithMetadata;
-import org.apache.spark.sql.execution.datasources.HadoopFsRelation;
-import org.apache.spark.sql.execution.datasources.LogicalRelation;
-import org.apache.spark.sql.execution.datasources.PartitionDirectory;
 import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.StructField;
 import org.apache.spark.sql.types.StructType;
@@ -95,18 +88,7 @@ public record TextSource(
 
   /** Each file's row of {@link #partitionSchema}. */
   Map<Path, Row> partitionValues() {
-    StructType partitions = partitionSchema();
-    LogicalRelation scan = (LogicalRelation) lines(partitions).queryExecution().analyzed();
-    FileIndex index = ((HadoopFsRelation) scan.relation()).location();
-    Map<Path, Row> values = new HashMap<>();
-    for (PartitionDirectory partition :
-        Scala.<PartitionDirectory>list(
-            index.listFiles(Scala.seq(List.of()), Scala.seq(List.of())))) {
-      Row row = (Row) CatalystTypeConverters.convertToScala(partition.values(), partitions);
-      Scala.<FileStatusWithMetadata>list(partition.files())
-          .forEach(file -> values.put(file.getPath(), row));
-    }
-    return values;
+    return PartitionValues.of(lines(partitionSchema()));
   }
 
   static StructType with(StructType columns, StructType partitions) {
