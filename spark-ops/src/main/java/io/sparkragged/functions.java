@@ -98,7 +98,7 @@ public final class functions {
 
   /** Gives {@code [default]} for an empty or NULL row, and else the row. */
   public static Column fill_empty_rows(Column values, Column defaultValue) {
-    return call_function("fill_empty_rows", values, defaultValue);
+    return call_function("fill_empty_rows", values, lit(defaultValue));
   }
 
   /** Gives {@code [default]} for an empty or NULL row, and else the row. */
@@ -108,7 +108,7 @@ public final class functions {
 
   /** Like {@code fill_empty_rows}, but NULL for a row on which that fails because of its data. */
   public static Column try_fill_empty_rows(Column values, Column defaultValue) {
-    return call_function("try_fill_empty_rows", values, defaultValue);
+    return call_function("try_fill_empty_rows", values, lit(defaultValue));
   }
 
   /** Like {@code fill_empty_rows}, but NULL for a row on which that fails because of its data. */
@@ -128,7 +128,7 @@ public final class functions {
 
   /** Fills the empty rows of a ragged tensor given by its row ids, as {@code tf.raw_ops.RaggedFillEmptyRows} does. */
   public static Column ragged_fill_empty_rows(Column valueRowids, Column values, Column nrows, Column defaultValue) {
-    return call_function("ragged_fill_empty_rows", valueRowids, values, nrows, defaultValue);
+    return call_function("ragged_fill_empty_rows", valueRowids, values, nrows, lit(defaultValue));
   }
 
   /** Fills the empty rows of a ragged tensor given by its row ids, as {@code tf.raw_ops.RaggedFillEmptyRows} does. */
@@ -138,7 +138,7 @@ public final class functions {
 
   /** Like {@code ragged_fill_empty_rows}, but NULL for a row on which that fails because of its data. */
   public static Column try_ragged_fill_empty_rows(Column valueRowids, Column values, Column nrows, Column defaultValue) {
-    return call_function("try_ragged_fill_empty_rows", valueRowids, values, nrows, defaultValue);
+    return call_function("try_ragged_fill_empty_rows", valueRowids, values, nrows, lit(defaultValue));
   }
 
   /** Like {@code ragged_fill_empty_rows}, but NULL for a row on which that fails because of its data. */
@@ -148,7 +148,7 @@ public final class functions {
 
   /** Fills the empty rows of a SparseTensor, as {@code tf.raw_ops.SparseFillEmptyRows} does. */
   public static Column sparse_fill_empty_rows(Column indices, Column values, Column denseShape, Column defaultValue) {
-    return call_function("sparse_fill_empty_rows", indices, values, denseShape, defaultValue);
+    return call_function("sparse_fill_empty_rows", indices, values, denseShape, lit(defaultValue));
   }
 
   /** Fills the empty rows of a SparseTensor, as {@code tf.raw_ops.SparseFillEmptyRows} does. */
@@ -158,7 +158,7 @@ public final class functions {
 
   /** Like {@code sparse_fill_empty_rows}, but NULL for a row on which that fails because of its data. */
   public static Column try_sparse_fill_empty_rows(Column indices, Column values, Column denseShape, Column defaultValue) {
-    return call_function("try_sparse_fill_empty_rows", indices, values, denseShape, defaultValue);
+    return call_function("try_sparse_fill_empty_rows", indices, values, denseShape, lit(defaultValue));
   }
 
   /** Like {@code sparse_fill_empty_rows}, but NULL for a row on which that fails because of its data. */
@@ -218,7 +218,7 @@ public final class functions {
 
   /** Cuts or pads a list to exactly {@code length} entries. */
   public static Column pad_sequence(Column values, Column length, Column pad) {
-    return call_function("pad_sequence", values, length, pad);
+    return call_function("pad_sequence", values, length, lit(pad));
   }
 
   /** Cuts or pads a list to exactly {@code length} entries. */
@@ -228,12 +228,12 @@ public final class functions {
 
   /** Cuts or pads a list to exactly {@code length} entries. */
   public static Column pad_sequence(Column values, Column length, Column pad, Column side) {
-    return call_function("pad_sequence", values, length, pad, side);
+    return call_function("pad_sequence", values, length, lit(pad), side);
   }
 
   /** Cuts or pads a list to exactly {@code length} entries. */
   public static Column pad_sequence(Column values, Column length, Column pad, String side) {
-    return call_function("pad_sequence", values, length, pad, lit(side));
+    return call_function("pad_sequence", values, length, lit(pad), lit(side));
   }
 
   /** Cuts or pads a list to exactly {@code length} entries. */
@@ -243,12 +243,12 @@ public final class functions {
 
   /** Cuts or pads a list to exactly {@code length} entries. */
   public static Column pad_sequence(Column values, Column length, Column pad, Column side, Column keep) {
-    return call_function("pad_sequence", values, length, pad, side, keep);
+    return call_function("pad_sequence", values, length, lit(pad), side, keep);
   }
 
   /** Cuts or pads a list to exactly {@code length} entries. */
   public static Column pad_sequence(Column values, Column length, Column pad, String side, String keep) {
-    return call_function("pad_sequence", values, length, pad, lit(side), lit(keep));
+    return call_function("pad_sequence", values, length, lit(pad), lit(side), lit(keep));
   }
 
   /** Cuts or pads a list to exactly {@code length} entries. */
@@ -258,7 +258,7 @@ public final class functions {
 
   /** Like {@code pad_sequence}, but NULL for a row on which that fails because of its data. */
   public static Column try_pad_sequence(Column values, Column length, Column pad) {
-    return call_function("try_pad_sequence", values, length, pad);
+    return call_function("try_pad_sequence", values, length, lit(pad));
   }
 
   /** Like {@code pad_sequence}, but NULL for a row on which that fails because of its data. */
@@ -268,12 +268,12 @@ public final class functions {
 
   /** Like {@code pad_sequence}, but NULL for a row on which that fails because of its data. */
   public static Column try_pad_sequence(Column values, Column length, Column pad, Column side) {
-    return call_function("try_pad_sequence", values, length, pad, side);
+    return call_function("try_pad_sequence", values, length, lit(pad), side);
   }
 
   /** Like {@code pad_sequence}, but NULL for a row on which that fails because of its data. */
   public static Column try_pad_sequence(Column values, Column length, Column pad, String side) {
-    return call_function("try_pad_sequence", values, length, pad, lit(side));
+    return call_function("try_pad_sequence", values, length, lit(pad), lit(side));
   }
 
   /** Like {@code pad_sequence}, but NULL for a row on which that fails because of its data. */
@@ -283,12 +283,12 @@ public final class functions {
 
   /** Like {@code pad_sequence}, but NULL for a row on which that fails because of its data. */
   public static Column try_pad_sequence(Column values, Column length, Column pad, Column side, Column keep) {
-    return call_function("try_pad_sequence", values, length, pad, side, keep);
+    return call_function("try_pad_sequence", values, length, lit(pad), side, keep);
   }
 
   /** Like {@code pad_sequence}, but NULL for a row on which that fails because of its data. */
   public static Column try_pad_sequence(Column values, Column length, Column pad, String side, String keep) {
-    return call_function("try_pad_sequence", values, length, pad, lit(side), lit(keep));
+    return call_function("try_pad_sequence", values, length, lit(pad), lit(side), lit(keep));
   }
 
   /** Like {@code pad_sequence}, but NULL for a row on which that fails because of its data. */
@@ -398,7 +398,7 @@ public final class functions {
 
   /** Removes the run of {@code pad} at one end of a list. */
   public static Column strip_padding(Column values, Column pad) {
-    return call_function("strip_padding", values, pad);
+    return call_function("strip_padding", values, lit(pad));
   }
 
   /** Removes the run of {@code pad} at one end of a list. */
@@ -408,12 +408,12 @@ public final class functions {
 
   /** Removes the run of {@code pad} at one end of a list. */
   public static Column strip_padding(Column values, Column pad, Column side) {
-    return call_function("strip_padding", values, pad, side);
+    return call_function("strip_padding", values, lit(pad), side);
   }
 
   /** Removes the run of {@code pad} at one end of a list. */
   public static Column strip_padding(Column values, Column pad, String side) {
-    return call_function("strip_padding", values, pad, lit(side));
+    return call_function("strip_padding", values, lit(pad), lit(side));
   }
 
   /** Removes the run of {@code pad} at one end of a list. */
@@ -423,7 +423,7 @@ public final class functions {
 
   /** Like {@code strip_padding}, but NULL for a row on which that fails because of its data. */
   public static Column try_strip_padding(Column values, Column pad) {
-    return call_function("try_strip_padding", values, pad);
+    return call_function("try_strip_padding", values, lit(pad));
   }
 
   /** Like {@code strip_padding}, but NULL for a row on which that fails because of its data. */
@@ -433,12 +433,12 @@ public final class functions {
 
   /** Like {@code strip_padding}, but NULL for a row on which that fails because of its data. */
   public static Column try_strip_padding(Column values, Column pad, Column side) {
-    return call_function("try_strip_padding", values, pad, side);
+    return call_function("try_strip_padding", values, lit(pad), side);
   }
 
   /** Like {@code strip_padding}, but NULL for a row on which that fails because of its data. */
   public static Column try_strip_padding(Column values, Column pad, String side) {
-    return call_function("try_strip_padding", values, pad, lit(side));
+    return call_function("try_strip_padding", values, lit(pad), lit(side));
   }
 
   /** Like {@code strip_padding}, but NULL for a row on which that fails because of its data. */

@@ -49,9 +49,10 @@ class FunctionsTest {
   @Test
   void fill() {
     assertGives(
-        "['a'], [NULL], [8, 0, 7], [7, 8, 0]",
+        "['a'], [NULL], [NULL], [8, 0, 7], [7, 8, 0]",
         functions.fill_empty_rows(empty, "a"),
         functions.fill_empty_rows(empty, lit(null)),
+        functions.fill_empty_rows(empty, null),
         functions.ragged_fill_empty_rows(positions, values, 3, 0).getField("output_values"),
         functions
             .sparse_fill_empty_rows(array(array(lit(0)), array(lit(1))), values, array(lit(3)), 0)

@@ -4,6 +4,7 @@ import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import io.sparkragged.internal.function.FunctionCatalog;
 import io.sparkragged.internal.job.Main;
+import io.sparkragged.udf.ArrowBatch;
 import io.sparkragged.udf.internal.Settings;
 import io.sparkragged.udf.internal.function.FunctionDefinition;
 import io.sparkragged.udf.internal.function.Parameter;
@@ -27,6 +28,8 @@ import picocli.CommandLine.Model.OptionSpec;
  * optional parameter, only adds lines.
  */
 final class PublicSurface {
+  private static final List<Class<?>> ONLY_OURS_TO_IMPLEMENT = List.of(ArrowBatch.class);
+
   private final NavigableSet<String> lines = new TreeSet<>();
 
   private PublicSurface() {}
@@ -89,7 +92,7 @@ final class PublicSurface {
             .map(Method::getName)
             .sorted()
             .toList();
-    if (!toImplement.isEmpty()) {
+    if (!toImplement.isEmpty() && !ONLY_OURS_TO_IMPLEMENT.contains(type)) {
       lines.add(prefix + "leaves abstract " + toImplement);
     }
   }

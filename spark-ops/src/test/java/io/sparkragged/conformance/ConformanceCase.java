@@ -20,7 +20,7 @@ record ConformanceCase(JsonNode json) {
   private static final Pattern GUARD = Pattern.compile("(?i)\\b(if|case|coalesce|and|or)\\b|->");
 
   static List<ConformanceCase> all() {
-    return Stream.of("tensorflow", "caffe2", "contract").flatMap(ConformanceCase::read).toList();
+    return Stream.of("tensorflow", "caffe2", "documented").flatMap(ConformanceCase::read).toList();
   }
 
   private static Stream<ConformanceCase> read(String file) {

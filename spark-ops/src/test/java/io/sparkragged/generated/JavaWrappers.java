@@ -50,10 +50,11 @@ final class JavaWrappers {
         + "}\n";
   }
 
-  private record Argument(String type, String name) {
+  private record Argument(String type, String name, boolean mayBeNull) {
     String asColumn() {
       return switch (type) {
-        case "Column" -> name;
+        // For a plain null, Java picks the overload with a Column.
+        case "Column" -> mayBeNull ? "lit(" + name + ")" : name;
         case "Reduction" -> "lit(" + name + ".sqlName())";
         default -> "lit(" + name + ")";
       };
@@ -76,7 +77,8 @@ final class JavaWrappers {
                       parameter ->
                           new Argument(
                               asValue.test(parameter) ? valueType(parameter) : "Column",
-                              javaName(parameter)))
+                              javaName(parameter),
+                              valueType(parameter).equals("Object")))
                   .toList());
         }
       }

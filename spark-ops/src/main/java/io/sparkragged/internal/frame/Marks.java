@@ -44,6 +44,10 @@ public final class Marks {
     return PREFIX + "_" + role;
   }
 
+  public static boolean isMark(String column) {
+    return column.startsWith(PREFIX);
+  }
+
   public static Column noText() {
     return lit(null).cast(DataTypes.StringType);
   }

@@ -3,13 +3,8 @@ package io.sparkragged.internal.job;
 import io.sparkragged.udf.internal.Attempts;
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.util.Arrays;
-import java.util.List;
 import java.util.Objects;
-import java.util.stream.Stream;
 import org.apache.hadoop.conf.Configuration;
-import org.apache.hadoop.fs.FileStatus;
-import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
@@ -43,22 +38,14 @@ final class BadRows {
     if (path == null) {
       return;
     }
-    if (path.isBlank()) {
-      throw new WrongCallException("--bad-rows is empty; give the folder to write");
-    }
-    Path target = new Path(path);
-    for (Path source : places(context.hadoop(), input.path())) {
+    Path target = Output.folder("--bad-rows", path);
+    for (Path source : OverwriteGuard.sources(context.hadoop(), input.path())) {
       requireApart(context.hadoop(), target, "--input", source);
     }
     if (output != null) {
       requireApart(context.hadoop(), target, "--output", new Path(output));
     }
-    staged = StagedOutput.at(context, target, overwrite);
-    staged.recover();
-    if (staged.exists()) {
-      OverwriteGuard.check(context.hadoop(), target, input.path());
-      staged.requirePermission();
-    }
+    staged = StagedOutput.prepare(context, "--bad-rows", target, input.path(), overwrite);
   }
 
   /** The bad rows take their place last, so a failure in any part of the work leaves the old. */
@@ -77,16 +64,6 @@ final class BadRows {
               }
             });
     return summary.toString();
-  }
-
-  /** The input, and whatever it matches as a glob. */
-  private static List<Path> places(Configuration hadoop, Path input) throws IOException {
-    FileSystem fileSystem = input.getFileSystem(hadoop);
-    FileStatus[] matches = fileSystem.exists(input) ? null : fileSystem.globStatus(input);
-    return Stream.concat(
-            Stream.of(input),
-            Stream.ofNullable(matches).flatMap(Arrays::stream).map(FileStatus::getPath))
-        .toList();
   }
 
   private static void requireApart(Configuration hadoop, Path target, String option, Path other)

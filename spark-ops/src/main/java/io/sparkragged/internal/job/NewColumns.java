@@ -4,9 +4,12 @@ import static org.apache.spark.sql.functions.col;
 import static org.apache.spark.sql.functions.expr;
 
 import io.sparkragged.internal.frame.Marks;
+import io.sparkragged.internal.frame.TypedColumn;
 import io.sparkragged.udf.internal.Attempts;
+import io.sparkragged.udf.internal.Stars;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -14,6 +17,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import org.apache.spark.sql.Column;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
@@ -71,7 +75,7 @@ final class NewColumns {
       Dataset<Row> next = add(rows, definition, Optional.empty());
       steps.add(
           new Trial.Step(
-              name(rows, definition), expr(definition.expression()), Attempts.kind(rows, next)));
+              name(rows, definition), value(rows, definition), Attempts.kind(rows, next)));
       rows = next;
     }
     return new Trial(marked, encoding, steps, rows);
@@ -89,15 +93,26 @@ final class NewColumns {
     return outputs;
   }
 
-  private static Dataset<Row> add(
-      Dataset<Row> rows, Definition definition, Optional<Column> drawn) {
+  private Dataset<Row> add(Dataset<Row> rows, Definition definition, Optional<Column> drawn) {
     String name = name(rows, definition);
     try {
-      return rows.withColumn(name, drawn.orElseGet(() -> expr(definition.expression())));
+      return rows.withColumn(name, drawn.orElseGet(() -> value(rows, definition)));
     } catch (Exception failure) {
       // Only analysis has run, so the expression is at fault and not the data.
       throw new WrongCallException("--with '" + name + "'", failure);
     }
+  }
+
+  private Column value(Dataset<Row> rows, Definition definition) {
+    if (!outputs().containsKey("--bad-rows")) {
+      return expr(definition.expression());
+    }
+    String columns =
+        Arrays.stream(rows.columns())
+            .filter(name -> !Marks.isMark(name))
+            .map(TypedColumn::quote)
+            .collect(Collectors.joining(", "));
+    return expr(Stars.spellOut(rows.sparkSession(), definition.expression(), columns));
   }
 
   private static String name(Dataset<Row> rows, Definition definition) {

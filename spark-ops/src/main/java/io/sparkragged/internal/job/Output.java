@@ -63,17 +63,17 @@ final class Output {
       }
       return new Preview(context);
     }
-    if (path.isBlank()) {
-      throw new WrongCallException("--output is empty; give the folder to write");
-    }
-    Path target = new Path(path);
-    StagedOutput staged = StagedOutput.at(context, target, overwrite);
-    staged.recover();
-    if (staged.exists()) {
-      OverwriteGuard.check(context.hadoop(), target, input.path());
-      staged.requirePermission();
-    }
+    Path target = folder("--output", path);
+    StagedOutput staged =
+        StagedOutput.prepare(context, "--output", target, input.path(), overwrite);
     return (rows, check) -> write(rows, check, target, staged);
+  }
+
+  static Path folder(String option, String path) {
+    if (path.isBlank()) {
+      throw new WrongCallException(option + " is empty; give the folder to write");
+    }
+    return new Path(path);
   }
 
   private String write(Dataset<Row> rows, LongConsumer check, Path target, StagedOutput staged)

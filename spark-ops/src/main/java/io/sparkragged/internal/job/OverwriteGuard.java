@@ -14,12 +14,13 @@ final class OverwriteGuard {
   private OverwriteGuard() {}
 
   /** Refuses an existing output that plainly is something else. */
-  static void check(Configuration hadoop, Path output, Path input) throws IOException {
+  static void check(Configuration hadoop, String option, Path output, Path input)
+      throws IOException {
     Optional<String> objection = objection(hadoop, RealPaths.of(hadoop, output), input);
     if (objection.isPresent()) {
       throw new WrongCallException(
-          "Will not replace %s, which holds %s; give --output a folder of its own"
-              .formatted(output, objection.get()));
+          "Will not replace %s, which holds %s; give %s a folder of its own"
+              .formatted(output, objection.get(), option));
     }
   }
 
@@ -49,7 +50,7 @@ final class OverwriteGuard {
   }
 
   /** A glob can reach into the output from above it. */
-  private static List<Path> sources(Configuration hadoop, Path input) throws IOException {
+  static List<Path> sources(Configuration hadoop, Path input) throws IOException {
     FileSystem fileSystem = input.getFileSystem(hadoop);
     FileStatus[] matches = fileSystem.exists(input) ? null : fileSystem.globStatus(input);
     return matches == null

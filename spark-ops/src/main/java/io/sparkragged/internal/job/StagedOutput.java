@@ -34,28 +34,39 @@ final class StagedOutput {
   private final Path target;
   private final boolean overwrite;
 
-  private StagedOutput(JobContext context, Path given, Path target, boolean overwrite)
-      throws IOException {
+  StagedOutput(JobContext context, Path given, boolean overwrite) throws IOException {
+    this.target = RealPaths.of(context.hadoop(), given);
     this.fileSystem = target.getFileSystem(context.hadoop());
     this.err = context.err();
     this.given = given;
-    this.target = target;
     this.overwrite = overwrite;
   }
 
-  static StagedOutput at(JobContext context, Path given, boolean overwrite) throws IOException {
-    Path target = RealPaths.of(context.hadoop(), given);
-    if (target.isRoot()) {
-      throw new WrongCallException("--output " + given + " is a root; name a folder inside it");
+  /**
+   * Repairs what an earlier run left, and refuses a place that must not be written.
+   *
+   * @param option the option that names the place
+   */
+  static StagedOutput prepare(
+      JobContext context, String option, Path given, Path input, boolean overwrite)
+      throws IOException {
+    if (RealPaths.of(context.hadoop(), given).isRoot()) {
+      throw new WrongCallException(option + " " + given + " is a root; name a folder inside it");
     }
-    return new StagedOutput(context, given, target, overwrite);
+    StagedOutput staged = new StagedOutput(context, given, overwrite);
+    staged.recover();
+    if (staged.exists()) {
+      OverwriteGuard.check(context.hadoop(), option, given, input);
+      staged.requirePermission();
+    }
+    return staged;
   }
 
-  boolean exists() throws IOException {
+  private boolean exists() throws IOException {
     return fileSystem.exists(target);
   }
 
-  void requirePermission() {
+  private void requirePermission() {
     if (!overwrite) {
       throw new WrongCallException(
           "The output " + given + " already exists; give --overwrite to replace it");

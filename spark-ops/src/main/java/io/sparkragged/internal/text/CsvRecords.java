@@ -61,12 +61,12 @@ final class CsvRecords {
   private record FaultyFile(TextFile file, CsvLayout layout, @Nullable Row partitions)
       implements Serializable {
     Iterator<Row> records(TextOptions options) throws IOException {
-      Reader text = file.read(Charset.forName(layout.encoding()));
+      Reader text = Encodings.text(file, Charset.forName(layout.encoding()), options);
       CsvScanner scanner = new CsvScanner(text, layout.dialect(), options.longestRecord());
       return TextRecords.of(file, text, scanner::next)
           .filter(line -> !line.isBlank())
           .skip(layout.leadingRows())
-          .map(line -> row(line, scanner.recordText()))
+          .map(line -> row(line.checkingBytes(), scanner.recordText()))
           .iterator();
     }
 

@@ -29,6 +29,13 @@ final class CsvScanner {
       return fault == null && fields.stream().allMatch(String::isBlank);
     }
 
+    /** Gives the record a fault if a part of it could not be decoded. */
+    Line checkingBytes() {
+      return fields.stream().anyMatch(Encodings::isDamaged)
+          ? new Line(fields, number, startsQuoted, Encodings.DAMAGED)
+          : this;
+    }
+
     int width() {
       return fault == null ? fields.size() : 0;
     }

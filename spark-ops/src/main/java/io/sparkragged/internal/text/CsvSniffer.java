@@ -9,7 +9,9 @@ import java.io.UncheckedIOException;
 import java.nio.charset.Charset;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
@@ -43,7 +45,7 @@ final class CsvSniffer implements Serializable {
   CsvLayout sniff(TextFile file, Charset charset, char escape) throws IOException {
     char[] start = new char[SAMPLE_CHARACTERS];
     String sample;
-    try (Reader text = file.read(charset)) {
+    try (Reader text = Encodings.text(file, charset, options)) {
       sample = new String(start, 0, IOUtils.read(text, start));
     }
     Matcher hint = EXCEL_HINT.matcher(sample);
@@ -121,8 +123,8 @@ final class CsvSniffer implements Serializable {
             .orElseGet(
                 () ->
                     FirstRow.isHeader(file, rows, declared, Spellings.of(options), table.titled()));
-    List<String> header = hasHeader ? first.fields() : Collections.nCopies(first.width(), "");
-    int width = hasHeader ? rowWidth(rows) : first.width();
+    int width = hasHeader ? rowWidth(rows) : commonestWidth(rows);
+    List<String> header = hasHeader ? first.fields() : Collections.nCopies(width, "");
     return new CsvLayout(
         charset.name(),
         table.dialect(),
@@ -132,6 +134,16 @@ final class CsvSniffer implements Serializable {
         table.skipped() + (hasHeader ? 1 : 0),
         table.titled(),
         first.startsQuoted());
+  }
+
+  /** The first row may be the malformed one. On a tie the schema decides, and then the order. */
+  private int commonestWidth(List<Line> rows) {
+    Map<Integer, Integer> votes = new LinkedHashMap<>();
+    rows.stream()
+        .filter(row -> row.width() > 0)
+        .forEach(row -> votes.merge(row.width(), 2, Integer::sum));
+    votes.computeIfPresent(declared.size(), (width, count) -> count + 1);
+    return Collections.max(votes.entrySet(), Map.Entry.comparingByValue()).getKey();
   }
 
   /** Some programs end only the header, or only the rows, with a separator. */

@@ -113,7 +113,7 @@ final class CsvSurvey implements Serializable {
   }
 
   private @Nullable Line scan(TextFile file, TextOptions options) throws IOException {
-    try (Reader text = file.read(Charset.forName(layout.encoding()))) {
+    try (Reader text = Encodings.text(file, Charset.forName(layout.encoding()), options)) {
       return scan(text, layout.leadingRows(), options);
     }
   }
@@ -131,7 +131,7 @@ final class CsvSurvey implements Serializable {
         hasBlankRows |= line.width() > 0 && columns.size() > 1;
       } else if (toSkip > 0) {
         toSkip--;
-      } else if (layout.fits(line)) {
+      } else if (layout.fits(options.marksFaults() ? line.checkingBytes() : line)) {
         add(line, spellings);
       } else if (options.marksFaults()) {
         malformedRows++;

@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.InputStreamReader;
 import java.io.LineNumberReader;
 import java.io.Reader;
 import java.nio.charset.Charset;
@@ -17,6 +16,8 @@ import java.util.stream.Stream;
 /** Tells a file's encoding. Spark's readers would replace what they cannot decode, in silence. */
 final class Encodings {
   static final Charset WESTERN = Charset.forName("windows-1252");
+
+  static final String DAMAGED = "has bytes that are not of the file's encoding";
 
   /** A noncharacter, since text may hold the usual replacement character by right. */
   private static final char UNDECODABLE = 0xFFFF;
@@ -85,9 +86,18 @@ final class Encodings {
     }
   }
 
+  /** The text, in which a record that is to be set aside may hold bytes that the charset lacks. */
+  static Reader text(TextFile file, Charset charset, TextOptions options) throws IOException {
+    return options.marksFaults() ? marking(file, charset) : file.read(charset);
+  }
+
+  /** Whether a part of a {@link #text} had such bytes. */
+  static boolean isDamaged(String text) {
+    return text.indexOf(UNDECODABLE) >= 0;
+  }
+
   static Reader marking(TextFile file, Charset charset) throws IOException {
-    return new InputStreamReader(
-        file.open(),
+    return file.read(
         charset
             .newDecoder()
             .replaceWith(String.valueOf(UNDECODABLE))

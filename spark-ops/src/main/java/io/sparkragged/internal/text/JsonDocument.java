@@ -26,22 +26,21 @@ record JsonDocument(TextFile file, String encoding, boolean hasBadLines) impleme
 
   /** Fails on the first fault, unless that can be set aside. */
   static JsonDocument checked(TextFile file, TextOptions options) throws IOException {
-    Charset charset = UTF_8;
     try {
-      charset = Encodings.of(file, options);
+      Charset charset = Encodings.of(file, options);
       try (JsonRecords records = new JsonRecords(file.read(charset), options)) {
         while (records.next() != null) {
           // Reading is the check.
         }
         return new JsonDocument(file, charset.name(), false);
-      } catch (JsonRecords.Malformed malformed) {
+      } catch (JsonRecords.Malformed | CharacterCodingException fault) {
         if (options.marksFaults() && hasRecordLines(file, charset, options)) {
           return new JsonDocument(file, charset.name(), true);
         }
-        throw failure(file, charset, malformed);
+        throw fault instanceof JsonRecords.Malformed malformed
+            ? failure(file, charset, malformed)
+            : Encodings.failure(file, charset);
       }
-    } catch (CharacterCodingException undecodable) {
-      throw Encodings.failure(file, charset);
     } catch (IOException failure) {
       throw TextException.unreadable(file, failure);
     }
@@ -49,7 +48,7 @@ record JsonDocument(TextFile file, String encoding, boolean hasBadLines) impleme
 
   /** Returns rows of {@link TextRecords#SCHEMA}, given the partitions' values as a JSON object. */
   Iterator<Row> records(TextOptions options, String partitions) throws IOException {
-    Reader text = file.read(Charset.forName(encoding));
+    Reader text = Encodings.text(file, Charset.forName(encoding), options);
     if (!hasBadLines) {
       return TextRecords.of(file, text, new JsonRecords(text, options)::next)
           .map(record -> row(merge(record, partitions), null))
@@ -62,6 +61,9 @@ record JsonDocument(TextFile file, String encoding, boolean hasBadLines) impleme
   }
 
   private List<Row> rows(String line, long number, TextOptions options, String partitions) {
+    if (Encodings.isDamaged(line)) {
+      return List.of(row(line, "Line %d %s".formatted(number, Encodings.DAMAGED)));
+    }
     List<Row> rows = new ArrayList<>();
     try (JsonRecords records = new JsonRecords(new StringReader(line), options)) {
       for (String record = records.next(); record != null; record = records.next()) {
@@ -94,7 +96,7 @@ record JsonDocument(TextFile file, String encoding, boolean hasBadLines) impleme
    */
   private static boolean hasRecordLines(TextFile file, Charset charset, TextOptions options)
       throws IOException {
-    try (Reader text = file.read(charset)) {
+    try (Reader text = Encodings.marking(file, charset)) {
       BoundedLines lines = new BoundedLines(text, options.longestRecord());
       String first = lines.peekStart();
       if (JsonLines.opensDocument(first)) {
@@ -106,7 +108,7 @@ record JsonDocument(TextFile file, String encoding, boolean hasBadLines) impleme
         }
       }
       // A lone line cannot be mistaken for more records than it is.
-      return lines.number() == 1;
+      return lines.number() == 1 || file.toString().matches("(?is).*\\.(jsonl|ndjson)(\\.\\w+)?");
     }
   }
 

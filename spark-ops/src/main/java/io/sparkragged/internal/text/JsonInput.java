@@ -1,5 +1,6 @@
 package io.sparkragged.internal.text;
 
+import static org.apache.spark.sql.functions.coalesce;
 import static org.apache.spark.sql.functions.col;
 import static org.apache.spark.sql.functions.from_json;
 import static org.apache.spark.sql.functions.when;
@@ -78,7 +79,13 @@ public final class JsonInput {
               .as(field.name()));
     }
     columns.addAll(List.of(col(Marks.RECORD), col(Marks.FAULT), col(Marks.FILE)));
+    Map<String, String> lenient = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+    lenient.putAll(options);
+    lenient.put("mode", "PERMISSIVE");
+    // A bad row keeps those of its values that fit.
+    Column fitting = from_json(col(Marks.RECORD), fields, lenient);
     return Marks.attempt(texts, Map.of(PARSED, from_json(col(Marks.RECORD), fields, options)))
+        .withColumn(PARSED, coalesce(col(PARSED), fitting))
         .select(columns.toArray(Column[]::new));
   }
 

@@ -45,7 +45,7 @@ final class JsonLines {
 
   /** Whether a text starts as an array, or as an object that is printed over several lines. */
   static boolean opensDocument(String start) {
-    return start.matches("(?s)\\uFEFF?\\s*(\\[|\\{\\s*\\R).*");
+    return start.matches("(?s)\\uFEFF?\\s*(\\[\\s*[{\\]/]|[\\[{]\\s*\\R).*");
   }
 
   /** Whether Spark, which holds each line whole, would meet one of more bytes than the limit. */

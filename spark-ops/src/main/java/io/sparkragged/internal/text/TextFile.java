@@ -11,6 +11,7 @@ import java.io.Reader;
 import java.io.Serializable;
 import java.net.URI;
 import java.nio.charset.Charset;
+import java.nio.charset.CharsetDecoder;
 import java.nio.charset.StandardCharsets;
 import org.apache.commons.io.input.BoundedInputStream;
 import org.apache.hadoop.fs.FSDataInputStream;
@@ -46,11 +47,15 @@ final class TextFile implements Serializable {
 
   /** The text without its byte order mark. Reading fails on bytes that the charset lacks. */
   Reader read(Charset charset) throws IOException {
-    return decode(open(), charset);
+    return read(charset.newDecoder());
   }
 
-  private static Reader decode(InputStream bytes, Charset charset) throws IOException {
-    PushbackReader text = new PushbackReader(new InputStreamReader(bytes, charset.newDecoder()));
+  Reader read(CharsetDecoder decoder) throws IOException {
+    return decode(open(), decoder);
+  }
+
+  private static Reader decode(InputStream bytes, CharsetDecoder decoder) throws IOException {
+    PushbackReader text = new PushbackReader(new InputStreamReader(bytes, decoder));
     try {
       int first = text.read();
       if (first >= 0 && first != BYTE_ORDER_MARK) {
@@ -70,7 +75,7 @@ final class TextFile implements Serializable {
     long end = nextLine(to);
     FSDataInputStream stored = openStored();
     stored.seek(start);
-    return decode(new BoundedInputStream(stored, end - start), StandardCharsets.UTF_8);
+    return decode(new BoundedInputStream(stored, end - start), StandardCharsets.UTF_8.newDecoder());
   }
 
   /** The file's length, or 0 if it is compressed and so must be read in one piece. */

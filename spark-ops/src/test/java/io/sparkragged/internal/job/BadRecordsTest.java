@@ -6,8 +6,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.sparkragged.testkit.LocalSpark;
 import java.io.IOException;
 import java.nio.charset.Charset;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.Map;
 import java.util.stream.Stream;
 import org.apache.spark.sql.SparkSession;
 import org.junit.jupiter.api.BeforeEach;
@@ -65,6 +68,30 @@ class BadRecordsTest {
   }
 
   @Test
+  void theFirstLineMayBeTheBadOne() throws IOException {
+    sift(file("in.csv", "1,2\n2,5,6\n3,7,8\n"), OPTION, "header=false")
+        .assertCounts("read 3 rows: 2 good, 1 bad");
+    sift(file("in.json", "[INFO] started\n{\"id\": 1}\n"))
+        .assertCounts("read 2 rows: 1 good, 1 bad");
+    sift(file("in.jsonl", "{\"id\": 1,\n{\"id"), "--schema", "id int")
+        .assertCounts("read 2 rows: 0 good, 2 bad");
+  }
+
+  @Test
+  void aLineMayEndInsideACharacter() throws IOException {
+    Map<String, String> texts =
+        Map.of("in.csv", "id,s\n1,é\n2,é", "in.json", "{\"s\": \"é\"}\n{\"s\": \"é");
+    for (Map.Entry<String, String> text : texts.entrySet()) {
+      byte[] bytes = text.getValue().getBytes(StandardCharsets.UTF_8);
+      Path input =
+          Files.write(folder.resolve(text.getKey()), Arrays.copyOf(bytes, bytes.length - 1));
+      Sifted sifted = sift(input, "--select", "s").assertCounts("read 2 rows: 1 good, 1 bad");
+      assertThat(sifted.run().table()).containsExactly("s", "é");
+      assertThat(sifted.column("reason").get(0)).contains("encoding");
+    }
+  }
+
+  @Test
   void whatNoRowIsToBlameForStillStopsTheJob() throws IOException {
     Path bad = folder.resolve("bad");
     transform(spark, file("in.csv", "id,at\n1,01/02/2024\n"), "--bad-rows", bad)
@@ -109,6 +136,7 @@ class BadRecordsTest {
             .assertCounts("read 3 rows: 1 good, 2 bad");
     assertThat(sifted.column("raw_record")).allMatch(text -> text.startsWith("{\"id\""));
     assertThat(String.join("\n", sifted.column("reason"))).contains("'x'", "2024-02-30");
+    assertThat(sifted.column("id")).containsExactly("2", "3");
   }
 
   @ParameterizedTest

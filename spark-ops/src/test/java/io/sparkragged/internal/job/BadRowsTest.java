@@ -73,12 +73,15 @@ class BadRowsTest {
   }
 
   @Test
-  void needsAFolderOfItsOwn() {
+  void needsAFolderOfItsOwn() throws IOException {
     Path input = write(LISTS);
     Path out = folder.resolve("out");
     transform(spark, input, "--bad-rows", input, "--overwrite").assertFailed(2, "--input");
     transform(spark, input, "--bad-rows", out.resolve("bad"), "--output", out)
         .assertFailed(2, "--output");
+    Path notes = Files.createDirectories(folder.resolve("notes/mine")).getParent();
+    transform(spark, input, "--bad-rows", notes, "--overwrite")
+        .assertFailed(2, "give --bad-rows a folder");
   }
 
   @Test
@@ -113,6 +116,27 @@ class BadRowsTest {
                 "id,e")
             .assertCounts("read 3 rows: 1 good, 2 bad");
     assertThat(exploded.run().table()).containsExactly("id|e", "1|2", "1|1");
+  }
+
+  @Test
+  void aStarStandsForTheInputsColumnsAlone() {
+    Sifted sifted =
+        sift(
+                "transform",
+                "SELECT 2 AS `a b`, 3 AS c",
+                "--with",
+                "all=array(*, c * 2)",
+                "--with",
+                "r=floor(rand())",
+                "--with",
+                "text=concat('\uD83D\uDE00*', to_json(struct(*)))",
+                "--with",
+                "n=count(*) OVER ()",
+                "--select",
+                "text,n")
+            .assertCounts("read 1 row: 1 good, 0 bad");
+    assertThat(sifted.run().table().get(1))
+        .endsWith("*{\"a b\":2,\"c\":3,\"all\":[2,3,6],\"r\":0}|1");
   }
 
   @Test

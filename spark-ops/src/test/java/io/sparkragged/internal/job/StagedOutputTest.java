@@ -63,7 +63,7 @@ class StagedOutputTest {
     context.hadoop().setClass(IMPLEMENTATION, Store.class, FileSystem.class);
     Path target = new Path("store", null, folder.resolve("out").toString());
     store = (Store) target.getFileSystem(context.hadoop());
-    output = StagedOutput.at(context, target, true);
+    output = new StagedOutput(context, target, true);
     create(target, "old-1", "old-2");
   }
 

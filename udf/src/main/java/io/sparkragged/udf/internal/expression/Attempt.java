@@ -4,7 +4,6 @@ import io.sparkragged.udf.internal.Scala;
 import java.io.Serializable;
 import java.util.List;
 import org.apache.spark.sql.catalyst.InternalRow;
-import org.apache.spark.sql.catalyst.expressions.ConditionalExpression;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.GenericInternalRow;
 import org.apache.spark.sql.catalyst.expressions.codegen.Block;
@@ -20,10 +19,9 @@ import org.jspecify.annotations.Nullable;
  * A value, or the reason that its row has none: {@code struct<value, fault>}. A row that has an
  * earlier fault keeps that, and is not evaluated.
  *
- * <p>As a conditional expression it keeps Spark and the batch planner from computing any part of
- * the value ahead, where its failure would not be caught.
+ * <p>No part of the value is computed ahead, where its failure would not be caught.
  */
-public final class Attempt extends JavaExpression implements ConditionalExpression {
+public final class Attempt extends OpaqueConditional {
   public static final String VALUE = "value";
   public static final String FAULT = "fault";
   private static final long serialVersionUID = 1L;
@@ -83,29 +81,6 @@ public final class Attempt extends JavaExpression implements ConditionalExpressi
             .formatted(outcome, self, boxed(tried), failure);
     Block code = earlier.code().$plus(block(opening)).$plus(tried.code()).$plus(block(closing));
     return resultOf(context, result, code, outcome);
-  }
-
-  @Override
-  public scala.collection.immutable.List<Expression> alwaysEvaluatedInputs() {
-    return Scala.seq(List.of());
-  }
-
-  /** Spark 3.5 lacks this method. */
-  @SuppressWarnings("MissingOverride")
-  public ConditionalExpression withNewAlwaysEvaluatedInputs(
-      scala.collection.immutable.Seq<Expression> inputs) {
-    return this;
-  }
-
-  @Override
-  @SuppressWarnings({"rawtypes", "unchecked"})
-  public scala.collection.immutable.List branchGroups() {
-    return Scala.seq(List.of());
-  }
-
-  @Override
-  public boolean foldable() {
-    return false;
   }
 
   /** Else the optimizer would copy it into each filter and field that reads its result. */

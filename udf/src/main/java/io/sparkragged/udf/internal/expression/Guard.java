@@ -3,7 +3,6 @@ package io.sparkragged.udf.internal.expression;
 import io.sparkragged.udf.internal.Scala;
 import java.util.List;
 import org.apache.spark.sql.catalyst.InternalRow;
-import org.apache.spark.sql.catalyst.expressions.ConditionalExpression;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.If;
 import org.apache.spark.sql.catalyst.expressions.Literal;
@@ -14,9 +13,10 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * NULL for the rows that a condition excludes, else a value. It is an {@code IF} that the optimizer
- * cannot take apart, so the value keeps its guard wherever it is moved.
+ * cannot take apart, so the value keeps its guard wherever it is moved. The condition is a copy, so
+ * all its parts are repeated, and the earlier ones may be guarding the later ones.
  */
-public final class Guard extends JavaExpression implements ConditionalExpression {
+public final class Guard extends OpaqueConditional {
   private static final long serialVersionUID = 1L;
 
   private final Expression excluded;
@@ -35,33 +35,6 @@ public final class Guard extends JavaExpression implements ConditionalExpression
   @Override
   public ExprCode doGenCode(CodegenContext context, ExprCode result) {
     return new If(excluded, new Literal(null, dataType()), value).doGenCode(context, result);
-  }
-
-  /**
-   * Spark would compute the repeated parts of an input up front. The condition is a copy, so all
-   * its parts are repeated, and the earlier ones may be guarding the later ones.
-   */
-  @Override
-  public scala.collection.immutable.List<Expression> alwaysEvaluatedInputs() {
-    return Scala.seq(List.of());
-  }
-
-  /** Spark 3.5 lacks this method. */
-  @SuppressWarnings("MissingOverride")
-  public ConditionalExpression withNewAlwaysEvaluatedInputs(
-      scala.collection.immutable.Seq<Expression> inputs) {
-    return this;
-  }
-
-  @Override
-  @SuppressWarnings({"rawtypes", "unchecked"})
-  public scala.collection.immutable.List branchGroups() {
-    return Scala.seq(List.of());
-  }
-
-  @Override
-  public boolean foldable() {
-    return false;
   }
 
   @Override
