@@ -74,8 +74,7 @@ final class NewColumns {
     for (Definition definition : definitions) {
       Dataset<Row> next = add(rows, definition, Optional.empty());
       steps.add(
-          new Trial.Step(
-              name(rows, definition), value(rows, definition), Attempts.kind(rows, next)));
+          new Trial.Step(name(rows, definition), sql(rows, definition), Attempts.kind(rows, next)));
       rows = next;
     }
     return new Trial(marked, encoding, steps, rows);
@@ -96,23 +95,23 @@ final class NewColumns {
   private Dataset<Row> add(Dataset<Row> rows, Definition definition, Optional<Column> drawn) {
     String name = name(rows, definition);
     try {
-      return rows.withColumn(name, drawn.orElseGet(() -> value(rows, definition)));
+      return rows.withColumn(name, drawn.orElseGet(() -> expr(sql(rows, definition))));
     } catch (Exception failure) {
       // Only analysis has run, so the expression is at fault and not the data.
       throw new WrongCallException("--with '" + name + "'", failure);
     }
   }
 
-  private Column value(Dataset<Row> rows, Definition definition) {
+  private String sql(Dataset<Row> rows, Definition definition) {
     if (!outputs().containsKey("--bad-rows")) {
-      return expr(definition.expression());
+      return definition.expression();
     }
     String columns =
         Arrays.stream(rows.columns())
             .filter(name -> !Marks.isMark(name))
             .map(TypedColumn::quote)
             .collect(Collectors.joining(", "));
-    return expr(Stars.spellOut(rows.sparkSession(), definition.expression(), columns));
+    return Stars.spellOut(rows.sparkSession(), definition.expression(), columns);
   }
 
   private static String name(Dataset<Row> rows, Definition definition) {

@@ -1,6 +1,7 @@
 package io.sparkragged.internal.job;
 
 import static org.apache.spark.sql.functions.col;
+import static org.apache.spark.sql.functions.expr;
 
 import io.sparkragged.internal.frame.Marks;
 import io.sparkragged.internal.frame.TypedColumn;
@@ -24,7 +25,11 @@ import org.apache.spark.sql.Row;
  */
 record Trial(
     Dataset<Row> marked, Vocabularies.Encoding encoding, List<Step> steps, Dataset<Row> unguarded) {
-  record Step(String name, Column value, Kind kind) {}
+  record Step(String name, String sql, Kind kind) {
+    Column value() {
+      return expr(sql);
+    }
+  }
 
   /** The random value that a step was tried with, which another draw could turn into a bad one. */
   static Optional<Column> drawn(Dataset<Row> rows, int step) {
@@ -80,7 +85,7 @@ record Trial(
     Dataset<Row> rows = encoding.apply(identified);
     for (Step step : steps) {
       if (step.kind() == Kind.GENERATOR || step.kind() == Kind.WINDOW) {
-        Column arguments = Attempts.ofArguments(col(Marks.FAULT), step.value());
+        Column arguments = Attempts.ofArguments(col(Marks.FAULT), step.sql(), step.kind());
         rows = rows.withColumn(Marks.FAULT, arguments.getField(Attempt.FAULT));
         faults.add(rows.select(Marks.IDENTITY, Marks.FAULT));
         rows = rows.where(col(Marks.FAULT).isNull());

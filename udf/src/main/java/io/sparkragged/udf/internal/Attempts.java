@@ -10,7 +10,6 @@ import org.apache.spark.sql.catalyst.analysis.FunctionRegistry;
 import org.apache.spark.sql.catalyst.expressions.CreateStruct;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.ExpressionInfo;
-import org.apache.spark.sql.catalyst.expressions.Generator;
 import org.apache.spark.sql.catalyst.expressions.SortOrder;
 import org.apache.spark.sql.catalyst.expressions.WindowExpression;
 import org.apache.spark.sql.catalyst.expressions.WindowFrame;
@@ -54,7 +53,7 @@ public final class Attempts {
         given ->
             new Attempt(
                 given.apply(0),
-                CreateStruct.create(Scala.seq(arguments(given.apply(1), false).toList())),
+                CreateStruct.create(Scala.seq(arguments(given.apply(1), true).toList())),
                 judge));
   }
 
@@ -63,8 +62,10 @@ public final class Attempts {
   }
 
   /** Attempts what the generator or the windows in a value take from each row. */
-  public static Column ofArguments(Column earlierFault, Column value) {
-    return functions.call_function(ARGUMENTS, earlierFault, value);
+  public static Column ofArguments(Column earlierFault, String sql, Kind kind) {
+    // A generator is the outermost call, and Spark 3.5 refuses one inside another function.
+    String value = kind == Kind.GENERATOR ? sql.replaceFirst("\\w+(?=`?\\s*\\()", "struct") : sql;
+    return functions.call_function(ARGUMENTS, earlierFault, functions.expr(value));
   }
 
   /** Tells how the column that makes {@code after} of {@code before} is computed. */
@@ -98,8 +99,7 @@ public final class Attempts {
   }
 
   private static boolean spansRows(Expression expression) {
-    return expression instanceof Generator
-        || expression instanceof WindowExpression
+    return expression instanceof WindowExpression
         || expression instanceof WindowFunction
         || expression instanceof WindowSpecDefinition
         || expression instanceof WindowFrame
