@@ -22,8 +22,8 @@ jobs:
       matrix:
         command:
           - .ci/run
-          # The lines that .ci/run leaves out.
-          - .ci/check-spark-lines 4.0 4.2
+          # .ci/run has time only for a quick check of the oldest and the newest line.
+          - .ci/check-spark-lines 3.5 4.0 4.2 4.3
     steps:
       - uses: actions/checkout@v4
       - uses: actions/setup-java@v4
