@@ -40,8 +40,24 @@ final class FunctionReference {
         function.examples().stream()
             .map(example -> "SELECT " + example.query() + ";\n-- " + example.result() + "\n")
             .collect(Collectors.joining());
-    return "\n### %s\n\n`%s`\n\n%s\n```sql\n%s```\n"
+    return "\n### %s\n\n`%s`\n\n%s%s\n```sql\n%s```\n"
         .formatted(
-            function.name(), function.signature(function.name()), function.description(), examples);
+            function.name(),
+            function.signature(function.name()),
+            function.description(),
+            otherNames(function),
+            examples);
+  }
+
+  private static String otherNames(FunctionDefinition function) {
+    String names =
+        function.parameters().stream()
+            .flatMap(
+                parameter ->
+                    parameter.names().stream()
+                        .skip(1)
+                        .map(other -> "`%s` for `%s`".formatted(other, parameter.name())))
+            .collect(Collectors.joining(", and "));
+    return names.isEmpty() ? "" : "\nA named argument may also say " + names + ".\n";
   }
 }
