@@ -33,6 +33,7 @@
 
   <properties>
     <maven.compiler.release>17</maven.compiler.release>
+    <maven.javadoc.failOnWarnings>true</maven.javadoc.failOnWarnings>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <project.build.outputTimestamp>2026-12-25T00:00:00Z</project.build.outputTimestamp>
 
@@ -341,7 +342,6 @@
               <excludePackageNames>*.internal,*.internal.*</excludePackageNames>
               <release>17</release>
               <doclint>all,-missing</doclint>
-              <failOnWarnings>true</failOnWarnings>
               <notimestamp>true</notimestamp>
               <quiet>true</quiet>
               <detectOfflineLinks>false</detectOfflineLinks>

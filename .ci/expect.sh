@@ -1,9 +1,6 @@
 # shellcheck shell=bash
 # Assertions on a command, which runs in an empty folder with spaces in its name.
 
-# The jobs of these checks read a few rows and end, so the optimizing compiler never pays off.
-export SPARK_SUBMIT_OPTS=-XX:TieredStopAtLevel=1
-
 root=$PWD
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT

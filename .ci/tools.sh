@@ -1,6 +1,7 @@
 # shellcheck shell=bash
 # Source this after a build. It installs the tools of the checks once, puts them on the PATH,
 # and sets RAGGED_BUNDLE to the bundle jar and RAGGED_TENSORFLOW to a Python that has TensorFlow.
+# SPARK_SUBMIT_OPTS gets the flags that make Spark start sooner.
 
 # Usage: install_packages FOLDER PACKAGE...
 install_packages() {
@@ -55,4 +56,19 @@ find_bundle() {
   export RAGGED_BUNDLE=${bundles[0]}
 }
 
-use_tools && find_bundle
+# Loading classes is two thirds of a small job, so the JVM keeps them in an archive. A JVM with
+# another version or class path ignores the archive, and is told to do so quietly.
+share_classes() {
+  local archive quiet='-Xlog:cds*=off'
+  archive=$(dirname "$(command -v spark-submit)")/../spark-classes.jsa
+  if [[ ! -f $archive ]]; then
+    SPARK_SUBMIT_OPTS="-XX:ArchiveClassesAtExit=$archive.new $quiet" spark-submit "$RAGGED_BUNDLE" \
+      sequences --input examples/events.jsonl --key user --order-by time --collect item \
+      --output "$archive.parquet" --overwrite || return
+    rm -r "$archive.parquet"
+    mv "$archive.new" "$archive" || return
+  fi
+  export SPARK_SUBMIT_OPTS="-XX:SharedArchiveFile=$archive $quiet"
+}
+
+use_tools && find_bundle && share_classes

@@ -19,6 +19,8 @@
     <maven.compiler.release/>
     <maven.compiler.source>17</maven.compiler.source>
     <maven.compiler.target>17</maven.compiler.target>
+    <!-- Javadoc gives that warning too. Its errors, such as a broken link, still fail. -->
+    <maven.javadoc.failOnWarnings>false</maven.javadoc.failOnWarnings>
     <!-- The tests of the other modules run without it, on the plain loops. -->
     <test.jvm.flags>--add-modules=jdk.incubator.vector</test.jvm.flags>
   </properties>

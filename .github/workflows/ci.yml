@@ -14,16 +14,8 @@ concurrency:
 
 jobs:
   check:
-    name: ${{ matrix.command }}
     runs-on: ubuntu-latest
-    timeout-minutes: 60
-    strategy:
-      fail-fast: false
-      matrix:
-        command:
-          - .ci/run
-          # .ci/run has time only for a quick check of the oldest and the newest line.
-          - .ci/check-spark-lines 3.5 4.0 4.2 4.3
+    timeout-minutes: 120
     steps:
       - uses: actions/checkout@v4
       - uses: actions/setup-java@v4
@@ -37,4 +29,7 @@ jobs:
       - uses: mamba-org/setup-micromamba@v2
         with:
           init-shell: none
-      - run: RAGGED_RECENT_JDK="$JAVA_HOME_25_X64" ${{ matrix.command }}
+      - if: github.event_name == 'pull_request'
+        run: .ci/run
+      - if: github.event_name == 'push'
+        run: RAGGED_RECENT_JDK="$JAVA_HOME_25_X64" .ci/run --all

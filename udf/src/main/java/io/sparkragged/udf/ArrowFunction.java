@@ -1,5 +1,6 @@
 package io.sparkragged.udf;
 
+import io.sparkragged.kernels.RaggedException;
 import java.io.Serializable;
 import org.apache.arrow.vector.FieldVector;
 
