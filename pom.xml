@@ -220,19 +220,21 @@
         </executions>
       </plugin>
       <plugin>
-        <artifactId>maven-resources-plugin</artifactId>
+        <!-- As resources of each module, the two files go into its sources jar too. -->
+        <groupId>org.codehaus.mojo</groupId>
+        <artifactId>build-helper-maven-plugin</artifactId>
+        <version>3.6.1</version>
         <executions>
           <execution>
             <id>licence</id>
-            <phase>process-resources</phase>
             <goals>
-              <goal>copy-resources</goal>
+              <goal>add-resource</goal>
             </goals>
             <configuration>
-              <outputDirectory>${project.build.outputDirectory}/META-INF</outputDirectory>
               <resources>
                 <resource>
                   <directory>${maven.multiModuleProjectDirectory}</directory>
+                  <targetPath>META-INF</targetPath>
                   <includes>
                     <include>LICENSE</include>
                     <include>NOTICE</include>

@@ -89,7 +89,6 @@
             <!-- For the sources jar, and so only after compiling. -->
             <groupId>org.codehaus.mojo</groupId>
             <artifactId>build-helper-maven-plugin</artifactId>
-            <version>3.6.1</version>
             <executions>
               <execution>
                 <phase>prepare-package</phase>
