@@ -7,15 +7,18 @@ import random
 import sys
 import time
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor, wait
 from functools import partial
 
 import small_jvm
 from pyspark.sql import SparkSession
-from small_jvm import failure_of, held_bytes, require_nothing_held, require_words, wait_until
+from small_jvm import failure_of, held_bytes, live_heap_bytes, require_nothing_held, require_words, wait_until
 from submit import require_equal
 
 QUICK = "--quick" in sys.argv
+
+# Spark's execution memory in a 1 GB heap, and the 300 MB that it sets aside for everything else.
+MOST_LIVE_HEAP_BYTES = (434 + 300) << 20
 
 # One row, on which the calls would take most of an hour. Their buffers are small enough to be kept between calls.
 ENDLESS_ROW = "SELECT exists(sequence(1, 9000000), i -> lengths_tile(id + i, 200000)[7] < 0) FROM range(0, 1, 1, 1)"
@@ -34,7 +37,16 @@ def sums_larger_than_the_heap(spark: SparkSession) -> None:
         SELECT count(*), count_if(total = array_repeat(float(2 * (key % 1000)), 64)) FROM (
           SELECT id % {ids} AS key, segment_agg(lengths_tile(float(id % 1000), 64), 'sum') AS total
           FROM range(0, {2 * ids}, 1, 2) GROUP BY 1)"""
-    require_equal("ids, and those with the right sum", row_of(spark, query), (ids, ids))
+    with ThreadPoolExecutor(1) as pool:
+        outcome = pool.submit(row_of, spark, query)
+        most = 0
+        while wait([outcome], timeout=0.5).not_done:
+            most = max(most, live_heap_bytes(spark))
+    require_equal("ids, and those with the right sum", outcome.result(), (ids, ids))
+    # Whether a heap that is nearly full runs out is luck, so the room that is left is checked.
+    print(f"At most {most >> 20} MB of the heap were live.")
+    if most > MOST_LIVE_HEAP_BYTES:
+        raise SystemExit(f"The aggregation may keep only {MOST_LIVE_HEAP_BYTES >> 20} MB live.")
 
 
 def a_batch_that_tiles_to_gigabytes(spark: SparkSession) -> None:

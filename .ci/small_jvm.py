@@ -42,6 +42,14 @@ def held_bytes(spark: SparkSession) -> tuple[int, int, int]:
     return root.getAllocatedMemory(), root.getChildAllocators().size(), granted
 
 
+def live_heap_bytes(spark: SparkSession) -> int:
+    """The heap in use after a full collection, with the space that large arrays waste."""
+    jvm: Any = spark._jvm
+    jvm.System.gc()
+    pools = jvm.java.lang.management.ManagementFactory.getMemoryPoolMXBeans()
+    return sum(pool.getCollectionUsage().getUsed() for pool in pools if pool.getType().name() == "HEAP")
+
+
 def require_nothing_held(spark: SparkSession, seconds: float = 20) -> None:
     """A failed or cancelled query returns while its other tasks are still being stopped."""
     wait_until("all memory is given back", seconds, lambda: held_bytes(spark) == (0, 0, 0))

@@ -45,7 +45,7 @@ final class LastRecords {
   }
 
   long heapBytes() {
-    return bytes.length + (heap == null ? 0 : 4L * count);
+    return States.heapBytes(bytes.length) + (heap == null ? 0 : 4L * count);
   }
 
   /** Keeps a record if it is among the greatest {@code limit}. */

@@ -20,12 +20,11 @@ import org.apache.arrow.vector.FieldVector;
  * copied, so memory grows in small steps.
  */
 public final class SegmentAccumulator implements GroupedAccumulator {
-  /** Keeps a page below the size that garbage collectors treat as a large object. */
-  private static final int PAGE_CELLS = 1 << 15;
-
+  private static final int PAGE_CELLS = States.SMALL_ARRAY_BYTES / Long.BYTES;
   private static final int PREFETCH_ROWS = 32;
   private static final int PREFETCH_CELLS = 128;
   private static final int BYTES_PER_GROUP = 24;
+  private static final int BYTES_PER_SHAPE = 64;
   private static final byte[] NO_STATE = {};
 
   private final String name;
@@ -41,7 +40,7 @@ public final class SegmentAccumulator implements GroupedAccumulator {
   private Cells page;
   private int pageSize;
   private int pageUsed;
-  private long allCells;
+  private long pageAndShapeBytes;
   private Shape lastShape = Shape.SCALAR;
 
   /** Keeps the compiler from dropping the reads. */
@@ -167,7 +166,7 @@ public final class SegmentAccumulator implements GroupedAccumulator {
 
   @Override
   public long bytes() {
-    return Long.BYTES * allCells + (long) BYTES_PER_GROUP * counts.length;
+    return pageAndShapeBytes + (long) BYTES_PER_GROUP * counts.length;
   }
 
   private void checkSameShape(Shape shape, Shape other) {
@@ -185,8 +184,7 @@ public final class SegmentAccumulator implements GroupedAccumulator {
   private void begin(int group, Shape shape) {
     if (!shape.equals(lastShape)) {
       lastShape = shape;
-      // An unshared shape takes about as much as this many cells.
-      allCells += 8;
+      pageAndShapeBytes += BYTES_PER_SHAPE;
     }
     int width = shape.cells();
     if (width > pageSize - pageUsed) {
@@ -195,7 +193,7 @@ public final class SegmentAccumulator implements GroupedAccumulator {
       pageUsed = 0;
       page = Cells.of(reduction, resultType);
       page.ensureCapacity(pageSize);
-      allCells += pageSize;
+      pageAndShapeBytes += States.heapBytes((long) Long.BYTES * pageSize);
     }
     shapes[group] = lastShape;
     pages[group] = page;

@@ -7,8 +7,11 @@ import java.nio.ByteOrder;
 import java.util.Arrays;
 import java.util.function.Consumer;
 
-/** The bytes in which a group's state travels between tasks. */
+/** The arrays in which a group's state is kept, and travels between tasks. */
 final class States {
+  /** Four arrays of this size fit in a region of G1, with their headers. */
+  static final int SMALL_ARRAY_BYTES = (256 << 10) - 64;
+
   private States() {}
 
   static byte[] write(long bytes, Consumer<ByteBuffer> writer) {
@@ -23,6 +26,14 @@ final class States {
     check(needed);
     return Arrays.copyOf(
         state, (int) Math.min(Batch.MAX_ROW_BYTES, Math.max(needed, 2L * state.length)));
+  }
+
+  /**
+   * Returns the most heap that an array can cost. G1's regions are 1 MB or more, and it leaves the
+   * rest of one unused where a large array does not fit, or after an array of half a region.
+   */
+  static long heapBytes(long arrayBytes) {
+    return arrayBytes > SMALL_ARRAY_BYTES ? 2 * arrayBytes : arrayBytes;
   }
 
   private static void check(long bytes) {

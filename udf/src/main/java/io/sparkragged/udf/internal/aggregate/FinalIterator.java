@@ -57,7 +57,6 @@ final class FinalIterator extends AggregateIterator {
 
   @Override
   boolean fill() {
-    resultsTo = 0;
     while (sorted == null && input.hasNext()) {
       InternalRow row = input.next();
       groups.merge(toKey.apply(row), row, keyCount);
@@ -70,24 +69,20 @@ final class FinalIterator extends AggregateIterator {
   }
 
   private void sortAll() {
-    plan.spills().add(1);
     recordPeakMemory();
-    memory.releaseReserve();
-    SortedStates states = new SortedStates(keyCount, results.length, task);
-    sorted = states;
-    for (int group = 0; group < groups.size(); group++) {
-      states.insert(groups.keys.key(group), groups.states(group), 0);
+    try (SpilledGroups spilled = spill(0)) {
+      sorted = new SortedStates(plan, task);
+      sorted.insertAll(spilled);
     }
-    dropGroups();
     while (input.hasNext()) {
       InternalRow row = input.next();
-      states.insert(toKey.apply(row), row, keyCount);
+      sorted.insert(toKey.apply(row), row, keyCount);
     }
   }
 
   @Override
   InternalRow row(int group) {
-    if (group == resultsTo) {
+    if (group == 0 || group == resultsTo) {
       computeResults(group);
     }
     buffer.clear();

@@ -7,20 +7,22 @@ import org.apache.spark.memory.MemoryMode;
 /**
  * Accounts the heap that {@link Groups} take to Spark's task memory manager.
  *
- * <p>Groups cannot be written out in the middle of another operator's call. So a reserve is held
- * beside them, which goes to whoever asks first; the owner gives up its groups at the next batch.
+ * <p>Groups cannot be written out while they are being filled. So a reserve is held beside them,
+ * which goes to whoever asks first; the owner gives up its groups at the next batch.
  */
 final class GroupMemory extends MemoryConsumer {
   private static final long STEP_BYTES = 1L << 20;
   private static final int RESERVE_DIVISOR = 4;
 
   private final long maxBytes;
+  private final Runnable spillIfIdle;
   private long groupBytes;
   private volatile boolean wanted;
 
-  GroupMemory(TaskContext task, long maxBytes) {
+  GroupMemory(TaskContext task, long maxBytes, Runnable spillIfIdle) {
     super(task.taskMemoryManager(), MemoryMode.ON_HEAP);
     this.maxBytes = maxBytes;
+    this.spillIfIdle = spillIfIdle;
   }
 
   /** Accounts for the groups, and tells whether they may grow further. */
@@ -33,7 +35,7 @@ final class GroupMemory extends MemoryConsumer {
     return !wanted && groupBytes <= maxBytes && !groups.keys.isFull();
   }
 
-  /** Leaves room for the sorter or the operator that the groups are about to be handed to. */
+  /** Leaves room for the operator that the groups are about to be handed to. */
   long releaseReserve() {
     long reserve = Math.max(0, getUsed() - groupBytes);
     freeMemory(reserve);
@@ -53,6 +55,10 @@ final class GroupMemory extends MemoryConsumer {
       return 0;
     }
     wanted = true;
-    return releaseReserve();
+    long held = getUsed();
+    if (releaseReserve() == 0) {
+      spillIfIdle.run();
+    }
+    return held - getUsed();
   }
 }

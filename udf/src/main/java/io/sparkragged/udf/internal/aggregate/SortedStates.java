@@ -4,19 +4,15 @@ import io.sparkragged.udf.internal.Scala;
 import io.sparkragged.udf.internal.batch.BatchLimits;
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.util.Arrays;
 import java.util.List;
 import org.apache.spark.TaskContext;
 import org.apache.spark.sql.catalyst.InternalRow;
-import org.apache.spark.sql.catalyst.expressions.GenericInternalRow;
 import org.apache.spark.sql.catalyst.expressions.RowOrdering;
-import org.apache.spark.sql.catalyst.expressions.UnsafeProjection;
 import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
 import org.apache.spark.sql.catalyst.expressions.XXH64;
 import org.apache.spark.sql.execution.UnsafeExternalRowSorter;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DataTypes;
-import org.apache.spark.sql.types.StructType;
 import org.apache.spark.unsafe.Platform;
 import org.apache.spark.util.collection.unsafe.sort.PrefixComparators;
 import org.jspecify.annotations.Nullable;
@@ -26,67 +22,52 @@ import org.jspecify.annotations.Nullable;
  * so their types need no order.
  */
 final class SortedStates implements AutoCloseable {
-  /** Small, so that the sorter can start while the groups still hold most of the memory. */
-  private static final long MAX_PAGE_BYTES = 1L << 20;
-
+  private final StateRows states;
   private final UnsafeExternalRowSorter sorter;
-  private final UnsafeProjection toRow;
-  private final int stateCount;
-  private final UnsafeRow key;
   private scala.collection.@Nullable Iterator<InternalRow> rows;
-  private @Nullable InternalRow pending;
 
-  SortedStates(int keyCount, int stateCount, TaskContext task) {
-    this.stateCount = stateCount;
-    key = new UnsafeRow(keyCount);
-    StructType schema = new StructType().add("key", DataTypes.BinaryType);
-    for (int i = 0; i < stateCount; i++) {
-      schema = schema.add("state" + i, DataTypes.BinaryType);
-    }
-    toRow = UnsafeProjection.create(schema);
+  SortedStates(AggregateTask plan, TaskContext task) {
+    states = new StateRows(plan);
     try {
       sorter =
           UnsafeExternalRowSorter.create(
-              schema,
+              states.schema(),
               RowOrdering.createNaturalAscendingOrdering(
                   Scala.<DataType>seq(List.of(DataTypes.BinaryType))),
               PrefixComparators.LONG,
               new KeyHash(),
-              Math.min(MAX_PAGE_BYTES, task.taskMemoryManager().pageSizeBytes()),
+              // Spark's size allows for an array's header. A round one takes twice the G1 regions.
+              task.taskMemoryManager().pageSizeBytes(),
               false);
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
   }
 
-  void insert(UnsafeRow groupKey, InternalRow states, int firstState) {
-    Object[] fields = new Object[1 + stateCount];
-    Arrays.setAll(fields, i -> i == 0 ? groupKey.getBytes() : states.getBinary(firstState + i - 1));
-    try {
-      sorter.insertRow(toRow.apply(new GenericInternalRow(fields)));
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
+  void insert(UnsafeRow key, InternalRow partialRow, int firstState) {
+    insert(states.rowOf(key, partialRow, firstState));
+  }
+
+  void insertAll(SpilledGroups groups) {
+    for (UnsafeRow row = groups.next(); row != null; row = groups.next()) {
+      insert(row);
     }
   }
 
   /** Merges about a batch of groups, each with all its states, and tells whether more follow. */
   boolean mergeWholeGroups(Groups groups, BatchLimits limits) {
-    for (InternalRow row = nextRow(); row != null; row = nextRow()) {
-      byte[] keyBytes = row.getBinary(0);
-      key.pointTo(keyBytes, keyBytes.length);
-      boolean isFull = groups.size() >= limits.rows() || groups.bytes() >= limits.bytes();
-      if (isFull && groups.size() > 0 && !key.equals(groups.keys.key(groups.size() - 1))) {
-        pending = row;
-        return true;
-      }
-      groups.merge(key, row, 1);
-    }
-    return false;
+    return states.mergeWholeGroups(this::next, groups, limits);
   }
 
-  private @Nullable InternalRow nextRow() {
-    InternalRow row = pending;
-    pending = null;
+  private void insert(UnsafeRow row) {
+    try {
+      sorter.insertRow(row);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  private @Nullable InternalRow next() {
     if (rows == null) {
       try {
         rows = sorter.sort();
@@ -94,7 +75,7 @@ final class SortedStates implements AutoCloseable {
         throw new UncheckedIOException(e);
       }
     }
-    return row == null && rows.hasNext() ? rows.next() : row;
+    return rows.hasNext() ? rows.next() : null;
   }
 
   @Override
