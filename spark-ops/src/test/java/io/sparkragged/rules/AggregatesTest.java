@@ -190,6 +190,27 @@ class AggregatesTest {
         List.of("segment_agg", "17", "23"));
   }
 
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          segment_agg(array(if(id = 7, NULL, 1)), 'sum')
+          segment_agg(array_repeat(1, 1 + int(id = 7)), 'sum')
+          slices_agg(named_struct('indices', array(id % 8), 'values', array(1), 'dense_shape', array(7L)), 'sum')
+          collect_sequence(array_repeat(1, if(id % 5 = 2, 6, 1)), id)
+          """)
+  void aFailureNamesTheKey(String call) {
+    spark.conf().set("spark.ragged.maxRowElements", 10);
+    // The key's two rows, 2 and 7, are in different partitions.
+    String query =
+        "SELECT %s FROM range(0, 10, 1, 2) GROUP BY id %% 5, array('a', NULL, string(id %% 5))";
+    Failures.assertFails(
+        call,
+        () -> spark.sql(query.formatted(call)).collectAsList(),
+        List.of("(for the key 2, [a, NULL, 2])"));
+  }
+
   @Test
   void twentyMillionFloatOnesSumExactly() {
     assertThat(

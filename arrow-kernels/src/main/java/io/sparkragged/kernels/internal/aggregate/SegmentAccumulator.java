@@ -71,14 +71,16 @@ public final class SegmentAccumulator implements GroupedAccumulator {
   public void add(Column[] inputs, int[] groups) {
     Slices slices = Slices.ofEachRow(name, inputs[0]);
     int rows = inputs[0].size();
-    for (int row = 0; row < rows; row++) {
-      if (row % PREFETCH_ROWS == 0) {
-        prefetch(groups, row, Math.min(rows, row + PREFETCH_ROWS));
-      }
-      if (groups[row] != NO_GROUP && !slices.isNull(row)) {
-        add(groups[row], slices, row);
-      }
-    }
+    GroupedAccumulator.forEachRow(
+        inputs[0],
+        row -> {
+          if (row % PREFETCH_ROWS == 0) {
+            prefetch(groups, row, Math.min(rows, row + PREFETCH_ROWS));
+          }
+          if (groups[row] != NO_GROUP && !slices.isNull(row)) {
+            add(groups[row], slices, row);
+          }
+        });
   }
 
   /** Groups come in random order. A loop that only reads lets their cache misses overlap. */

@@ -37,16 +37,18 @@ public final class SequenceAccumulator implements GroupedAccumulator {
 
   @Override
   public void add(Column[] inputs, int[] groupOfRow) {
-    for (int row = 0; row < inputs[0].size(); row++) {
-      if (groupOfRow[row] != NO_GROUP) {
-        record.clear(LastRecords.HEADER_BYTES);
-        record.append(inputs[1], row, false);
-        int valuePosition = record.size();
-        record.append(inputs[0], row, true);
-        LastRecords.writeHeader(record.bytes(), record.size(), valuePosition);
-        offer(groups.get(groupOfRow[row]), record.bytes(), 0);
-      }
-    }
+    GroupedAccumulator.forEachRow(
+        inputs[0],
+        row -> {
+          if (groupOfRow[row] != NO_GROUP) {
+            record.clear(LastRecords.HEADER_BYTES);
+            record.append(inputs[1], row, false);
+            int valuePosition = record.size();
+            record.append(inputs[0], row, true);
+            LastRecords.writeHeader(record.bytes(), record.size(), valuePosition);
+            offer(groups.get(groupOfRow[row]), record.bytes(), 0);
+          }
+        });
   }
 
   @Override

@@ -57,11 +57,13 @@ public final class SlicesAccumulator implements GroupedAccumulator {
   @Override
   public void add(Column[] inputs, int[] groupOfRow) {
     IndexedSlicesColumn slices = IndexedSlicesColumn.of(inputs[0]);
-    for (int row = 0; row < inputs[0].size(); row++) {
-      if (groupOfRow[row] != NO_GROUP && !slices.isNull(row)) {
-        add(groups.get(groupOfRow[row]), slices, row);
-      }
-    }
+    GroupedAccumulator.forEachRow(
+        inputs[0],
+        row -> {
+          if (groupOfRow[row] != NO_GROUP && !slices.isNull(row)) {
+            add(groups.get(groupOfRow[row]), slices, row);
+          }
+        });
   }
 
   private void add(Group group, IndexedSlicesColumn slices, int row) {

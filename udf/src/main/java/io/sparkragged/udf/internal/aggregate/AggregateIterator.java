@@ -29,7 +29,7 @@ abstract class AggregateIterator extends TaskIterator {
   AggregateIterator(AggregateTask plan) {
     this.plan = plan;
     memory = new GroupMemory(task, plan.maxGroupBytes(), this::spillIfIdle);
-    groups = newGroups();
+    groups = new Groups(plan);
   }
 
   /** Adds input to the groups, and tells whether any may be left. */
@@ -125,13 +125,9 @@ abstract class AggregateIterator extends TaskIterator {
   }
 
   private void dropGroups() {
-    groups = newGroups();
+    groups = new Groups(plan);
     nextGroup = 0;
     endGroup = 0;
     memory.releaseAll();
-  }
-
-  private Groups newGroups() {
-    return new Groups(plan.keys().size(), plan.aggregates());
   }
 }

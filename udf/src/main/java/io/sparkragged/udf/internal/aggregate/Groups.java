@@ -1,10 +1,8 @@
 package io.sparkragged.udf.internal.aggregate;
 
 import io.sparkragged.udf.internal.arrow.RowBuffer;
-import io.sparkragged.udf.internal.expression.BoundAggregate;
 import io.sparkragged.udf.internal.expression.NamedAccumulator;
 import java.util.Arrays;
-import java.util.List;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.GenericInternalRow;
 import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
@@ -18,11 +16,13 @@ final class Groups {
   final KeyTable keys;
   final NamedAccumulator[] accumulators;
 
-  Groups(int keyCount, List<BoundAggregate> aggregates) {
-    keys = new KeyTable(keyCount);
+  Groups(AggregateTask plan) {
+    keys = new KeyTable(plan.keys().size());
     accumulators =
-        aggregates.stream().map(BoundAggregate::newAccumulator).toArray(NamedAccumulator[]::new);
-    if (keyCount == 0) {
+        plan.aggregates().stream()
+            .map(each -> each.newAccumulator(group -> KeyText.remark(plan.keys(), keys.key(group))))
+            .toArray(NamedAccumulator[]::new);
+    if (plan.keys().isEmpty()) {
       // Without GROUP BY there is a result even for no rows.
       keys.groupOf(new RowBuffer().point(new UnsafeRow(0), 0, 0));
       ensureGroups();

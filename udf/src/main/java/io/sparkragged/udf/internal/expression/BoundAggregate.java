@@ -1,6 +1,7 @@
 package io.sparkragged.udf.internal.expression;
 
 import io.sparkragged.udf.internal.function.Aggregation;
+import java.util.function.IntFunction;
 
 /** An aggregate with its types and options settled. */
 public final class BoundAggregate extends Bound {
@@ -17,7 +18,8 @@ public final class BoundAggregate extends Bound {
     return aggregation;
   }
 
-  public NamedAccumulator newAccumulator() {
-    return new NamedAccumulator(this);
+  /** Takes what to put at the end of the message when a group fails. */
+  public NamedAccumulator newAccumulator(IntFunction<String> remarkOnGroup) {
+    return new NamedAccumulator(this, remarkOnGroup);
   }
 }

@@ -6,14 +6,17 @@ import io.sparkragged.kernels.internal.build.BadRow;
 import io.sparkragged.kernels.internal.build.Batch;
 import io.sparkragged.kernels.internal.memory.Column;
 import io.sparkragged.kernels.internal.memory.Storage;
+import java.util.function.IntFunction;
 
 /** A {@link GroupedAccumulator} whose errors are in the words of SQL. */
 public final class NamedAccumulator {
   private final BoundAggregate aggregate;
   private final GroupedAccumulator accumulator;
+  private final IntFunction<String> remarkOnGroup;
 
-  NamedAccumulator(BoundAggregate aggregate) {
+  NamedAccumulator(BoundAggregate aggregate, IntFunction<String> remarkOnGroup) {
     this.aggregate = aggregate;
+    this.remarkOnGroup = remarkOnGroup;
     accumulator = aggregate.aggregation().newAccumulator();
   }
 
@@ -24,8 +27,8 @@ public final class NamedAccumulator {
   public void add(Column[] inputs, int[] groups) {
     try {
       accumulator.add(inputs, groups);
-    } catch (BadRow e) {
-      throw named(e);
+    } catch (RaggedException e) {
+      throw named(e, groups[e.row()]);
     }
   }
 
@@ -33,7 +36,7 @@ public final class NamedAccumulator {
     try {
       return accumulator.state(group);
     } catch (BadRow e) {
-      throw named(e);
+      throw named(e, group);
     }
   }
 
@@ -41,7 +44,7 @@ public final class NamedAccumulator {
     try {
       accumulator.merge(group, state);
     } catch (BadRow e) {
-      throw named(e);
+      throw named(e, group);
     }
   }
 
@@ -58,7 +61,7 @@ public final class NamedAccumulator {
     try {
       return new Column(accumulator.results(firstGroup, batch));
     } catch (RaggedException e) {
-      throw named(e);
+      throw named(e, firstGroup + e.row());
     }
   }
 
@@ -66,7 +69,8 @@ public final class NamedAccumulator {
     return accumulator.bytes();
   }
 
-  private RaggedException named(RuntimeException error) {
-    return BoundFunction.inWordsOfSql(aggregate.name(), error, 0);
+  private RaggedException named(RuntimeException error, int group) {
+    BadRow located = new BadRow(error.getMessage() + remarkOnGroup.apply(group));
+    return BoundFunction.inWordsOfSql(aggregate.name(), located, 0);
   }
 }

@@ -56,7 +56,8 @@ public final class RaggedAggregate extends TypedImperativeAggregate<NamedAccumul
 
   @Override
   public NamedAccumulator createAggregationBuffer() {
-    NamedAccumulator accumulator = aggregate.newAccumulator();
+    // Spark's operators do not tell an aggregate its key.
+    NamedAccumulator accumulator = aggregate.newAccumulator(group -> "");
     accumulator.ensureGroups(1);
     return accumulator;
   }
