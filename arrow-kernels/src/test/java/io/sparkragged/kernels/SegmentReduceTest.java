@@ -57,6 +57,31 @@ class SegmentReduceTest {
         });
   }
 
+  /** Floats are added four vectors at a time, then one, then singly. */
+  @TestFactory
+  Stream<DynamicTest> wideSlicesByIds() {
+    return KernelHarness.tests(
+        random -> {
+          Field number = random.oneIn(2) ? FLOAT : random.numberType();
+          SegmentCase of =
+              new SegmentCase(random.oneOf(Reduction.values()), random.between(1, 2), number);
+          List<Integer> shape =
+              of.rank() == 1 ? List.of(random.between(15, 80)) : List.of(2, random.between(7, 20));
+          return new Specification(
+              Call.of(
+                  (in, context) -> SegmentReduce.byIds(in.list(0), in.list(1), of.op(), context),
+                  of.dataType(),
+                  lists(1, INT)),
+              lists(1, of.entryType()),
+              () -> {
+                int size = random.between(0, 6);
+                return Lists.of(
+                    random.slices(size, shape, number), Segmentation.ids(random, size, 3));
+              },
+              of::byIds);
+        });
+  }
+
   @TestFactory
   Stream<DynamicTest> byLengths() {
     return KernelHarness.tests(

@@ -10,6 +10,7 @@ import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import jdk.incubator.vector.DoubleVector;
 import jdk.incubator.vector.FloatVector;
+import jdk.incubator.vector.Vector;
 import jdk.incubator.vector.VectorOperators;
 import jdk.incubator.vector.VectorShape;
 import jdk.incubator.vector.VectorSpecies;
@@ -22,6 +23,8 @@ final class VectorFloatAdder implements FloatAdder {
   private static final VectorSpecies<Double> DOUBLES = DoubleVector.SPECIES_PREFERRED;
   private static final VectorSpecies<Float> FLOATS =
       VectorSpecies.of(float.class, VectorShape.forBitSize(DOUBLES.vectorBitSize() / 2));
+  private static final int LANES = DOUBLES.length();
+  private static final int MOST_FLOATS = Integer.MAX_VALUE / Float.BYTES;
   private static final NativeAccess ACCESS = NativeAccess.find();
 
   VectorFloatAdder() {
@@ -32,31 +35,51 @@ final class VectorFloatAdder implements FloatAdder {
 
   @Override
   public void add(double[] cells, int at, Column floats, int from, int count) {
-    int whole = from + count <= Integer.MAX_VALUE / Float.BYTES ? DOUBLES.loopBound(count) : 0;
-    if (whole > 0) {
-      try {
-        addVectors(cells, at, floats.dataView(), from, whole);
-      } catch (RuntimeException | Error e) {
-        throw e;
-      } catch (Throwable e) {
-        throw new IllegalStateException("loading a vector throws nothing checked", e);
+    int done = 0;
+    if (count >= LANES && from + count <= MOST_FLOATS) {
+      Object memory = open(floats);
+      // Unrolled by hand, since a slice is too short for the loop that the JIT would make.
+      for (; count - done >= 4 * LANES; done += 4 * LANES) {
+        addVector(cells, at + done, memory, from + done);
+        addVector(cells, at + done + LANES, memory, from + done + LANES);
+        addVector(cells, at + done + 2 * LANES, memory, from + done + 2 * LANES);
+        addVector(cells, at + done + 3 * LANES, memory, from + done + 3 * LANES);
+      }
+      for (; count - done >= LANES; done += LANES) {
+        addVector(cells, at + done, memory, from + done);
       }
     }
-    if (whole < count) {
-      PLAIN.add(cells, at + whole, floats, from + whole, count - whole);
+    if (done < count) {
+      PLAIN.add(cells, at + done, floats, from + done, count - done);
     }
   }
 
-  private static void addVectors(double[] cells, int at, ByteBuffer floats, int from, int count)
-      throws Throwable {
-    Object memory = ACCESS.open().invokeExact(floats);
-    for (int i = 0; i < count; i += DOUBLES.length()) {
-      FloatVector loaded =
-          (FloatVector) ACCESS.load().invokeExact(memory, (from + i) * Float.BYTES);
-      DoubleVector.fromArray(DOUBLES, cells, at + i)
-          .add(loaded.convertShape(VectorOperators.F2D, DOUBLES, 0))
-          .intoArray(cells, at + i);
+  private static void addVector(double[] cells, int at, Object memory, int number) {
+    DoubleVector.fromArray(DOUBLES, cells, at).add(load(memory, number)).intoArray(cells, at);
+  }
+
+  private static Object open(Column floats) {
+    try {
+      return ACCESS.open().invokeExact(floats.dataView());
+    } catch (Throwable e) {
+      throw unchecked(e);
     }
+  }
+
+  private static Vector<Double> load(Object memory, int number) {
+    try {
+      FloatVector loaded = (FloatVector) ACCESS.load().invokeExact(memory, number * Float.BYTES);
+      return loaded.convertShape(VectorOperators.F2D, DOUBLES, 0);
+    } catch (Throwable e) {
+      throw unchecked(e);
+    }
+  }
+
+  private static RuntimeException unchecked(Throwable failure) {
+    if (failure instanceof Error error) {
+      throw error;
+    }
+    return failure instanceof RuntimeException plain ? plain : new IllegalStateException(failure);
   }
 
   /**
