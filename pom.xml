@@ -160,6 +160,12 @@
             <environmentVariables>
               <SPARK_LOCAL_IP>127.0.0.1</SPARK_LOCAL_IP>
             </environmentVariables>
+            <!-- Compiling and printing plans is most of a tiny query. The checks in .ci run Spark's defaults. -->
+            <systemPropertyVariables>
+              <spark.sql.artifact.isolation.enabled>false</spark.sql.artifact.isolation.enabled>
+              <spark.sql.codegen.cache.maxEntries>5000</spark.sql.codegen.cache.maxEntries>
+              <spark.sql.ui.explainMode>simple</spark.sql.ui.explainMode>
+            </systemPropertyVariables>
           </configuration>
         </plugin>
         <plugin>

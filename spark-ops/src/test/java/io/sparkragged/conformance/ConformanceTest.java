@@ -71,9 +71,6 @@ class ConformanceTest {
 
   private static void check(ConformanceCase example, SparkSession spark) {
     SparkSession.setActiveSession(spark);
-    // With a class loader for each session, Spark 4 compiles the same code again for each case.
-    spark.conf().set("spark.sql.artifact.isolation.enabled", false);
-    spark.conf().set("spark.sql.ui.explainMode", "simple");
     Table table = Table.of(example.input(spark));
     table.onEveryPath(
         path -> {
