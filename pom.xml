@@ -58,7 +58,8 @@
       -Dio.netty.tryReflectionSetAccessible=true
     </spark.jvm.flags>
     <recent.jvm.flags/>
-    <test.jvm.flags/>
+    <!-- Tests on Spark plan thousands of tiny queries, on which the optimizing compiler never pays off. -->
+    <test.jvm.flags>-XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=256m</test.jvm.flags>
     <build.folder>target</build.folder>
   </properties>
 

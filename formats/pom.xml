@@ -14,11 +14,6 @@
   <name>spark-ragged: formats</name>
   <description>Data sources for ragged columns.</description>
 
-  <properties>
-    <!-- These tests run many small queries, on which the optimizing compiler never pays off. -->
-    <test.jvm.flags>-XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=256m</test.jvm.flags>
-  </properties>
-
   <dependencies>
     <dependency>
       <groupId>io.sparkragged</groupId>

@@ -14,11 +14,6 @@
   <name>spark-ragged: spark-ops</name>
   <description>The ragged functions and jobs for Spark.</description>
 
-  <properties>
-    <!-- These tests plan thousands of tiny queries, on which the optimizing compiler never pays off. -->
-    <test.jvm.flags>-XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=256m</test.jvm.flags>
-  </properties>
-
   <dependencies>
     <dependency>
       <groupId>io.sparkragged</groupId>
