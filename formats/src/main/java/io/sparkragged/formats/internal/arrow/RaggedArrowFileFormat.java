@@ -1,10 +1,12 @@
 package io.sparkragged.formats.internal.arrow;
 
+import io.sparkragged.formats.internal.DamageFilter;
+import io.sparkragged.formats.internal.FileException;
+import io.sparkragged.formats.internal.FileSurvey;
 import io.sparkragged.formats.internal.JavaFileFormat;
 import io.sparkragged.formats.internal.Options;
-import io.sparkragged.formats.internal.arrow.read.ArrowFile;
-import io.sparkragged.formats.internal.arrow.read.ArrowFileException;
 import io.sparkragged.formats.internal.arrow.read.ArrowScan;
+import io.sparkragged.formats.internal.arrow.read.FileSchemas;
 import io.sparkragged.formats.internal.arrow.read.ReadSettings;
 import io.sparkragged.formats.internal.arrow.write.ArrowWriterFactory;
 import io.sparkragged.udf.internal.SparkLine;
@@ -16,11 +18,11 @@ import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.mapreduce.Job;
 import org.apache.spark.sql.SparkSession;
-import org.apache.spark.sql.catalyst.FileSourceOptions;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.execution.datasources.FileFormat;
 import org.apache.spark.sql.execution.datasources.OutputWriterFactory;
 import org.apache.spark.sql.execution.datasources.PartitionedFile;
+import org.apache.spark.sql.internal.SQLConf;
 import org.apache.spark.sql.sources.Filter;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.StructType;
@@ -64,21 +66,27 @@ public final class RaggedArrowFileFormat extends JavaFileFormat implements Seria
   @Override
   protected Option<StructType> schemaOf(
       SparkSession spark, Map<String, String> options, List<FileStatus> candidates) {
-    Configuration hadoop = spark.sessionState().newHadoopConfWithOptions(options);
     // A scan passes over files of no bytes, so this is the only chance to report one.
     candidates.sort(
         Comparator.comparing((FileStatus file) -> file.getLen() > 0)
             .thenComparing(file -> file.getPath().toString()));
-    for (FileStatus candidate : candidates) {
-      try (ArrowFile file = ArrowFile.open(candidate.getPath(), hadoop)) {
-        return Option.apply(file.schema());
-      } catch (ArrowFileException e) {
-        if (!new FileSourceOptions(options).ignoreCorruptFiles()) {
-          throw e;
-        }
+    SQLConf session = spark.sessionState().conf();
+    boolean merge = new Options(NAME, options).isOn("mergeSchema", true);
+    FileSurvey survey = new FileSurvey(spark, NAME, options);
+    FileSchemas schemas = new FileSchemas();
+    // A job pays for itself from about as many files as when Spark lists them.
+    if (merge && candidates.size() > session.parallelPartitionDiscoveryThreshold()) {
+      survey
+          .inTasks(spark, candidates, FileSchemas::new, FileSchemas.class)
+          .forEach(schemas::addAll);
+    } else {
+      for (int i = 0; i < candidates.size() && (merge || schemas.isEmpty()); i++) {
+        survey.onDriver(candidates.get(i), schemas);
       }
     }
-    return Option.empty();
+    return schemas.isEmpty()
+        ? Option.empty()
+        : Option.apply(schemas.merged(session.caseSensitiveAnalysis()));
   }
 
   // Each Scala version overrides one of the pair, as with inferSchema.
@@ -92,7 +100,7 @@ public final class RaggedArrowFileFormat extends JavaFileFormat implements Seria
       scala.collection.immutable.Seq<Filter> filters,
       Map<String, String> options,
       Configuration hadoop) {
-    return scan(spark, partitionSchema, required, new Options(NAME, options), hadoop);
+    return scan(spark, partitionSchema, required, options, hadoop);
   }
 
   @SuppressWarnings("MissingOverride")
@@ -104,20 +112,23 @@ public final class RaggedArrowFileFormat extends JavaFileFormat implements Seria
       scala.collection.Seq<Filter> filters,
       Map<String, String> options,
       Configuration hadoop) {
-    return scan(spark, partitionSchema, required, new Options(NAME, options), hadoop);
+    return scan(spark, partitionSchema, required, options, hadoop);
   }
 
-  private static ArrowScan scan(
+  private static Function1<PartitionedFile, Iterator<InternalRow>> scan(
       SparkSession spark,
       StructType partitionSchema,
       StructType required,
-      Options options,
+      Map<String, String> given,
       Configuration hadoop) {
+    Options options = new Options(NAME, given);
     boolean caseSensitive = spark.sessionState().conf().caseSensitiveAnalysis();
-    return new ArrowScan(
-        new ReadSettings(required, caseSensitive, options.isOn("truncateTimes", false)),
-        partitionSchema,
-        options.isOn(FileFormat.OPTION_RETURNING_BATCH(), false),
-        broadcast(spark, hadoop));
+    ArrowScan scan =
+        new ArrowScan(
+            new ReadSettings(required, caseSensitive, options.isOn("truncateTimes", false)),
+            partitionSchema,
+            options.isOn(FileFormat.OPTION_RETURNING_BATCH(), false),
+            broadcast(spark, hadoop));
+    return DamageFilter.around(scan, given, FileException::isDamage);
   }
 }

@@ -5,9 +5,20 @@ final class BadRecord extends RuntimeException {
   private static final long serialVersionUID = 1L;
 
   final String reason;
+  final boolean damage;
 
-  BadRecord(String reason) {
+  private BadRecord(String reason, boolean damage) {
     super(reason, null, false, false);
     this.reason = reason;
+    this.damage = damage;
+  }
+
+  static BadRecord corrupt(String reason) {
+    return new BadRecord(reason, true);
+  }
+
+  /** For what a valid file may hold, but the schema or a limit does not allow. */
+  static BadRecord refused(String reason) {
+    return new BadRecord(reason, false);
   }
 }

@@ -50,9 +50,8 @@ final class FeatureCensus implements Serializable {
     };
   }
 
-  FeatureCensus merge(FeatureCensus other) {
+  void merge(FeatureCensus other) {
     other.features.forEach((name, seen) -> features.merge(name, seen, Sightings::merge));
-    return this;
   }
 
   /** The columns in order of name, since the features of a record have no order. */
@@ -68,7 +67,7 @@ final class FeatureCensus implements Serializable {
     Sightings seen = known.get(name);
     if (seen == null) {
       if (!FeatureValues.isUtf8(name.duplicate())) {
-        throw new BadRecord("the name of a feature is not UTF-8");
+        throw BadRecord.corrupt("the name of a feature is not UTF-8");
       }
       String text = UTF_8.decode(name.duplicate()).toString();
       seen = features.computeIfAbsent(text, unused -> new Sightings());

@@ -37,7 +37,7 @@ final class FeatureNames {
     if (ordinal != NO_COLUMN) {
       String earlier = spellings[ordinal];
       if (earlier != null && !earlier.equals(text)) {
-        throw new BadRecord(
+        throw BadRecord.refused(
             "the features '%s' and '%s' match the same column; set spark.sql.caseSensitive"
                 .formatted(earlier, text));
       }

@@ -1,20 +1,28 @@
 package io.sparkragged.formats.internal.tfrecord;
 
+import io.sparkragged.udf.internal.Scala;
 import java.io.BufferedInputStream;
 import java.io.Closeable;
 import java.io.EOFException;
+import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.Arrays;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
+import java.util.regex.Pattern;
+import org.apache.commons.compress.compressors.deflate.DeflateCompressorInputStream;
 import org.apache.commons.compress.compressors.gzip.GzipCompressorInputStream;
+import org.apache.commons.io.TaggedIOException;
+import org.apache.commons.io.input.TaggedInputStream;
 import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.ChecksumException;
 import org.apache.hadoop.fs.Path;
 
 /** The records of one file, plain or gzip, each checked against both of its checksums. */
 final class RecordReader implements Closeable {
   private static final int BUFFER_BYTES = 1 << 16;
+  private static final Pattern OTHER_CODEC = Pattern.compile("\\.(bz2|lz4|snappy|zst)$");
 
   private final String file;
   private final long fileBytes;
@@ -28,7 +36,8 @@ final class RecordReader implements Closeable {
   private long nextOffset;
 
   RecordReader(InputStream in, String file, long fileBytes, int maxGzipRecordBytes) {
-    this.in = new BufferedInputStream(in, BUFFER_BYTES);
+    // The tag tells the failures of the file system from those of gzip.
+    this.in = new BufferedInputStream(new TaggedInputStream(in), BUFFER_BYTES);
     this.file = file;
     this.fileBytes = fileBytes;
     this.maxGzipRecordBytes = maxGzipRecordBytes;
@@ -72,21 +81,25 @@ final class RecordReader implements Closeable {
       nextOffset += header.length + length + Framing.FOOTER_BYTES;
       try {
         if (!Framing.isIntact(data, length)) {
-          throw new BadRecord("the checksum of its data is wrong, so the file is corrupt");
+          throw BadRecord.corrupt("the checksum of its data is wrong, so the file is corrupt");
         }
         action.accept(new Wire(data, 0, length));
       } catch (BadRecord bad) {
-        refused.accept(failure(bad.reason), Arrays.copyOf(data, length));
+        refused.accept(failure(bad.reason, bad.damage), Arrays.copyOf(data, length));
       }
       return true;
     } catch (BadRecord bad) {
-      throw failure(bad.reason);
+      throw failure(bad.reason, bad.damage);
+    } catch (TaggedIOException tagged) {
+      IOException cause = tagged.getCause();
+      if (cause instanceof FileNotFoundException) {
+        throw Scala.throwUnchecked(cause);
+      }
+      throw unreadable(cause, cause instanceof EOFException || cause instanceof ChecksumException);
     } catch (EOFException end) {
-      throw failure("the file is cut short");
-    } catch (IOException unreadable) {
-      TfRecordException failure = failure("it cannot be read (" + unreadable.getMessage() + ")");
-      failure.initCause(unreadable);
-      throw failure;
+      throw failure("the file is cut short", true);
+    } catch (IOException notGzip) {
+      throw unreadable(notGzip, true);
     }
   }
 
@@ -101,7 +114,13 @@ final class RecordReader implements Closeable {
     in.reset();
     // A plain file starts with gzip's signature too if its first record has 35,615 bytes.
     boolean plain = read == 0 || (read == header.length && Framing.isIntact(header, Long.BYTES));
-    return !plain && (GzipCompressorInputStream.matches(header, read) || file.endsWith(".gz"));
+    if (plain || GzipCompressorInputStream.matches(header, read)) {
+      return !plain;
+    }
+    if (DeflateCompressorInputStream.matches(header, read) || OTHER_CODEC.matcher(file).find()) {
+      throw BadRecord.refused("it is compressed, but not with gzip; decompress it first");
+    }
+    return file.endsWith(".gz");
   }
 
   /** The JDK's reader would take a damaged second member for the end of the file. */
@@ -116,28 +135,26 @@ final class RecordReader implements Closeable {
       throw new EOFException();
     }
     if (!Framing.isIntact(header, Long.BYTES)) {
-      throw new BadRecord(
+      throw BadRecord.corrupt(
           "the checksum of its length is wrong, so the file is corrupt"
               + (number == 1 ? " or is not TFRecord, plain or gzip" : ""));
     }
     long length = Framing.length(header);
-    if (gzip) {
-      requireAtMost(
-          length, maxGzipRecordBytes, "the option " + TfRecordOptions.MAX_RECORD_BYTES + " allows");
-    } else {
-      long left = Math.max(0, fileBytes - offset - header.length - Framing.FOOTER_BYTES);
-      requireAtMost(length, left, "the file is cut short and has room for");
-      requireAtMost(length, Framing.MAX_RECORD_BYTES, "a record holds at most");
+    long left = Math.max(0, fileBytes - offset - header.length - Framing.FOOTER_BYTES);
+    if (!gzip && Long.compareUnsigned(length, left) > 0) {
+      throw BadRecord.corrupt(tooLong(length, "the file is cut short and has room for", left));
+    }
+    int most = gzip ? maxGzipRecordBytes : Framing.MAX_RECORD_BYTES;
+    if (Long.compareUnsigned(length, most) > 0) {
+      String option = "the option " + TfRecordOptions.MAX_RECORD_BYTES + " allows";
+      throw BadRecord.refused(tooLong(length, gzip ? option : "a record holds at most", most));
     }
     return (int) length;
   }
 
-  private static void requireAtMost(long length, long bound, String what) {
-    if (Long.compareUnsigned(length, bound) > 0) {
-      throw new BadRecord(
-          "its length is %s bytes, but %s %d"
-              .formatted(Long.toUnsignedString(length), what, bound));
-    }
+  private static String tooLong(long length, String what, long bound) {
+    return "its length is %s bytes, but %s %d"
+        .formatted(Long.toUnsignedString(length), what, bound);
   }
 
   private void readData(int length) throws IOException {
@@ -156,9 +173,16 @@ final class RecordReader implements Closeable {
     }
   }
 
-  private TfRecordException failure(String reason) {
+  private TfRecordException unreadable(IOException cause, boolean damage) {
+    TfRecordException failure = failure("it cannot be read (" + cause.getMessage() + ")", damage);
+    failure.initCause(cause);
+    return failure;
+  }
+
+  private TfRecordException failure(String reason, boolean damage) {
     return new TfRecordException(
         "%s, record %d at offset %d%s: %s"
-            .formatted(file, number, offset, gzip ? " of the uncompressed data" : "", reason));
+            .formatted(file, number, offset, gzip ? " of the uncompressed data" : "", reason),
+        damage);
   }
 }

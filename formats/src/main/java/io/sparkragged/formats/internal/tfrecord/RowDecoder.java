@@ -171,6 +171,6 @@ final class RowDecoder {
   }
 
   private static BadRecord misfit(FeatureColumn column, String reason) {
-    return new BadRecord("the feature '" + column.name() + "' " + reason);
+    return BadRecord.refused("the feature '" + column.name() + "' " + reason);
   }
 }

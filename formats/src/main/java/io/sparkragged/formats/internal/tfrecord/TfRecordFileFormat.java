@@ -1,12 +1,13 @@
 package io.sparkragged.formats.internal.tfrecord;
 
+import io.sparkragged.formats.internal.DamageFilter;
+import io.sparkragged.formats.internal.FileException;
 import io.sparkragged.formats.internal.JavaFileFormat;
 import io.sparkragged.udf.internal.SparkLine;
 import java.util.List;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.mapreduce.Job;
-import org.apache.spark.api.java.JavaSparkContext;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.execution.datasources.OutputWriterFactory;
@@ -60,12 +61,7 @@ public final class TfRecordFileFormat extends JavaFileFormat {
     if (files.isEmpty()) {
       return Option.empty();
     }
-    return Option.apply(
-        SchemaInference.of(
-            files,
-            JavaSparkContext.fromSparkContext(spark.sparkContext()),
-            broadcast(spark, spark.sessionState().newHadoopConfWithOptions(options)),
-            TfRecordOptions.of(options)));
+    return Option.apply(SchemaInference.of(spark, files, options));
   }
 
   // Each Scala version overrides one of the pair, as with inferSchema.
@@ -94,14 +90,16 @@ public final class TfRecordFileFormat extends JavaFileFormat {
     return reader(spark, dataSchema, required, options, hadoop);
   }
 
-  private static RowReader reader(
+  private static Function1<PartitionedFile, Iterator<InternalRow>> reader(
       SparkSession spark,
       StructType all,
       StructType required,
       Map<String, String> options,
       Configuration hadoop) {
     boolean caseSensitive = spark.sessionState().conf().caseSensitiveAnalysis();
-    return new RowReader(
-        all, required, caseSensitive, broadcast(spark, hadoop), TfRecordOptions.of(options));
+    RowReader reader =
+        new RowReader(
+            all, required, caseSensitive, broadcast(spark, hadoop), TfRecordOptions.of(options));
+    return DamageFilter.around(reader, options, FileException::isDamage);
   }
 }

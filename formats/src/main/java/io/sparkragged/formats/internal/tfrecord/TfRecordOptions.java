@@ -4,7 +4,6 @@ import io.sparkragged.formats.internal.Options;
 import java.io.Serializable;
 import java.util.Locale;
 import org.apache.commons.lang3.math.NumberUtils;
-import org.apache.spark.sql.catalyst.FileSourceOptions;
 
 /** The data source's options, checked. */
 record TfRecordOptions(
@@ -12,9 +11,7 @@ record TfRecordOptions(
     boolean inferScalars,
     int maxRecordBytes,
     String reasonColumn,
-    String recordColumn,
-    boolean ignoreCorruptFiles,
-    boolean ignoreMissingFiles)
+    String recordColumn)
     implements Serializable {
   static final String MAX_RECORD_BYTES = "maxRecordBytes";
   static final int DEFAULT_MAX_RECORD_BYTES = 64 << 20;
@@ -23,15 +20,12 @@ record TfRecordOptions(
 
   static TfRecordOptions of(scala.collection.immutable.Map<String, String> given) {
     Options options = new Options(TfRecordFileFormat.NAME, given);
-    FileSourceOptions files = new FileSourceOptions(given);
     return new TfRecordOptions(
         asksForGzip(options),
         options.isOn("inferScalars", true),
         recordBytes(options),
         options.get("reasonColumn", ""),
-        options.get("recordColumn", ""),
-        files.ignoreCorruptFiles(),
-        files.ignoreMissingFiles());
+        options.get("recordColumn", ""));
   }
 
   /** Whether a bad record inside sound framing is a row, with the reason in a column. */

@@ -140,6 +140,6 @@ final class Wire {
   }
 
   private static BadRecord malformed(String detail) {
-    return new BadRecord("it is not a tf.train.Example or SequenceExample (" + detail + ")");
+    return BadRecord.corrupt("it is not a tf.train.Example or SequenceExample (" + detail + ")");
   }
 }

@@ -16,6 +16,10 @@ final class Buffer {
   static final int WINDOW_BYTES = 1 << 18;
 
   private static final long NOT_COMPRESSED = -1;
+
+  /** Neither codec gets this many bytes out of one. */
+  private static final long MAX_RATIO = 1 << 16;
+
   private static final VarHandle SHORTS = view(short[].class);
   private static final VarHandle INTS = view(int[].class);
   private static final VarHandle LONGS = view(long[].class);
@@ -123,7 +127,10 @@ final class Buffer {
       size -= Long.BYTES;
       return;
     }
-    if (stated < 0 || stated > Source.MAX_ARRAY_BYTES) {
+    if (stated < 0 || stated / MAX_RATIO > size) {
+      throw source.corrupt(offset, "a buffer of " + size + " bytes is to hold " + stated);
+    }
+    if (stated > Source.MAX_ARRAY_BYTES) {
       throw source.refused(
           offset,
           "a compressed buffer is to hold "

@@ -30,7 +30,7 @@ final class Frames {
   /** A message, whose body is known to lie within the file. */
   record Frame(long offset, Message message, long body, long bodyLength) {}
 
-  private record Place(long start, long end, byte headerType) {}
+  private record Place(long start, long end, int metadataBytes, byte headerType) {}
 
   Frames(Source source) {
     this.source = source;
@@ -41,6 +41,9 @@ final class Frames {
     ByteBuffer first = source.read(0, PREFIX_BYTES, "the header");
     if (hasMagic(first, 0)) {
       return readFooter();
+    }
+    if (StandardCharsets.US_ASCII.encode("FEA1").equals(first.slice(0, Integer.BYTES))) {
+      throw source.refused(0, "it is Feather 1; write it again as Feather 2");
     }
     Frame frame = first.getInt(0) == CONTINUATION ? frame(0) : null;
     if (frame == null || frame.message().headerType() != MessageHeader.Schema) {
@@ -96,7 +99,7 @@ final class Frames {
       if (start < previousEnd || end <= start || end > schemaOffset) {
         throw source.corrupt(schemaOffset, "the footer has a batch from " + start + " to " + end);
       }
-      listed.add(new Place(start, end, headerType));
+      listed.add(new Place(start, end, block.metaDataLength(), headerType));
       previousEnd = end;
     }
   }
@@ -105,6 +108,7 @@ final class Frames {
     for (Place place = listed.poll(); place != null; place = listed.poll()) {
       if (place.headerType() == MessageHeader.DictionaryBatch
           || (place.start() >= start && place.start() < end)) {
+        refuseOldFraming(place);
         Frame frame = frame(place.start());
         if (frame == null
             || frame.message().headerType() != place.headerType()
@@ -115,6 +119,14 @@ final class Frames {
       }
     }
     return null;
+  }
+
+  /** Before Arrow 0.15 a message began with its length alone, which the footer bears out. */
+  private void refuseOldFraming(Place place) {
+    int first = source.read(place.start(), Integer.BYTES, "a message's prefix").getInt();
+    if (first == place.metadataBytes() - Integer.BYTES) {
+      throw source.refused(place.start(), "it has the format of Arrow before 0.15; write it again");
+    }
   }
 
   private @Nullable Frame nextInStream(long end) {

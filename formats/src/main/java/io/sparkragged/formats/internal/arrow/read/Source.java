@@ -65,17 +65,23 @@ final class Source implements Closeable {
       throw corrupt(offset, "the file or its checksums end within the next " + length + " bytes");
     } catch (IOException e) {
       throw Scala.throwUnchecked(e);
+    } catch (RuntimeException e) {
+      // Left as it is, it would pass for malformed metadata.
+      ArrowFileException failure = refused(offset, "the file system failed");
+      failure.initCause(e);
+      throw failure;
     }
   }
 
   ArrowFileException corrupt(long offset, String problem) {
     return new ArrowFileException(
-        path + " is not a valid Arrow file, at offset " + offset + ": " + problem);
+        path + " is not a valid Arrow file, at offset " + offset + ": " + problem, true);
   }
 
   /** For what a valid file may hold, but Spark cannot take. */
   ArrowFileException refused(long offset, String problem) {
-    return new ArrowFileException("Cannot read " + path + " at offset " + offset + ": " + problem);
+    return new ArrowFileException(
+        "Cannot read " + path + " at offset " + offset + ": " + problem, false);
   }
 
   /** FlatBuffers follows whatever offsets it finds, and fails with whatever that leads to. */

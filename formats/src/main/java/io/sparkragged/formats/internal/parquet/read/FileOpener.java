@@ -1,13 +1,13 @@
 package io.sparkragged.formats.internal.parquet.read;
 
+import io.sparkragged.udf.internal.Shared;
 import java.io.IOException;
 import java.io.Serializable;
-import java.util.Map;
+import java.util.HashMap;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.parquet.HadoopReadOptions;
 import org.apache.parquet.hadoop.ParquetFileReader;
 import org.apache.parquet.hadoop.util.HadoopInputFile;
-import org.apache.spark.broadcast.Broadcast;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.execution.datasources.PartitionedFile;
 import org.apache.spark.sql.types.StructType;
@@ -24,14 +24,14 @@ final class FileOpener extends AbstractFunction1<PartitionedFile, Iterator<Inter
   private final StructType required;
   private final Function1<PartitionedFile, Iterator<InternalRow>> whole;
   private final @Nullable Function1<PartitionedFile, Iterator<InternalRow>> besideLists;
-  private final Broadcast<Map<String, String>> properties;
+  private final Shared<HashMap<String, String>> properties;
   private final int batchRows;
 
   FileOpener(
       StructType required,
       Function1<PartitionedFile, Iterator<InternalRow>> whole,
       @Nullable Function1<PartitionedFile, Iterator<InternalRow>> besideLists,
-      Broadcast<Map<String, String>> properties,
+      Shared<HashMap<String, String>> properties,
       int batchRows) {
     this.required = required;
     this.whole = whole;

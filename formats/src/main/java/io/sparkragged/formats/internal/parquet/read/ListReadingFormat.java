@@ -2,13 +2,12 @@ package io.sparkragged.formats.internal.parquet.read;
 
 import io.sparkragged.udf.internal.Scala;
 import io.sparkragged.udf.internal.Settings;
+import io.sparkragged.udf.internal.Shared;
 import io.sparkragged.udf.internal.SparkLine;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import org.apache.hadoop.conf.Configuration;
-import org.apache.spark.api.java.JavaSparkContext;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.execution.datasources.FileFormat;
@@ -92,13 +91,13 @@ public class ListReadingFormat extends ParquetFileFormat {
                     options,
                     new Configuration(hadoop));
     // A map serializes many times faster than a Configuration.
-    Map<String, String> properties = new HashMap<>();
+    HashMap<String, String> properties = new HashMap<>();
     hadoop.forEach(entry -> properties.put(entry.getKey(), entry.getValue()));
     return new FileOpener(
         required,
         whole,
         besideLists,
-        JavaSparkContext.fromSparkContext(spark.sparkContext()).broadcast(properties),
+        new Shared<>(spark, properties),
         spark.sessionState().conf().parquetVectorizedReaderBatchSize());
   }
 

@@ -1,0 +1,18 @@
+package io.sparkragged.formats.internal;
+
+/** A failure of one of our data sources, which knows whether the file's bytes are to blame. */
+public abstract class FileException extends RuntimeException {
+  private static final long serialVersionUID = 1L;
+
+  private final boolean damage;
+
+  protected FileException(String message, boolean damage) {
+    super(message);
+    this.damage = damage;
+  }
+
+  /** Tells whether {@code ignoreCorruptFiles} may pass over a failure. */
+  public static boolean isDamage(Throwable failure) {
+    return failure instanceof FileException ours && ours.damage;
+  }
+}

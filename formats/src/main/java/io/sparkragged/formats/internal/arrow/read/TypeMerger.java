@@ -1,0 +1,114 @@
+package io.sparkragged.formats.internal.arrow.read;
+
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import org.apache.spark.sql.types.ArrayType;
+import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.DataTypes;
+import org.apache.spark.sql.types.DecimalType;
+import org.apache.spark.sql.types.MapType;
+import org.apache.spark.sql.types.NullType;
+import org.apache.spark.sql.types.StructField;
+import org.apache.spark.sql.types.StructType;
+import org.jspecify.annotations.Nullable;
+
+/** Finds the type that holds the values of two files' types exactly, and that both are read as. */
+record TypeMerger(boolean caseSensitive) {
+  private static final Map<DataType, Integer> INTEGER_DIGITS =
+      Map.of(
+          DataTypes.ByteType, 3,
+          DataTypes.ShortType, 5,
+          DataTypes.IntegerType, 10,
+          DataTypes.LongType, 19);
+
+  /** Two types that have no such type. */
+  static final class Conflict extends RuntimeException {
+    private static final long serialVersionUID = 1L;
+
+    final String column;
+    final String first;
+    final String second;
+
+    Conflict(String column, DataType first, DataType second) {
+      super("Column '" + column + "' has types in different files that no one type holds");
+      this.column = column;
+      this.first = first.catalogString();
+      this.second = second.catalogString();
+    }
+  }
+
+  DataType merge(String path, DataType first, DataType second) {
+    if (first.equals(second) || second instanceof NullType) {
+      return first;
+    } else if (first instanceof NullType) {
+      return second;
+    } else if (first instanceof StructType one && second instanceof StructType other) {
+      return struct(path, one, other);
+    } else if (first instanceof ArrayType one && second instanceof ArrayType other) {
+      return DataTypes.createArrayType(merge(path + "[]", one.elementType(), other.elementType()));
+    } else if (first instanceof MapType one && second instanceof MapType other) {
+      return DataTypes.createMapType(
+          merge(path + ".key", one.keyType(), other.keyType()),
+          merge(path + ".value", one.valueType(), other.valueType()));
+    }
+    DataType wider = scalar(first, second);
+    if (wider == null) {
+      throw new Conflict(path, first, second);
+    }
+    return wider;
+  }
+
+  /** A field keeps the place and the spelling that it had first. */
+  private StructType struct(String path, StructType first, StructType second) {
+    List<StructField> fields = new ArrayList<>(List.of(first.fields()));
+    Map<String, Integer> places = new HashMap<>();
+    for (int place = 0; place < fields.size(); place++) {
+      places.put(key(fields.get(place)), place);
+    }
+    for (StructField field : second.fields()) {
+      Integer place = places.get(key(field));
+      if (place == null) {
+        fields.add(field);
+      } else {
+        StructField known = fields.get(place);
+        String inner = path.isEmpty() ? known.name() : path + "." + known.name();
+        DataType type = merge(inner, known.dataType(), field.dataType());
+        fields.set(place, DataTypes.createStructField(known.name(), type, true));
+      }
+    }
+    return new StructType(fields.toArray(StructField[]::new));
+  }
+
+  private String key(StructField field) {
+    return caseSensitive ? field.name() : field.name().toLowerCase(Locale.ROOT);
+  }
+
+  private static @Nullable DataType scalar(DataType first, DataType second) {
+    Set<DataType> both = Set.of(first, second);
+    if (INTEGER_DIGITS.keySet().containsAll(both)) {
+      return first.defaultSize() > second.defaultSize() ? first : second;
+    } else if (both.equals(Set.of(DataTypes.FloatType, DataTypes.DoubleType))) {
+      return DataTypes.DoubleType;
+    } else if (both.equals(Set.of(DataTypes.StringType, DataTypes.BinaryType))) {
+      return DataTypes.BinaryType;
+    } else if (asDecimal(first) instanceof DecimalType one
+        && asDecimal(second) instanceof DecimalType other) {
+      int scale = Math.max(one.scale(), other.scale());
+      int digits =
+          scale + Math.max(one.precision() - one.scale(), other.precision() - other.scale());
+      return digits > DecimalType.MAX_PRECISION()
+          ? null
+          : DataTypes.createDecimalType(digits, scale);
+    }
+    return null;
+  }
+
+  private static DataType asDecimal(DataType type) {
+    Integer digits = INTEGER_DIGITS.get(type);
+    return digits == null ? type : DataTypes.createDecimalType(digits, 0);
+  }
+}
