@@ -53,7 +53,7 @@ public final class Installer {
     }
     STRATEGIES.forEach(strategy -> extensions.injectPlannerStrategy(spark -> strategy));
     OPTIMIZATIONS.forEach(rule -> extensions.injectOptimizerRule(spark -> rule));
-    extensions.injectPlanNormalizationRule(spark -> KeepCallsGuarded.BEFORE_OPTIMIZER);
+    NormalizationRules.addTo(extensions);
   }
 
   /** Extends a SparkSession that is already running. */
@@ -68,6 +68,7 @@ public final class Installer {
             name, function.info(), arguments -> function.resolve(Scala.list(arguments)));
       }
     }
+    NormalizationRules.addTo(spark);
     ExperimentalMethods methods = spark.experimental();
     methods.extraStrategies_$eq(Scala.seq(union(methods.extraStrategies(), STRATEGIES)));
     methods.extraOptimizations_$eq(Scala.seq(union(methods.extraOptimizations(), OPTIMIZATIONS)));
