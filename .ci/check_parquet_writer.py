@@ -1,6 +1,7 @@
 """Writes random tables with ragged-parquet, and reads them back with pyarrow and DuckDB."""
 
 import math
+import itertools
 import os
 import random
 import subprocess
@@ -45,6 +46,11 @@ OPTIONS: list[dict[str, Any]] = [
     SMALL | {"compression": "lz4_raw"},
     SMALL | {"compression": "none"},
 ]
+
+# Each is written with pages of the default size, by this writer and, for version 2, by Spark's.
+CODECS = ["none", "uncompressed", "snappy", "gzip", "zstd", "lz4", "lz4_raw"]
+VERSIONS = ["v1", "v2"]
+LARGE_ROWS = 100_000
 
 
 def random_column(source: random.Random, scalar: Any, depth: int) -> Any:
@@ -116,6 +122,10 @@ def rewrite(folder: Path) -> None:
     for seed, options in enumerate(OPTIONS):
         rows = spark.read.parquet(str(folder / f"{seed}.parquet"))
         rows.write.format("ragged-parquet").options(**options).save(str(folder / str(seed)))
+    large = spark.range(0, LARGE_ROWS, 1, 1).selectExpr("array(id, -id) AS ids", "struct(id) AS other")
+    for codec, version in itertools.product(CODECS, VERSIONS):
+        writer = large.write.format("ragged-parquet").option("parquet.writer.version", version)
+        writer.option("compression", codec).save(str(folder / f"{codec}-{version}"))
 
 
 def main() -> None:
@@ -129,7 +139,12 @@ def main() -> None:
         for seed, table in enumerate(tables):
             (file,) = (folder / str(seed)).glob("*.parquet")
             check(file, table, random.Random(seed))
-    print(f"pyarrow and DuckDB read {len(tables)} random tables back.")
+        ids = range(LARGE_ROWS)
+        large = pa.table({"ids": [[n, -n] for n in ids], "other": [{"id": n} for n in ids]})
+        for codec, version in itertools.product(CODECS, VERSIONS):
+            (file,) = (folder / f"{codec}-{version}").glob("*.parquet")
+            require_same(f"pyarrow, {file}", pq.read_table(file), large)
+    print(f"pyarrow and DuckDB read {len(tables)} random tables back, and pyarrow every codec.")
 
 
 if __name__ == "__main__":

@@ -2,12 +2,14 @@ package io.sparkragged.formats.internal.arrow;
 
 import io.sparkragged.formats.internal.DamageFilter;
 import io.sparkragged.formats.internal.FileException;
+import io.sparkragged.formats.internal.FileSchemas;
 import io.sparkragged.formats.internal.FileSurvey;
 import io.sparkragged.formats.internal.JavaFileFormat;
 import io.sparkragged.formats.internal.Options;
+import io.sparkragged.formats.internal.arrow.read.ArrowFile;
 import io.sparkragged.formats.internal.arrow.read.ArrowScan;
-import io.sparkragged.formats.internal.arrow.read.FileSchemas;
 import io.sparkragged.formats.internal.arrow.read.ReadSettings;
+import io.sparkragged.formats.internal.arrow.read.TypeMerger;
 import io.sparkragged.formats.internal.arrow.write.ArrowWriterFactory;
 import io.sparkragged.udf.internal.SparkLine;
 import java.io.Serializable;
@@ -22,7 +24,6 @@ import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.execution.datasources.FileFormat;
 import org.apache.spark.sql.execution.datasources.OutputWriterFactory;
 import org.apache.spark.sql.execution.datasources.PartitionedFile;
-import org.apache.spark.sql.internal.SQLConf;
 import org.apache.spark.sql.sources.Filter;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.StructType;
@@ -70,23 +71,20 @@ public final class RaggedArrowFileFormat extends JavaFileFormat implements Seria
     candidates.sort(
         Comparator.comparing((FileStatus file) -> file.getLen() > 0)
             .thenComparing(file -> file.getPath().toString()));
-    SQLConf session = spark.sessionState().conf();
-    boolean merge = new Options(NAME, options).isOn("mergeSchema", true);
+    boolean all = new Options(NAME, options).isOn("mergeSchema", true);
     FileSurvey survey = new FileSurvey(spark, NAME, options);
-    FileSchemas schemas = new FileSchemas();
-    // A job pays for itself from about as many files as when Spark lists them.
-    if (merge && candidates.size() > session.parallelPartitionDiscoveryThreshold()) {
-      survey
-          .inTasks(spark, candidates, FileSchemas::new, FileSchemas.class)
-          .forEach(schemas::addAll);
-    } else {
-      for (int i = 0; i < candidates.size() && (merge || schemas.isEmpty()); i++) {
-        survey.onDriver(candidates.get(i), schemas);
-      }
-    }
-    return schemas.isEmpty()
-        ? Option.empty()
-        : Option.apply(schemas.merged(session.caseSensitiveAnalysis()));
+    TypeMerger merger = new TypeMerger(spark.sessionState().conf().caseSensitiveAnalysis());
+    return FileSchemas.read(
+            spark,
+            survey,
+            candidates,
+            all,
+            (path, bytes, hadoop) -> {
+              try (ArrowFile file = ArrowFile.open(path, hadoop)) {
+                return file.schema();
+              }
+            })
+        .merged(merger::merge);
   }
 
   // Each Scala version overrides one of the pair, as with inferSchema.

@@ -2,10 +2,12 @@ package io.sparkragged.formats.internal.tfrecord;
 
 import java.io.IOException;
 import java.io.OutputStream;
+import java.math.BigDecimal;
 import java.util.Arrays;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.SpecializedGetters;
 import org.apache.spark.sql.catalyst.util.ArrayData;
+import org.apache.spark.sql.types.Decimal;
 import org.apache.spark.sql.types.DecimalType;
 import org.apache.spark.sql.types.StructType;
 import org.apache.spark.unsafe.types.UTF8String;
@@ -87,7 +89,8 @@ final class RowEncoder {
         case DOUBLE -> message.prependFloat(narrow(column, values.getDouble(index)));
         case DECIMAL -> {
           DecimalType type = (DecimalType) column.leaf();
-          message.prependFloat(values.getDecimal(index, type.precision(), type.scale()).toFloat());
+          message.prependFloat(
+              narrow(column, values.getDecimal(index, type.precision(), type.scale())));
         }
         case STRING -> message.prependField(Section.ITEM, values.getUTF8String(index));
         case BINARY ->
@@ -106,6 +109,20 @@ final class RowEncoder {
     if (Float.isInfinite(nearest) && !Double.isInfinite(value)) {
       throw refusal(
           column, "holds %s, but the largest float is %s".formatted(value, Float.MAX_VALUE));
+    }
+    return nearest;
+  }
+
+  /**
+   * A decimal without a fraction is an id or a count, such as a uint64, and rounding merges ids.
+   */
+  private static float narrow(FeatureColumn column, Decimal value) {
+    float nearest = value.toFloat();
+    if (value.scale() == 0 && new BigDecimal(nearest).compareTo(value.toJavaBigDecimal()) != 0) {
+      throw refusal(
+          column,
+          "holds the integer %s, which a float would change; cast it to bigint, string or float"
+              .formatted(value));
     }
     return nearest;
   }

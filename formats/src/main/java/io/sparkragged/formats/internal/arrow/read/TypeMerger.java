@@ -1,5 +1,6 @@
 package io.sparkragged.formats.internal.arrow.read;
 
+import io.sparkragged.formats.internal.FileSchemas.Conflict;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -17,7 +18,7 @@ import org.apache.spark.sql.types.StructType;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the type that holds the values of two files' types exactly, and that both are read as. */
-record TypeMerger(boolean caseSensitive) {
+public record TypeMerger(boolean caseSensitive) {
   private static final Map<DataType, Integer> INTEGER_DIGITS =
       Map.of(
           DataTypes.ByteType, 3,
@@ -25,23 +26,11 @@ record TypeMerger(boolean caseSensitive) {
           DataTypes.IntegerType, 10,
           DataTypes.LongType, 19);
 
-  /** Two types that have no such type. */
-  static final class Conflict extends RuntimeException {
-    private static final long serialVersionUID = 1L;
-
-    final String column;
-    final String first;
-    final String second;
-
-    Conflict(String column, DataType first, DataType second) {
-      super("Column '" + column + "' has types in different files that no one type holds");
-      this.column = column;
-      this.first = first.catalogString();
-      this.second = second.catalogString();
-    }
+  public StructType merge(StructType first, StructType second) {
+    return struct("", first, second);
   }
 
-  DataType merge(String path, DataType first, DataType second) {
+  private DataType merge(String path, DataType first, DataType second) {
     if (first.equals(second) || second instanceof NullType) {
       return first;
     } else if (first instanceof NullType) {

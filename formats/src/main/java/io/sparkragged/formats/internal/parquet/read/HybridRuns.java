@@ -6,6 +6,7 @@ import org.apache.parquet.io.ParquetDecodingException;
 /** Decodes Parquet's mix of repeated and bit-packed runs, which holds levels and dictionary ids. */
 final class HybridRuns {
   private final PageBuffer page;
+  private final int limit;
   private final int width;
   private final long mask;
   private int position;
@@ -14,12 +15,13 @@ final class HybridRuns {
   private int repeated;
   private long bit;
 
-  HybridRuns(PageBuffer page, int position, int width) {
+  HybridRuns(PageBuffer page, int position, int limit, int width) {
     if (width < 0 || width > Integer.SIZE) {
       throw new ParquetDecodingException("a page has values of " + width + " bits");
     }
     this.page = page;
     this.position = position;
+    this.limit = limit;
     this.width = width;
     mask = (1L << width) - 1;
   }
@@ -34,7 +36,7 @@ final class HybridRuns {
           PageBuffer.WORDS.set(target, done, spread(page.word((int) (bit >>> 3))));
         }
       } else {
-        long word = (repeated & mask) * 0x0101_0101_0101_0101L;
+        long word = repeated * 0x0101_0101_0101_0101L;
         for (; done < end; done += Byte.SIZE) {
           PageBuffer.WORDS.set(target, done, word);
         }
@@ -77,22 +79,39 @@ final class HybridRuns {
     long header = 0;
     byte part = -1;
     for (int shift = 0; part < 0 && shift < Integer.SIZE; shift += 7) {
-      position = page.end(position, 1);
+      advance(1);
       part = page.bytes()[position - 1];
       header |= (part & 0x7FL) << shift;
+    }
+    if (part < 0) {
+      throw new ParquetDecodingException("a page has a run whose length does not end");
     }
     packed = (header & 1) != 0;
     long count = header >>> 1;
     if (packed) {
       bit = 8L * position;
       // Some writers cut the last group short.
-      long bytes = Math.min(count * width, (long) page.size() - position);
+      long bytes = Math.min(count * width, (long) limit - position);
       left = (int) Math.min(Integer.MAX_VALUE, width == 0 ? 8 * count : 8 * bytes / width);
       position += (int) bytes;
     } else {
-      repeated = (int) (page.word(position) & mask);
-      position = page.end(position, (width + 7) / 8);
+      int bytes = (width + 7) / 8;
+      advance(bytes);
+      long value = page.word(position - bytes) & ((1L << (8 * bytes)) - 1);
+      if (value > mask) {
+        throw new ParquetDecodingException(
+            "a page repeats the value " + value + " where values have " + width + " bits");
+      }
+      repeated = (int) value;
       left = (int) Math.min(Integer.MAX_VALUE, count);
     }
+  }
+
+  private void advance(int bytes) {
+    if (bytes > limit - position) {
+      throw new ParquetDecodingException(
+          "a page has fewer levels or dictionary ids than its header says");
+    }
+    position += bytes;
   }
 }

@@ -44,6 +44,11 @@ final class LeafValues {
     if (dictionaryPage == null) {
       return;
     }
+    Encoding encoding = dictionaryPage.getEncoding();
+    if (encoding != Encoding.PLAIN && !encoding.usesDictionary()) {
+      throw new ParquetDecodingException(
+          "the dictionary of " + column + " has the encoding " + encoding);
+    }
     page.load(dictionaryPage.getBytes());
     position = 0;
     int size = dictionaryPage.getDictionarySize();
@@ -64,7 +69,9 @@ final class LeafValues {
     position = start;
     if (encoding.usesDictionary()) {
       // A page of only NULLs may end before the width.
-      idRuns = new HybridRuns(page, start + 1, start < page.size() ? page.bytes()[start] : 0);
+      idRuns =
+          new HybridRuns(
+              page, start + 1, page.size(), start < page.size() ? page.bytes()[start] : 0);
     } else if (encoding == Encoding.PLAIN) {
       idRuns = null;
     } else {
@@ -100,15 +107,25 @@ final class LeafValues {
   private void lookUp(WritableColumnVector target, int at, int count) {
     if (type == PrimitiveTypeName.BINARY) {
       for (int i = 0; i < count; i++) {
-        target.putByteArray(at + i, strings[ids[i]]);
+        target.putByteArray(at + i, strings[id(i, strings.length)]);
       }
       return;
     }
     // Each store's excess is overwritten by the next.
     for (int i = 0; i < count; i++) {
-      PageBuffer.WORDS.set(gathered, i * width, numbers[ids[i]]);
+      PageBuffer.WORDS.set(gathered, i * width, numbers[id(i, numbers.length)]);
     }
     putNumbers(target, at, count, gathered, 0);
+  }
+
+  private int id(int index, int size) {
+    int id = ids[index];
+    if (id < 0 || id >= size) {
+      throw new ParquetDecodingException(
+          "%s has the id %s in a dictionary of %d values"
+              .formatted(column, Integer.toUnsignedString(id), size));
+    }
+    return id;
   }
 
   private void putNumbers(WritableColumnVector target, int at, int count, byte[] bytes, int start) {

@@ -65,7 +65,7 @@ final class ListBatches extends AbstractIterator<Object> implements Closeable {
       rowsLeft += rowGroup.getRowCount();
       for (ColumnChunkMetaData chunk : rowGroup.getColumns()) {
         if (lists.containsField(chunk.getPath().toArray()[0])) {
-          if (rowGroup.getRowCount() == 0
+          if (rowGroup.getRowCount() <= 0
               || !ListColumn.ENCODINGS.containsAll(chunk.getEncodings())) {
             return false;
           }
@@ -125,6 +125,9 @@ final class ListBatches extends AbstractIterator<Object> implements Closeable {
       for (int i = 0, other = 0; i < columns.length; i++) {
         ListDecoder decoder = decoders.get(i);
         columns[i] = decoder == null ? beside.column(other++) : decoder.read(rows);
+      }
+      if (rowsLeftInGroup == 0) {
+        decoders.values().forEach(ListDecoder::endRowGroup);
       }
       return new ColumnarBatch(columns, rows);
     } catch (IOException e) {

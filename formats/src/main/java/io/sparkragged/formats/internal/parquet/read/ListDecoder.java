@@ -45,6 +45,9 @@ final class ListDecoder {
   private int entryCount;
   private int entry;
 
+  /** How many of the last entry's lists have an element, so that the next entry may add one. */
+  private int openLists;
+
   /** The elements before this one have their values. */
   private int copied;
 
@@ -67,6 +70,13 @@ final class ListDecoder {
     values.beginRowGroup(pages.readDictionaryPage());
     entry = 0;
     entryCount = 0;
+    openLists = 0;
+  }
+
+  void endRowGroup() {
+    if (entry < entryCount) {
+      throw new ParquetDecodingException(column.leaf() + " has more rows than its row group");
+    }
   }
 
   /** Returns the row group's next rows, which stay valid until the next call. */
@@ -104,6 +114,7 @@ final class ListDecoder {
         return true;
       }
       int definition = definitions[entry++];
+      checkLevels(repetition, definition);
       if (!beginLists(repetition, definition)) {
         continue;
       }
@@ -118,6 +129,17 @@ final class ListDecoder {
     return false;
   }
 
+  /** An entry that repeats a list adds an element to it, and follows one that did. */
+  private void checkLevels(int repetition, int definition) {
+    if (definition > maxDefinition
+        || repetition > openLists
+        || (repetition > 0 && definition <= presentLevels[repetition - 1])) {
+      throw new ParquetDecodingException(
+          "%s has the repetition level %d with the definition level %d, which is impossible there"
+              .formatted(column.leaf(), repetition, definition));
+    }
+  }
+
   /** Begins the lists from a depth inwards, and tells whether the innermost gets an element. */
   private boolean beginLists(int outermost, int definition) {
     for (int level = outermost; level < depth; level++) {
@@ -130,9 +152,11 @@ final class ListDecoder {
         if (definition < presentLevels[level]) {
           putNull(level, list);
         }
+        openLists = level;
         return false;
       }
     }
+    openLists = depth;
     return true;
   }
 
@@ -170,6 +194,10 @@ final class ListDecoder {
     }
     entry = 0;
     entryCount = next.getValueCount();
+    if (entryCount < 0) {
+      throw new ParquetDecodingException(
+          column.leaf() + " has a page of " + entryCount + " values");
+    }
     if (repetitions.length - Long.BYTES < entryCount) {
       repetitions = new byte[Math.addExact(entryCount, entryCount / 8 + Long.BYTES)];
       definitions = new byte[repetitions.length];
@@ -182,13 +210,17 @@ final class ListDecoder {
       page.load(first.getBytes());
       int middle = endOfLevels(0);
       decodePage(
-          Integer.BYTES, middle + Integer.BYTES, endOfLevels(middle), first.getValueEncoding());
+          Integer.BYTES,
+          middle,
+          middle + Integer.BYTES,
+          endOfLevels(middle),
+          first.getValueEncoding());
     } else {
       DataPageV2 second = (DataPageV2) next;
       int middle = (int) second.getRepetitionLevels().size();
       int end = middle + (int) second.getDefinitionLevels().size();
       page.load(second.getRepetitionLevels(), second.getDefinitionLevels(), second.getData());
-      decodePage(0, middle, end, second.getDataEncoding());
+      decodePage(0, middle, middle, end, second.getDataEncoding());
     }
     return true;
   }
@@ -198,10 +230,15 @@ final class ListDecoder {
   }
 
   private void decodePage(
-      int repetitionsStart, int definitionsStart, int valuesStart, Encoding encoding) {
-    new HybridRuns(page, repetitionsStart, BytesUtils.getWidthFromMaxInt(depth))
+      int repetitionsStart,
+      int repetitionsEnd,
+      int definitionsStart,
+      int valuesStart,
+      Encoding encoding) {
+    new HybridRuns(page, repetitionsStart, repetitionsEnd, BytesUtils.getWidthFromMaxInt(depth))
         .readLevels(repetitions, entryCount);
-    new HybridRuns(page, definitionsStart, BytesUtils.getWidthFromMaxInt(maxDefinition))
+    new HybridRuns(
+            page, definitionsStart, valuesStart, BytesUtils.getWidthFromMaxInt(maxDefinition))
         .readLevels(definitions, entryCount);
     PageBuffer.WORDS.set(repetitions, entryCount, PAST_THE_END);
     values.beginPage(encoding, valuesStart);

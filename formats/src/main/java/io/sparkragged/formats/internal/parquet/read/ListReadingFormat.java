@@ -60,6 +60,25 @@ public class ListReadingFormat extends ParquetFileFormat {
       scala.collection.immutable.Map<String, String> options,
       Configuration hadoop) {
     SparkLine.check();
+    return guarded(
+        reader(spark, dataSchema, partitionSchema, required, filters, options, hadoop), options);
+  }
+
+  /** In place of Spark's own source, this format fails and skips just as that one does. */
+  protected Function1<PartitionedFile, Iterator<InternalRow>> guarded(
+      Function1<PartitionedFile, Iterator<InternalRow>> reader,
+      scala.collection.immutable.Map<String, String> options) {
+    return reader;
+  }
+
+  private static Function1<PartitionedFile, Iterator<InternalRow>> reader(
+      SparkSession spark,
+      StructType dataSchema,
+      StructType partitionSchema,
+      StructType required,
+      scala.collection.Seq<Filter> filters,
+      scala.collection.immutable.Map<String, String> options,
+      Configuration hadoop) {
     // Spark applies every filter again, so those that seldom skip anything can be left out.
     boolean applies =
         Arrays.stream(required.fields()).anyMatch(ListColumn::canRead)

@@ -1,0 +1,66 @@
+package io.sparkragged.formats.internal.parquet;
+
+import com.github.luben.zstd.ZstdIOException;
+import java.io.EOFException;
+import java.io.IOException;
+import java.util.Arrays;
+import java.util.List;
+import java.util.zip.ZipException;
+import org.apache.commons.lang3.exception.ExceptionUtils;
+import org.apache.hadoop.fs.ChecksumException;
+import org.apache.parquet.crypto.ParquetCryptoRuntimeException;
+import org.apache.parquet.hadoop.BadConfigurationException;
+import org.apache.parquet.schema.IncompatibleSchemaModificationException;
+import org.apache.spark.SparkThrowable;
+import org.apache.spark.sql.execution.datasources.SchemaColumnConvertNotSupportedException;
+import org.xerial.snappy.SnappyIOException;
+
+/**
+ * Tells damage from the other failures of a Parquet scan. Damaged bytes can make the libraries
+ * throw anything, so it is the other failures that are known by their class.
+ */
+final class ParquetDamage {
+  /**
+   * A schema that does not fit, a value out of range, a missing key or codec, too little memory.
+   */
+  private static final List<Class<?>> OF_SOUND_FILES =
+      List.of(
+          SchemaColumnConvertNotSupportedException.class,
+          IncompatibleSchemaModificationException.class,
+          ClassCastException.class,
+          UnsupportedOperationException.class,
+          SparkThrowable.class,
+          ArithmeticException.class,
+          ParquetCryptoRuntimeException.class,
+          BadConfigurationException.class,
+          OutOfMemoryError.class);
+
+  private static final List<Class<?>> OF_BAD_BYTES =
+      List.of(
+          EOFException.class,
+          ChecksumException.class,
+          ZipException.class,
+          ZstdIOException.class,
+          SnappyIOException.class);
+
+  private ParquetDamage() {}
+
+  static boolean explains(Throwable failure) {
+    return ExceptionUtils.getThrowableList(failure).stream()
+        .noneMatch(cause -> isAny(OF_SOUND_FILES, cause) || isOfFileSystem(cause));
+  }
+
+  /** Decoders throw the plain IOException too, so for that class only the thrower tells. */
+  private static boolean isOfFileSystem(Throwable cause) {
+    return cause instanceof IOException
+        && !isAny(OF_BAD_BYTES, cause)
+        && (cause.getClass() != IOException.class
+            || Arrays.stream(cause.getStackTrace())
+                .map(StackTraceElement::getClassName)
+                .anyMatch(name -> name.matches(".*(SeekableInputStream|HadoopInputFile).*")));
+  }
+
+  private static boolean isAny(List<Class<?>> classes, Throwable cause) {
+    return classes.stream().anyMatch(type -> type.isInstance(cause));
+  }
+}

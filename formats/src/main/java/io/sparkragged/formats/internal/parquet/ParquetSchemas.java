@@ -1,0 +1,119 @@
+package io.sparkragged.formats.internal.parquet;
+
+import io.sparkragged.formats.internal.FileException;
+import io.sparkragged.formats.internal.FileSchemas;
+import io.sparkragged.formats.internal.FileSurvey;
+import io.sparkragged.udf.internal.Scala;
+import java.io.FileNotFoundException;
+import java.io.IOException;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.FileStatus;
+import org.apache.hadoop.fs.Path;
+import org.apache.parquet.HadoopReadOptions;
+import org.apache.parquet.ParquetReadOptions;
+import org.apache.parquet.format.converter.ParquetMetadataConverter;
+import org.apache.parquet.hadoop.Footer;
+import org.apache.parquet.hadoop.ParquetFileReader;
+import org.apache.parquet.hadoop.ParquetFileWriter;
+import org.apache.parquet.hadoop.util.HadoopInputFile;
+import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.execution.datasources.parquet.ParquetFileFormat;
+import org.apache.spark.sql.execution.datasources.parquet.ParquetOptions;
+import org.apache.spark.sql.execution.datasources.parquet.ParquetToSparkSchemaConverter;
+import org.apache.spark.sql.internal.SQLConf;
+import org.apache.spark.sql.types.StructField;
+import org.apache.spark.sql.types.StructType;
+import scala.Option;
+import scala.collection.immutable.Map;
+
+/**
+ * Infers the schema that Spark's source would. Spark's own way sends types to the driver that a
+ * strict Kryo refuses, lists among them, and has other rules for skipping files than its scans.
+ */
+final class ParquetSchemas implements FileSchemas.Reader {
+  private static final long serialVersionUID = 1L;
+
+  /** Summaries speak for the other files, so they come first. */
+  private static final List<String> SUMMARIES =
+      List.of(
+          ParquetFileWriter.PARQUET_METADATA_FILE, ParquetFileWriter.PARQUET_COMMON_METADATA_FILE);
+
+  /** A task outside a query does not get the session's settings. */
+  private final HashMap<String, String> settings = new HashMap<>();
+
+  private ParquetSchemas(SQLConf session) {
+    Scala.list(session.getAllConfs()).stream()
+        .filter(setting -> setting._1().startsWith("spark.sql."))
+        .forEach(setting -> settings.put(setting._1(), setting._2()));
+  }
+
+  static Option<StructType> infer(
+      SparkSession spark, String format, Map<String, String> options, List<FileStatus> files) {
+    SQLConf session = spark.sessionState().conf();
+    files.sort(
+        Comparator.comparing((FileStatus file) -> -SUMMARIES.indexOf(file.getPath().getName()))
+            .thenComparing(file -> file.getPath().toString()));
+    boolean all = new ParquetOptions(options, session).mergeSchema();
+    FileSurvey survey = new FileSurvey(spark, format, options);
+    return FileSchemas.read(spark, survey, files, all, new ParquetSchemas(session))
+        .merged((first, second) -> merge(first, second, session.caseSensitiveAnalysis()));
+  }
+
+  @Override
+  public StructType schemaOf(Path file, long bytes, Configuration hadoop) throws IOException {
+    SQLConf session = new SQLConf();
+    settings.forEach(session::setConfString);
+    ParquetReadOptions footerOnly =
+        HadoopReadOptions.builder(hadoop, file)
+            .withMetadataFilter(ParquetMetadataConverter.SKIP_ROW_GROUPS)
+            .build();
+    FileStatus status = new FileStatus(bytes, false, 0, 0, 0, file);
+    try (ParquetFileReader reader =
+        ParquetFileReader.open(HadoopInputFile.fromStatus(status, hadoop), footerOnly)) {
+      return ParquetFileFormat.readSchemaFromFooter(
+          new Footer(file, reader.getFooter()), new ParquetToSparkSchemaConverter(session));
+    } catch (FileNotFoundException missing) {
+      throw missing;
+    } catch (Exception failure) {
+      throw new FooterException(file, failure);
+    }
+  }
+
+  private static StructType merge(StructType first, StructType second, boolean caseSensitive) {
+    try {
+      return first.merge(second, caseSensitive);
+    } catch (Exception failure) {
+      // Spark's error does not name the column.
+      for (StructField one : first.fields()) {
+        for (StructField other : second.fields()) {
+          if (one.name().equalsIgnoreCase(other.name())) {
+            requireMergeable(one, other, caseSensitive);
+          }
+        }
+      }
+      throw failure;
+    }
+  }
+
+  private static void requireMergeable(StructField one, StructField other, boolean caseSensitive) {
+    try {
+      new StructType().add(one).merge(new StructType().add(other), caseSensitive);
+    } catch (Exception failure) {
+      throw new FileSchemas.Conflict(one.name(), one.dataType(), other.dataType());
+    }
+  }
+
+  private static final class FooterException extends FileException {
+    private static final long serialVersionUID = 1L;
+
+    FooterException(Path file, Exception cause) {
+      super(
+          "Cannot read the schema of " + file + ": " + cause.getMessage(),
+          ParquetDamage.explains(cause));
+      initCause(cause);
+    }
+  }
+}
