@@ -8,6 +8,7 @@ import io.sparkragged.internal.vocabulary.Terms;
 import io.sparkragged.internal.vocabulary.VocabularyFile;
 import io.sparkragged.kernels.ValueIds;
 import io.sparkragged.udf.internal.Installer;
+import io.sparkragged.udf.internal.Shared;
 import io.sparkragged.udf.internal.function.Binding;
 import io.sparkragged.udf.internal.function.FunctionDefinition;
 import io.sparkragged.udf.internal.function.Kernel;
@@ -16,8 +17,6 @@ import io.sparkragged.udf.internal.function.Types;
 import java.io.IOException;
 import java.util.List;
 import org.apache.hadoop.fs.Path;
-import org.apache.spark.api.java.JavaSparkContext;
-import org.apache.spark.broadcast.Broadcast;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
@@ -118,7 +117,7 @@ public final class Vocabulary {
               .formatted(
                   terms.type().catalogString(), values.name(), values.type().catalogString()));
     }
-    Broadcast<ValueIds> shared = broadcast(rows);
+    Shared<ValueIds> shared = new Shared<>(rows.sparkSession(), ids);
     return translate(
         "encode",
         rows,
@@ -136,7 +135,7 @@ public final class Vocabulary {
   public Dataset<Row> decode(Dataset<Row> rows, String column, String outputColumn) {
     int depth = CHECKS.column(rows, column).depth();
     TypedColumn encoded = CHECKS.integers(rows, column, depth, depth);
-    Broadcast<ValueIds> shared = broadcast(rows);
+    Shared<ValueIds> shared = new Shared<>(rows.sparkSession(), ids);
     return translate(
         "decode",
         rows,
@@ -163,17 +162,13 @@ public final class Vocabulary {
     return "Vocabulary(" + terms.type().catalogString() + ", size " + size() + ")";
   }
 
-  private Broadcast<ValueIds> broadcast(Dataset<Row> rows) {
-    return JavaSparkContext.fromSparkContext(rows.sparkSession().sparkContext()).broadcast(ids);
-  }
-
   private static Dataset<Row> translate(
       String verb,
       Dataset<Row> rows,
       TypedColumn input,
       String outputColumn,
       DataType outputLeaf,
-      Broadcast<ValueIds> shared,
+      Shared<ValueIds> shared,
       Kernel kernel) {
     // Calls with equal arguments count as one, so an argument must tell vocabularies apart.
     FunctionDefinition function =

@@ -11,8 +11,8 @@ import io.sparkragged.kernels.ValueIds;
 import io.sparkragged.udf.internal.function.Types;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Iterator;
 import java.util.List;
+import org.apache.spark.api.java.function.MapPartitionsFunction;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.types.DataType;
@@ -54,18 +54,19 @@ public record Terms(DataType type, List<Object> values) {
     }
     // As bytes, strings are grouped and ordered alike under every collation.
     DataType compared = type instanceof StringType ? DataTypes.BinaryType : type;
-    // Spark's own top k takes memory in proportion to the limit, however few the values are.
-    Iterator<Row> ranked =
+    Dataset<Row> ranked =
         occurrences
             .where(col(VALUE).isNotNull())
             .groupBy(col(VALUE).cast(compared).as(VALUE))
             .count()
             .where(col(COUNT).geq(minCount))
             .orderBy(col(COUNT).desc(), col(VALUE))
-            .toLocalIterator();
+            .select(VALUE);
+    // A limit right on the sort becomes a top k, which takes memory in proportion to the limit.
+    MapPartitionsFunction<Row, Row> unchanged = part -> part;
     List<Object> values = new ArrayList<>();
-    while (values.size() < limit && ranked.hasNext()) {
-      Object value = ranked.next().get(0);
+    for (Row row : ranked.mapPartitions(unchanged, ranked.encoder()).takeAsList(limit)) {
+      Object value = row.get(0);
       values.add(value instanceof byte[] bytes ? text(checks, column, bytes) : value);
     }
     return new Terms(type, values);

@@ -31,6 +31,11 @@ public final class Shared<T extends Serializable> implements Serializable {
             .broadcast(new SerializableWritable<>(box));
   }
 
+  /** Returns a number that no other broadcast of this application has. */
+  public long id() {
+    return broadcast.id();
+  }
+
   @SuppressWarnings("unchecked")
   public T value() {
     return (T) Objects.requireNonNull(broadcast.value().value().content);
