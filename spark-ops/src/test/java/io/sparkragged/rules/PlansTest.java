@@ -6,17 +6,13 @@ import io.sparkragged.Ragged;
 import io.sparkragged.support.ExecutionPath;
 import io.sparkragged.support.Plans;
 import io.sparkragged.support.Results;
+import io.sparkragged.support.Sessions;
 import io.sparkragged.support.Table;
 import io.sparkragged.testkit.LocalSpark;
-import java.io.IOException;
-import java.net.URL;
-import java.util.Collections;
-import java.util.Enumeration;
 import java.util.List;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
-import org.apache.spark.sql.SparkSessionExtensionsProvider;
 import org.apache.spark.sql.execution.SparkPlan;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
@@ -98,7 +94,7 @@ class PlansTest {
 
   @Test
   void registeringGivesARunningSessionTheOperator() {
-    SparkSession plain = sessionWithoutExtensions();
+    SparkSession plain = Sessions.withoutExtensions();
     assertThat(plain.catalog().functionExists("reverse_sequence")).isFalse();
 
     Ragged.register(plain);
@@ -125,29 +121,5 @@ class PlansTest {
     assertThat(Results.of(query)).containsExactlyInAnyOrder("0, [2, 1]", "1, []");
     assertThat(Plans.batchOperators(query)).as("%s", Plans.of(query)).hasSize(1);
     return Plans.batchOperators(query).get(0);
-  }
-
-  /** A session on the running context, built as if the library's jar had been added later. */
-  private static SparkSession sessionWithoutExtensions() {
-    Thread thread = Thread.currentThread();
-    ClassLoader loader = thread.getContextClassLoader();
-    SparkSession defaultSession = SparkSession.getDefaultSession().get();
-    SparkSession.clearActiveSession();
-    SparkSession.clearDefaultSession();
-    thread.setContextClassLoader(
-        new ClassLoader(loader) {
-          @Override
-          public Enumeration<URL> getResources(String name) throws IOException {
-            return name.endsWith(SparkSessionExtensionsProvider.class.getName())
-                ? Collections.emptyEnumeration()
-                : super.getResources(name);
-          }
-        });
-    try {
-      return SparkSession.builder().getOrCreate();
-    } finally {
-      thread.setContextClassLoader(loader);
-      SparkSession.setDefaultSession(defaultSession);
-    }
   }
 }
