@@ -2137,9 +2137,13 @@ def collect_sequence(
 ) -> Column:
     """A group's values in the order of their keys, and only the last ``max_length`` of them.
 
-    NULL values are kept, and NULL keys come first. Equal keys go by value, so reruns agree.
-    Pass a struct to order by several columns, or to keep several aligned. A type that Spark
-    cannot order is refused, as is a key with a collation.
+    NULL values are kept, and NULL keys come first. Pass a struct to order by several columns.
+    A type that Spark cannot order is refused, as is a key with a collation.
+
+    Equal keys go by value, so reruns agree. Calls of one aggregation or window that have the
+    same ``order_key`` and ``FILTER`` give lists that line up: ties go by the first call's value,
+    then by the second's, and so on, even if a later step drops some of the lists. One call on
+    a struct gives the same order, and is faster for many columns.
 
     ``max_length`` is a constant. No more values than that are held for a group, however many
     rows it has.

@@ -26,9 +26,13 @@ final class CollectFunctions {
           """
           A group's values in the order of their keys, and only the last `max_length` of them.
 
-          NULL values are kept, and NULL keys come first. Equal keys go by value, so reruns agree.
-          Pass a struct to order by several columns, or to keep several aligned. A type that Spark
-          cannot order is refused, as is a key with a collation.
+          NULL values are kept, and NULL keys come first. Pass a struct to order by several columns.
+          A type that Spark cannot order is refused, as is a key with a collation.
+
+          Equal keys go by value, so reruns agree. Calls of one aggregation or window that have the
+          same `order_key` and `FILTER` give lists that line up: ties go by the first call's value,
+          then by the second's, and so on, even if a later step drops some of the lists. One call on
+          a struct gives the same order, and is faster for many columns.
 
           `max_length` is a constant. No more values than that are held for a group, however many
           rows it has.
@@ -58,6 +62,6 @@ final class CollectFunctions {
       throw new WrongCall("max_length is " + maxLength + " but must be at least 0");
     }
     return new AggregateBinding(
-        Types.nest(arguments.type("value"), 1), () -> new SequenceAccumulator(maxLength));
+        Types.nest(arguments.type("value"), 1), () -> new SequenceAccumulator(maxLength), true);
   }
 }

@@ -1,5 +1,6 @@
 package io.sparkragged.udf.internal;
 
+import io.sparkragged.udf.internal.plan.AlignSequences;
 import io.sparkragged.udf.internal.plan.KeepCallsGuarded;
 import java.lang.reflect.Field;
 import java.util.ArrayList;
@@ -18,7 +19,8 @@ import org.apache.spark.sql.internal.SessionState;
  * condition. Results depend on them, so every way of turning the library on installs them.
  */
 final class NormalizationRules {
-  private static final List<Rule<LogicalPlan>> RULES = List.of(KeepCallsGuarded.BEFORE_OPTIMIZER);
+  private static final List<Rule<LogicalPlan>> RULES =
+      List.of(new AlignSequences(), KeepCallsGuarded.BEFORE_OPTIMIZER);
 
   private static final Set<SparkSessionExtensions> EXTENDED =
       Collections.newSetFromMap(new WeakHashMap<>());

@@ -8,7 +8,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The greatest records of one group, side by side in one array. A record is its length, the
- * position of its value within it, and the {@link OrderedBytes} of its key and its value.
+ * position of its value within it, and the {@link OrderedBytes} of its key, any tie-breakers and
+ * its value.
  */
 final class LastRecords {
   static final int HEADER_BYTES = 2 * Integer.BYTES;

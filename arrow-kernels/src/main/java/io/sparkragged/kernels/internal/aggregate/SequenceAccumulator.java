@@ -23,7 +23,7 @@ public final class SequenceAccumulator implements GroupedAccumulator {
   private final OrderedBytes record = new OrderedBytes();
   private long recordBytes;
 
-  /** The inputs are the values, then the keys. */
+  /** The inputs are the values, the keys, and any other values that break ties before these do. */
   public SequenceAccumulator(int maxLength) {
     this.maxLength = maxLength;
   }
@@ -43,6 +43,9 @@ public final class SequenceAccumulator implements GroupedAccumulator {
           if (groupOfRow[row] != NO_GROUP) {
             record.clear(LastRecords.HEADER_BYTES);
             record.append(inputs[1], row, false);
+            for (int tieBreaker = 2; tieBreaker < inputs.length; tieBreaker++) {
+              record.append(inputs[tieBreaker], row, true);
+            }
             int valuePosition = record.size();
             record.append(inputs[0], row, true);
             LastRecords.writeHeader(record.bytes(), record.size(), valuePosition);

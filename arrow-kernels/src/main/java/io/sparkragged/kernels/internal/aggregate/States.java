@@ -7,7 +7,13 @@ import java.nio.ByteOrder;
 import java.util.Arrays;
 import java.util.function.Consumer;
 
-/** The arrays in which a group's state is kept, and travels between tasks. */
+/**
+ * The arrays in which a group's state is kept, and travels between tasks.
+ *
+ * <p>Streams store them in checkpoints, so every layout must stay readable. Version 1 has no
+ * header. It is empty or begins with a length or a count, so a later version can begin with a long
+ * of -1.
+ */
 final class States {
   /** Four arrays of this size fit in a region of G1, with their headers. */
   static final int SMALL_ARRAY_BYTES = (256 << 10) - 64;

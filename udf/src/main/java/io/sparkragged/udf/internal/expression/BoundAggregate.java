@@ -1,5 +1,6 @@
 package io.sparkragged.udf.internal.expression;
 
+import io.sparkragged.udf.internal.function.AggregateBinding;
 import io.sparkragged.udf.internal.function.Aggregation;
 import java.util.function.IntFunction;
 
@@ -8,10 +9,17 @@ public final class BoundAggregate extends Bound {
   private static final long serialVersionUID = 1L;
 
   private final Aggregation aggregation;
+  private final boolean isOrdered;
 
-  public BoundAggregate(Call call, Aggregation aggregation) {
+  public BoundAggregate(Call call, AggregateBinding binding) {
     super(call);
-    this.aggregation = aggregation;
+    aggregation = binding.aggregation();
+    isOrdered = binding.isOrdered();
+  }
+
+  /** See {@link AggregateBinding#isOrdered}. */
+  public boolean isOrdered() {
+    return isOrdered;
   }
 
   public Aggregation aggregation() {

@@ -2,11 +2,15 @@ package io.sparkragged.udf.internal.expression;
 
 import io.sparkragged.kernels.internal.memory.Column;
 import io.sparkragged.kernels.internal.memory.Storage;
+import io.sparkragged.udf.internal.Scala;
 import java.io.Serializable;
 import java.util.Arrays;
 import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.Literal;
 import org.apache.spark.sql.catalyst.expressions.aggregate.ImperativeAggregate;
 import org.apache.spark.sql.catalyst.expressions.aggregate.TypedImperativeAggregate;
 import org.apache.spark.sql.types.DataType;
@@ -16,6 +20,10 @@ import org.jspecify.annotations.Nullable;
  * A call of any vectorized aggregate. The planner gives a grouping of only such calls an operator
  * of its own. In Spark's operators, as for windows, streams and beside other aggregates, each group
  * has its own accumulator and gets batches of one row.
+ *
+ * <p>Its children are a condition, the arguments, and any tie-breakers. The condition starts as a
+ * constant true, and only the rows that meet it count. PIVOT hides a row from an aggregate by
+ * making all its children NULL, which without the condition would look like a NULL to collect.
  */
 public final class RaggedAggregate extends TypedImperativeAggregate<NamedAccumulator>
     implements Serializable {
@@ -24,7 +32,7 @@ public final class RaggedAggregate extends TypedImperativeAggregate<NamedAccumul
   private static final int[] GROUPS = {GROUP};
 
   private final BoundAggregate aggregate;
-  private final scala.collection.immutable.List<Expression> arguments;
+  private final scala.collection.immutable.List<Expression> children;
   private final int mutableAggBufferOffset;
   private final int inputAggBufferOffset;
   private transient @Nullable List<Expression> inputs;
@@ -32,24 +40,50 @@ public final class RaggedAggregate extends TypedImperativeAggregate<NamedAccumul
 
   public RaggedAggregate(
       BoundAggregate aggregate,
-      scala.collection.immutable.List<Expression> arguments,
+      scala.collection.immutable.List<Expression> children,
       int mutableAggBufferOffset,
       int inputAggBufferOffset) {
     this.aggregate = aggregate;
-    this.arguments = arguments;
+    this.children = children;
     this.mutableAggBufferOffset = mutableAggBufferOffset;
     this.inputAggBufferOffset = inputAggBufferOffset;
+  }
+
+  public static RaggedAggregate of(BoundAggregate aggregate, List<Expression> arguments) {
+    return new RaggedAggregate(
+        aggregate, Scala.<Expression>seq(arguments).$colon$colon(Literal.TrueLiteral()), 0, 0);
   }
 
   public BoundAggregate aggregate() {
     return aggregate;
   }
 
-  /** Returns the arguments that the accumulator gets. */
+  public Expression condition() {
+    return children.head();
+  }
+
+  private List<Expression> arguments() {
+    return Scala.<Expression>list(children).subList(1, 1 + aggregate.argumentCount());
+  }
+
+  public List<Expression> tieBreakers() {
+    return Scala.<Expression>list(children).subList(1 + aggregate.argumentCount(), children.size());
+  }
+
+  /** Adds values that decide, in turn, between rows whose order keys are equal. */
+  public RaggedAggregate breakingTiesBy(List<Expression> values) {
+    List<Expression> all = Scala.list(children);
+    all.addAll(values);
+    return new RaggedAggregate(
+        aggregate, Scala.seq(all), mutableAggBufferOffset, inputAggBufferOffset);
+  }
+
+  /** Returns what the accumulator gets: the arguments but for options, then the tie-breakers. */
   public List<Expression> inputs() {
     if (inputs == null) {
       inputs =
-          aggregate.inputs().stream().map(position -> arguments.apply((int) position)).toList();
+          Stream.concat(aggregate.inputs().stream().map(arguments()::get), tieBreakers().stream())
+              .toList();
     }
     return inputs;
   }
@@ -64,6 +98,9 @@ public final class RaggedAggregate extends TypedImperativeAggregate<NamedAccumul
 
   @Override
   public NamedAccumulator update(NamedAccumulator accumulator, InternalRow row) {
+    if (!Boolean.TRUE.equals(condition().eval(row))) {
+      return accumulator;
+    }
     Object[] values = RowBuffers.evaluate(inputs(), row);
     buffers()
         .use(
@@ -86,6 +123,15 @@ public final class RaggedAggregate extends TypedImperativeAggregate<NamedAccumul
   public @Nullable Object eval(NamedAccumulator accumulator) {
     return buffers()
         .use(batch -> batch.toSpark(accumulator.results(GROUP, 1, Long.MAX_VALUE, batch.target)));
+  }
+
+  /**
+   * The optimizer puts this where it knows that there are no rows, as for an unmatched subquery.
+   */
+  @Override
+  public scala.Option<Literal> defaultResult() {
+    Object ofNoRows = eval(createAggregationBuffer());
+    return scala.Option.apply(ofNoRows == null ? null : new Literal(ofNoRows, dataType()));
   }
 
   @Override
@@ -121,22 +167,22 @@ public final class RaggedAggregate extends TypedImperativeAggregate<NamedAccumul
 
   @Override
   public ImperativeAggregate withNewMutableAggBufferOffset(int offset) {
-    return new RaggedAggregate(aggregate, arguments, offset, inputAggBufferOffset);
+    return new RaggedAggregate(aggregate, children, offset, inputAggBufferOffset);
   }
 
   @Override
   public ImperativeAggregate withNewInputAggBufferOffset(int offset) {
-    return new RaggedAggregate(aggregate, arguments, mutableAggBufferOffset, offset);
+    return new RaggedAggregate(aggregate, children, mutableAggBufferOffset, offset);
   }
 
   @Override
   public scala.collection.immutable.List<Expression> children() {
-    return arguments;
+    return children;
   }
 
   @Override
   public DataType dataType() {
-    return aggregate.resultType();
+    return aggregate.resultTypeFor(arguments());
   }
 
   @Override
@@ -150,8 +196,22 @@ public final class RaggedAggregate extends TypedImperativeAggregate<NamedAccumul
   }
 
   @Override
+  public String sql(boolean isDistinct) {
+    return arguments().stream()
+        .map(Expression::sql)
+        .collect(Collectors.joining(", ", prettyName() + (isDistinct ? "(DISTINCT " : "("), ")"));
+  }
+
+  @Override
+  public String sql() {
+    return sql(false);
+  }
+
+  @Override
   public String toAggString(boolean isDistinct) {
-    return arguments.mkString(prettyName() + (isDistinct ? "(distinct " : "("), ", ", ")");
+    String start = prettyName() + (isDistinct ? "(distinct " : "(");
+    String ties = tieBreakers().isEmpty() ? "" : ", ties by " + tieBreakers();
+    return Scala.seq(arguments()).mkString(start, ", ", ties + ")");
   }
 
   @Override
@@ -199,6 +259,6 @@ public final class RaggedAggregate extends TypedImperativeAggregate<NamedAccumul
   }
 
   private List<Object> fields() {
-    return List.of(aggregate, arguments, mutableAggBufferOffset, inputAggBufferOffset);
+    return List.of(aggregate, children, mutableAggBufferOffset, inputAggBufferOffset);
   }
 }

@@ -24,6 +24,7 @@ public final class RaggedCall extends JavaExpression {
   private final BoundFunction function;
   private final scala.collection.immutable.List<Expression> arguments;
 
+  private transient @Nullable DataType dataType;
   private transient @Nullable RowEvaluator evaluator;
 
   public RaggedCall(BoundFunction function, scala.collection.immutable.List<Expression> arguments) {
@@ -81,7 +82,10 @@ public final class RaggedCall extends JavaExpression {
 
   @Override
   public DataType dataType() {
-    return function.resultType();
+    if (dataType == null) {
+      dataType = function.resultTypeFor(Scala.list(arguments));
+    }
+    return dataType;
   }
 
   @Override

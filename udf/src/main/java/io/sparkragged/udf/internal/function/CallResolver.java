@@ -46,10 +46,14 @@ public final class CallResolver {
               .boxed()
               .toList();
       Bound.Call call =
-          new Bound.Call(sqlName, implementation.resultType(), inputs, Settings.maxRowElements());
+          new Bound.Call(
+              sqlName,
+              children.stream().map(Expression::dataType).toList(),
+              implementation.resultType(),
+              inputs,
+              Settings.maxRowElements());
       if (implementation instanceof AggregateBinding bound) {
-        return new RaggedAggregate(
-            new BoundAggregate(call, bound.aggregation()), Scala.seq(children), 0, 0);
+        return RaggedAggregate.of(new BoundAggregate(call, bound), children);
       } else if (implementation instanceof UserBinding user) {
         return new RaggedCall(new BoundUserFunction(call, user.function()), Scala.seq(children));
       }

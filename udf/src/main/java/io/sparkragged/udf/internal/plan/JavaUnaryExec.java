@@ -84,15 +84,27 @@ public abstract class JavaUnaryExec extends SparkPlan implements UnaryExecNode {
   }
 
   protected final RDD<InternalRow> mapInput(PartitionFunction function) {
-    boolean columnar = child.supportsColumnar();
+    // An operator that can give both was planned for rows. A union then keeps the partitioning that
+    // it claims only as rows, up to Spark 4.1.2.
+    boolean columnar =
+        child.supportsColumnar() && (child.children().isEmpty() || !child.supportsRowBased());
     RDD<?> input = columnar ? child.executeColumnar() : inputRows();
     return mapPartitions(input, function, columnar);
   }
 
   /** Hands over rows even where the child gives batches, as Comet's shuffle does. */
   protected final RDD<InternalRow> mapRows(PartitionFunction function) {
-    SparkPlan rows = child.supportsColumnar() ? new ColumnarToRowExec(child) : child;
+    SparkPlan rows = child.supportsRowBased() ? child : new ColumnarToRowExec(child);
     return mapPartitions(rows.execute(), function, false);
+  }
+
+  /** Computes one partition that has no input. */
+  protected final RDD<InternalRow> mapNoRows(PartitionFunction function) {
+    return mapPartitions(
+        sparkContext()
+            .parallelize(Scala.<InternalRow>seq(List.of()), 1, Scala.classTag(InternalRow.class)),
+        function,
+        false);
   }
 
   /** An RDD's scan copies even an UnsafeRow, which takes as long as the quickest functions. */

@@ -49,6 +49,18 @@ public final class RaggedFinalAggregateExec extends AggregateExec {
     return child().outputSet();
   }
 
+  /**
+   * The functions name columns from before the shuffle, whose ids Spark cannot normalize here. The
+   * partial aggregate below has the same functions, so they are left out.
+   */
+  @Override
+  public SparkPlan doCanonicalize() {
+    return aggregates.isEmpty()
+        ? super.doCanonicalize()
+        : new RaggedFinalAggregateExec(keys, Scala.seq(List.of()), results, child())
+            .canonicalized();
+  }
+
   @Override
   protected SparkPlan withChild(SparkPlan newChild) {
     return new RaggedFinalAggregateExec(keys, aggregates, results, newChild);

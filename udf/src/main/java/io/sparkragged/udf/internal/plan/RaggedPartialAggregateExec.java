@@ -6,6 +6,7 @@ import java.util.ArrayList;
 import java.util.List;
 import org.apache.spark.rdd.RDD;
 import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.catalyst.expressions.And;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.If;
@@ -31,14 +32,21 @@ public final class RaggedPartialAggregateExec extends AggregateExec {
     AggregateTask task = task();
     List<List<Expression>> inputs =
         Scala.list(aggregates).stream().map(each -> bind(inputsAndFilter(each))).toList();
-    return mapInput(
-        (partition, input, columnar) -> task.accumulate(inputs, input, columnar, partition));
+    PartitionFunction accumulate =
+        (partition, input, columnar) -> task.accumulate(inputs, input, columnar, partition);
+    RDD<InternalRow> states = mapInput(accumulate);
+    // Adaptive execution takes a stage without rows for an empty result, unless the aggregate is
+    // Spark's.
+    return keys.isEmpty() && states.getNumPartitions() == 0 ? mapNoRows(accumulate) : states;
   }
 
   /** A filter guards the arguments, as it does in Spark's own operators. */
   private static List<Expression> inputsAndFilter(AggregateExpression aggregate) {
-    boolean isFiltered = aggregate.filter().isDefined();
-    Expression filter = isFiltered ? aggregate.filter().get() : Literal.TrueLiteral();
+    Expression filter = function(aggregate).condition();
+    if (aggregate.filter().isDefined()) {
+      filter = new And(aggregate.filter().get(), filter);
+    }
+    boolean isFiltered = !filter.equals(Literal.TrueLiteral());
     List<Expression> expressions = new ArrayList<>();
     for (Expression input : function(aggregate).inputs()) {
       boolean needsGuard = isFiltered && !(input instanceof Attribute);
