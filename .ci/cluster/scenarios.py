@@ -27,8 +27,10 @@ COUNTING = Pause("read events-.*", frame="hashAgg", after_bytes=50_000)
 WRITING = Pause("wrote part-.*", frame="FileFormatDataWriter.write")
 TASK_COMMITTED = Pause("renamed attempt_.* to task_.*")
 FIRST_PART_COMMITTED = Pause("renamed part-.* to part-.*")
+OLD_UNMARKED = Pause("renamed _SUCCESS to _ragged_held_marker", frame="Swap.moveOldAway")
 OLD_MOVED_AWAY = Pause(r"renamed out to \.out\.ragged-old.*")
 NEW_MOVED_IN = Pause(r"renamed \.out\.ragged-new-.* to out")
+NEW_MARKED = Pause("renamed _ragged_held_marker to _SUCCESS", frame="Swap.exchange")
 OLD_CONDEMNED = Pause(r"renamed \.out\.ragged-old.* to \.out\..*")
 
 
@@ -101,10 +103,10 @@ def lose_driver_before_the_renames(pause: Pause, bench: Bench) -> None:
         require_remark(bench.require_success(run, TRANSFORM, output), f"Another run left file:{unfinished};")
 
 
-def lose_driver_between_the_renames(bench: Bench) -> None:
+def lose_driver_between_the_renames(pause: Pause, bench: Bench) -> None:
     output = old_output(bench)
-    kill_driver(bench, output, OLD_MOVED_AWAY)
-    require_equal("the output exists", output.exists(), False)
+    kill_driver(bench, output, pause)
+    require_equal("the output has its marker", (output / "_SUCCESS").exists(), False)
     require_remark(refused_run(bench, output), f"Restored {output},")
     require_rows(output, "parquet", OLD_ROWS)
 
@@ -136,9 +138,11 @@ SCENARIOS: dict[str, Callable[[Bench], None]] = {
     "executor-committed": partial(lose_executor, TRANSFORM, JAVA, TASK_COMMITTED, WRITE),
     "driver-writing": partial(lose_driver_before_the_renames, WRITING),
     "driver-committing": partial(lose_driver_before_the_renames, FIRST_PART_COMMITTED),
-    "driver-between-renames": lose_driver_between_the_renames,
-    "driver-after-renames": partial(lose_driver_after_the_renames, [NEW_MOVED_IN]),
+    "driver-unmarked": partial(lose_driver_between_the_renames, OLD_UNMARKED),
+    "driver-between-renames": partial(lose_driver_between_the_renames, OLD_MOVED_AWAY),
+    "driver-before-marker": partial(lose_driver_between_the_renames, NEW_MOVED_IN),
+    "driver-after-renames": partial(lose_driver_after_the_renames, [NEW_MARKED]),
     "driver-deleting": partial(lose_driver_after_the_renames, [OLD_CONDEMNED]),
-    "driver-twice": partial(lose_driver_after_the_renames, [OLD_MOVED_AWAY, NEW_MOVED_IN]),
+    "driver-twice": partial(lose_driver_after_the_renames, [OLD_MOVED_AWAY, NEW_MARKED]),
 }
 QUICK = ["executor-gradients-final", "driver-between-renames"]

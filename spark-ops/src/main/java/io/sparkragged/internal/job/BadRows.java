@@ -39,13 +39,14 @@ final class BadRows {
       return;
     }
     Path target = Output.folder("--bad-rows", path);
-    for (Path source : OverwriteGuard.sources(context.hadoop(), input.path())) {
+    for (Path source : InputFiles.realMatches(context.hadoop(), input.path())) {
       requireApart(context.hadoop(), target, "--input", source);
     }
     if (output != null) {
       requireApart(context.hadoop(), target, "--output", new Path(output));
     }
-    staged = StagedOutput.prepare(context, "--bad-rows", target, input.path(), overwrite);
+    staged =
+        StagedOutput.prepare(context, "--bad-rows", target, input, overwrite).keepingNewFolder();
   }
 
   /** The bad rows take their place last, so a failure in any part of the work leaves the old. */

@@ -75,7 +75,8 @@ record Format(
 
   /** The format that an option names. A name that is not known here is left to Spark. */
   static Format named(String name) {
-    return ofExtension(name.toLowerCase(Locale.ROOT))
+    // Spark's names for this library's sources stand for the same formats.
+    return ofExtension(name.toLowerCase(Locale.ROOT).replaceFirst("^ragged-", ""))
         .orElse(new Format(name, name, List.of(), List.of(), Map.of()));
   }
 
@@ -106,6 +107,11 @@ record Format(
     return KNOWN.stream().map(Format::name).collect(joining(", "));
   }
 
+  /** By default Spark takes the columns of one file for those of all. */
+  Map<String, String> readOptions() {
+    return isKnown() ? Map.of("mergeSchema", "true") : Map.of();
+  }
+
   /** The data source that writes this format. */
   String writer() {
     return equals(PARQUET) ? "ragged-parquet" : source;
@@ -116,7 +122,7 @@ record Format(
     return Optional.ofNullable(writeOptions.get("delimiter"));
   }
 
-  /** Whether the input is sure to be files; another source may take a table's name as its path. */
+  /** Whether this is one of the formats above, and not just the name of some data source. */
   boolean isKnown() {
     return KNOWN.contains(this);
   }

@@ -7,11 +7,13 @@ import io.sparkragged.internal.text.CsvInput;
 import io.sparkragged.internal.text.JsonInput;
 import io.sparkragged.internal.text.TextOptions;
 import io.sparkragged.internal.text.TextSource;
+import io.sparkragged.udf.internal.FileSources;
 import java.io.IOException;
 import java.net.URI;
 import java.time.DateTimeException;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.TreeMap;
 import org.apache.hadoop.fs.Path;
@@ -57,11 +59,47 @@ final class Input {
   /** Columns of text that look like numbers or dates, and a value that shows why they are text. */
   final Map<String, String> untyped = new TreeMap<>();
 
-  private Optional<URI> onlyFile = Optional.empty();
+  /** The job's output, which may lie inside the input. */
+  Optional<Path> output = Optional.empty();
+
+  private @Nullable InputFiles files;
 
   /** The file that is being read, if it is known to be the only one. */
   Optional<URI> onlyFile() {
-    return onlyFile;
+    return Optional.ofNullable(files).flatMap(InputFiles::onlyFile);
+  }
+
+  /** The files, as they were at the first call. A table or a database has none to go by. */
+  Optional<InputFiles> files(JobContext context) throws IOException {
+    if (files == null && readsFiles(context)) {
+      files = new InputSearch(context, path(), options(), output).find();
+    }
+    return Optional.ofNullable(files);
+  }
+
+  boolean isRecursive() {
+    return Boolean.parseBoolean(options().get(InputSearch.RECURSIVE));
+  }
+
+  boolean skipsCorruptFiles(JobContext context) {
+    String setting = context.spark().conf().get("spark.sql.files.ignoreCorruptFiles");
+    return Boolean.parseBoolean(options().getOrDefault("ignoreCorruptFiles", setting));
+  }
+
+  private Map<String, String> options() {
+    Map<String, String> options = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+    options.putAll(readOptions);
+    return options;
+  }
+
+  private boolean readsFiles(JobContext context) {
+    try {
+      return formatName == null
+          || Format.named(formatName).isKnown()
+          || FileSources.includes(context.spark(), formatName);
+    } catch (Exception failure) {
+      throw new WrongCallException("--input-format", failure);
+    }
   }
 
   Path path() {
@@ -83,16 +121,12 @@ final class Input {
   }
 
   private Dataset<Row> rows(JobContext context, boolean marked) throws IOException {
-    Format named = formatName == null ? null : Format.named(formatName);
-    if (named != null && !named.isKnown()) {
-      return load(reader(context, named), path);
+    Optional<InputFiles> found = files(context);
+    if (found.isEmpty()) {
+      return load(reader(context, Format.named(Objects.requireNonNull(formatName))), path);
     }
-    Map<String, String> options = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
-    options.putAll(readOptions);
-    InputFiles files =
-        InputFiles.find(context, path(), Boolean.parseBoolean(options.get("recursiveFileLookup")));
-    onlyFile = files.onlyFile();
-    Format format = named == null ? files.format() : named;
+    InputFiles files = found.get();
+    Format format = formatName == null ? files.format(context.hadoop()) : Format.named(formatName);
     if (format.equals(Format.JSON) || format.separator().isPresent()) {
       return readText(context, format, files, marked);
     }
@@ -138,7 +172,13 @@ final class Input {
   }
 
   private DataFrameReader reader(JobContext context, Format format) {
-    DataFrameReader reader = context.spark().read().format(format.source()).options(readOptions);
+    DataFrameReader reader =
+        context
+            .spark()
+            .read()
+            .format(format.source())
+            .options(format.readOptions())
+            .options(readOptions);
     schema().ifPresent(reader::schema);
     return reader;
   }
@@ -147,10 +187,24 @@ final class Input {
     try {
       return reader.load(location);
     } catch (Exception failure) {
-      if (Failures.isUnknownSource(failure)) {
-        throw new WrongCallException("--input-format", failure);
-      }
-      throw new JobFailedException("Cannot read " + path, failure);
+      throw conflict(reader, failure)
+          .map(JobFailedException::new)
+          .orElseGet(() -> new JobFailedException("Cannot read " + path, failure));
     }
+  }
+
+  private Optional<String> conflict(DataFrameReader reader, Exception failure) {
+    if (files == null || !SchemaConflict.caused(failure)) {
+      return Optional.empty();
+    }
+    return SchemaConflict.describe(
+        files.paths(),
+        some ->
+            reader
+                .load(
+                    some.stream()
+                        .map(file -> TextSource.escapeGlob(file.toString()))
+                        .toArray(String[]::new))
+                .schema());
   }
 }

@@ -8,7 +8,7 @@ final class JobFailedException extends RuntimeException {
     super(message);
   }
 
-  JobFailedException(String activity, Exception cause) {
+  JobFailedException(String activity, Throwable cause) {
     super(activity + ": " + Failures.explain(cause), cause);
   }
 }

@@ -5,14 +5,18 @@ import static org.apache.spark.sql.functions.lit;
 
 import io.sparkragged.internal.text.CsvOutput;
 import java.io.IOException;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
+import java.util.function.Consumer;
 import java.util.function.LongConsumer;
 import org.apache.hadoop.fs.Path;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Observation;
 import org.apache.spark.sql.Row;
+import org.apache.spark.sql.SaveMode;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -49,6 +53,11 @@ final class Output {
 
   @Mixin final BadRows badRows = new BadRows();
 
+  /** Gives a writer the folder to fill. */
+  private interface Place {
+    void write(Consumer<Path> writer) throws IOException;
+  }
+
   /** Call this before reading: it may restore the input, and a refusal should come at once. */
   Destination prepare(JobContext context, Input input) throws IOException {
     Destination destination = destination(context, input);
@@ -64,9 +73,23 @@ final class Output {
       return new Preview(context);
     }
     Path target = folder("--output", path);
-    StagedOutput staged =
-        StagedOutput.prepare(context, "--output", target, input.path(), overwrite);
-    return (rows, check) -> write(rows, check, target, staged);
+    input.output = Optional.of(target);
+    if (isDeltaTable(context, target)) {
+      StagedOutput.requirePermission(target, overwrite);
+      // A new version in the table's own log replaces the rows at once, and keeps the history.
+      return (rows, check) ->
+          write(rows, check, target, SaveMode.Overwrite, writer -> writer.accept(target));
+    }
+    StagedOutput staged = StagedOutput.prepare(context, "--output", target, input, overwrite);
+    return (rows, check) -> write(rows, check, target, SaveMode.ErrorIfExists, staged::write);
+  }
+
+  /** Whether the output is a Delta table that is to be written as one. */
+  private boolean isDeltaTable(JobContext context, Path target) throws IOException {
+    Path real = RealPaths.of(context.hadoop(), target);
+    return Table.Kind.DELTA.source.equalsIgnoreCase(formatName)
+        && Table.around(context.hadoop(), List.of(real))
+            .equals(Optional.of(new Table(Table.Kind.DELTA, real)));
   }
 
   static Path folder(String option, String path) {
@@ -76,7 +99,8 @@ final class Output {
     return new Path(path);
   }
 
-  private String write(Dataset<Row> rows, LongConsumer check, Path target, StagedOutput staged)
+  private String write(
+      Dataset<Row> rows, LongConsumer check, Path target, SaveMode mode, Place place)
       throws IOException {
     Format format =
         formatName == null
@@ -89,11 +113,12 @@ final class Output {
             : CsvOutput.flatten(
                 rows, Format.JSON.writeOptions(), writeOptions.getOrDefault("nullValue", "NULL"));
     Observation written = new Observation();
-    staged.write(
+    place.write(
         folder -> {
           cells
               .observe(written, count(lit(1)).as("rows"))
               .write()
+              .mode(mode)
               .format(format.writer())
               .options(format.writeOptions())
               .options(gzip ? Map.of("compression", "gzip") : Map.<String, String>of())

@@ -1,70 +1,168 @@
 package io.sparkragged.internal.job;
 
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
+import java.util.regex.Pattern;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
 
-/** Keeps a slip in {@code --output} from deleting what no job has written. */
+/** Lets {@code --overwrite} delete an earlier output, or input that the job reads, and no more. */
 final class OverwriteGuard {
-  private OverwriteGuard() {}
+  /** What committers and file systems leave in an output. */
+  private static final Pattern BOOKKEEPING =
+      Pattern.compile(
+          "_SUCCESS|_(common_)?metadata|_(started|committed)_.*|_temporary|\\.spark-staging-.*"
+              + "|\\..*\\.crc|\\.DS_Store");
 
-  /** Refuses an existing output that plainly is something else. */
-  static void check(Configuration hadoop, String option, Path output, Path input)
-      throws IOException {
-    Optional<String> objection = objection(hadoop, RealPaths.of(hadoop, output), input);
-    if (objection.isPresent()) {
+  private final JobContext context;
+  private final Configuration hadoop;
+  private final String option;
+  private final Path given;
+  private final Path output;
+  private final FileSystem fileSystem;
+  private final Input input;
+
+  OverwriteGuard(JobContext context, String option, Path given, Input input) throws IOException {
+    this.context = context;
+    this.hadoop = context.hadoop();
+    this.option = option;
+    this.given = given;
+    this.output = RealPaths.of(hadoop, given);
+    this.fileSystem = output.getFileSystem(hadoop);
+    this.input = input;
+  }
+
+  /** Refuses a place that must not be written, whether or not anything is there. */
+  void checkPlace() throws IOException {
+    if (output.isRoot()) {
+      throw new WrongCallException(option + " " + given + " is a root; name a folder inside it");
+    }
+    Optional<Table> table = Table.around(hadoop, List.of(output.getParent()));
+    if (table.isPresent()) {
       throw new WrongCallException(
-          "Will not replace %s, which holds %s; give %s a folder of its own"
-              .formatted(output, objection.get(), option));
+          "Will not write %s, which lies in %s; give %s a folder of its own"
+              .formatted(given, table.get(), option));
     }
   }
 
-  private static Optional<String> objection(Configuration hadoop, Path output, Path input)
-      throws IOException {
+  /** Refuses an existing output that holds anything else than may be deleted. */
+  void checkContent() throws IOException {
     if (RealPaths.isWithin(RealPaths.ofLocal("."), output)) {
-      return Optional.of("the working directory");
+      throw refusal("holds the working directory");
     }
     if (RealPaths.isWithin(RealPaths.ofLocal(System.getProperty("user.home")), output)) {
-      return Optional.of("the home directory");
+      throw refusal("holds the home directory");
     }
-    for (Path source : sources(hadoop, input)) {
-      Path real = RealPaths.of(hadoop, source);
-      if (!real.equals(output) && RealPaths.isWithin(real, output)) {
-        return Optional.of("the input");
+    List<Path> sources = InputFiles.realMatches(hadoop, input.path());
+    boolean inPlace = sources.equals(List.of(output));
+    if (!inPlace && sources.stream().anyMatch(source -> RealPaths.isWithin(source, output))) {
+      throw refusal("holds the input");
+    }
+    List<FileStatus> entries = new ArrayList<>();
+    list(fileSystem.getFileStatus(output), entries);
+    Set<Path> read = new HashSet<>();
+    for (Path file : input.files(context).map(InputFiles::paths).orElse(List.of())) {
+      read.add(RealPaths.of(hadoop, file));
+    }
+    if (inPlace) {
+      requireRead(entries, read);
+    } else if (read.stream().anyMatch(file -> RealPaths.isWithin(file, output))) {
+      // A second run would take the first one's output for input.
+      throw refusal("holds the input");
+    } else {
+      requireOutput(entries);
+    }
+  }
+
+  /** Lists all that is not bookkeeping, folders before their entries, and refuses any table. */
+  private void list(FileStatus entry, List<FileStatus> entries) throws IOException {
+    entries.add(entry);
+    if (!entry.isDirectory()) {
+      return;
+    }
+    FileStatus[] children = fileSystem.listStatus(entry.getPath());
+    Arrays.sort(children);
+    for (FileStatus child : children) {
+      Optional<Table> table = Table.ofLog(fileSystem, child);
+      if (table.isPresent()) {
+        throw refusal((isOutput(entry) ? "is " : "holds ") + table.get());
+      }
+      if (!BOOKKEEPING.matcher(name(child)).matches()) {
+        list(child, entries);
       }
     }
-    FileSystem fileSystem = output.getFileSystem(hadoop);
-    if (fileSystem.getFileStatus(output).isFile()
-        || fileSystem.exists(new Path(output, "_SUCCESS"))) {
-      return Optional.empty();
-    }
-    return Arrays.stream(fileSystem.listStatus(output))
-        .filter(entry -> !couldBeOutput(entry))
-        .findFirst()
-        .map(entry -> "'" + entry.getPath().getName() + "' and so is not a job's output");
   }
 
-  /** A glob can reach into the output from above it. */
-  static List<Path> sources(Configuration hadoop, Path input) throws IOException {
-    FileSystem fileSystem = input.getFileSystem(hadoop);
-    FileStatus[] matches = fileSystem.exists(input) ? null : fileSystem.globStatus(input);
-    return matches == null
-        ? List.of(input)
-        : Arrays.stream(matches).map(FileStatus::getPath).toList();
+  private void requireRead(List<FileStatus> entries, Set<Path> read) throws IOException {
+    if (input.skipsCorruptFiles(context)) {
+      throw refusal("is the input, of which ignoreCorruptFiles may leave files unread");
+    }
+    for (FileStatus entry : entries) {
+      if (hasBytes(entry) && !read.contains(RealPaths.of(hadoop, entry.getPath()))) {
+        throw refusal("holds '%s', a file that the job does not read".formatted(relative(entry)));
+      }
+      if (isPartition(entry) && !isOutput(entry) && input.isRecursive()) {
+        throw refusal(
+            "holds '%s', whose value is not read with recursiveFileLookup"
+                .formatted(relative(entry)));
+      }
+    }
   }
 
-  private static boolean couldBeOutput(FileStatus entry) {
-    String name = entry.getPath().getName();
-    if (entry.isDirectory()) {
-      return name.startsWith("_") || InputFiles.isPartition(name);
+  private void requireOutput(List<FileStatus> entries) {
+    // Beside a job's part files, a data file of another name was put there by someone.
+    boolean hasParts = entries.stream().anyMatch(OverwriteGuard::isPart);
+    for (FileStatus entry : entries) {
+      boolean isData =
+          !hasParts
+              && !InputFiles.isHidden(name(entry))
+              && Format.ofFileName(name(entry)).isPresent();
+      if (isOutput(entry)) {
+        if (hasBytes(entry) && !isData && !hasParts) {
+          throw refusal("is a file, and not one of data");
+        }
+      } else if (entry.isDirectory() ? !isPartition(entry) : !isData && !isPart(entry)) {
+        throw refusal("holds '%s' and so is not a job's output".formatted(relative(entry)));
+      }
     }
-    return InputFiles.isHidden(name)
-        || name.startsWith("part-")
-        || Format.ofFileName(name).isPresent();
+  }
+
+  private boolean isOutput(FileStatus entry) {
+    return entry.getPath().depth() == output.depth();
+  }
+
+  private String relative(FileStatus entry) {
+    return isOutput(entry)
+        ? name(entry)
+        : entry.getPath().toUri().getPath().substring(output.toUri().getPath().length() + 1);
+  }
+
+  private static boolean isPart(FileStatus entry) {
+    return entry.isFile() && name(entry).startsWith("part-");
+  }
+
+  private static boolean isPartition(FileStatus entry) {
+    return entry.isDirectory() && InputFiles.isPartition(name(entry));
+  }
+
+  private static boolean hasBytes(FileStatus entry) {
+    return entry.isFile() && entry.getLen() > 0;
+  }
+
+  private static String name(FileStatus entry) {
+    return entry.getPath().getName();
+  }
+
+  private WrongCallException refusal(String reason) {
+    return new WrongCallException(
+        "Will not replace %s, which %s; give %s a folder of its own"
+            .formatted(given, reason, option));
   }
 }

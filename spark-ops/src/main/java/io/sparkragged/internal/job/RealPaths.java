@@ -1,5 +1,6 @@
 package io.sparkragged.internal.job;
 
+import io.sparkragged.udf.internal.CurrentFile;
 import java.io.File;
 import java.io.IOException;
 import org.apache.hadoop.conf.Configuration;
@@ -19,6 +20,11 @@ final class RealPaths {
 
   static Path ofLocal(String path) throws IOException {
     return new Path("file", null, new File(path).getCanonicalPath());
+  }
+
+  /** The path as a user would write it. */
+  static String display(Path path) {
+    return CurrentFile.display(path.toUri());
   }
 
   /** Whether {@code path} is {@code folder} or lies inside it. */

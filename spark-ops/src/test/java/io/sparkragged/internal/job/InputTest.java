@@ -7,6 +7,7 @@ import io.sparkragged.testkit.LocalSpark;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import org.apache.spark.sql.SparkSession;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
@@ -54,12 +55,46 @@ class InputTest {
   }
 
   @Test
-  void saysThatItSkipsSubfolders(SparkSession spark) throws IOException {
+  void readsSubfoldersOrStops(SparkSession spark) throws IOException {
     file("a.json", "{\"a\":1}");
+    file("metadata/README.md", "No data.");
+    assertThat(transform(spark, folder).table()).containsExactly("a", "1");
     file("more/b.json", "{\"a\":2}");
-    assertThat(transform(spark, folder).remarks()).contains("'more'", "recursiveFileLookup=true");
-    assertThat(transform(spark, folder, "--read-option", "recursiveFileLookup=true").table())
-        .containsExactlyInAnyOrder("a", "1", "2");
+    transform(spark, folder).assertFailed(2, "more/b.json", "recursiveFileLookup=true");
+    transform(spark, folder.getParent() + "/{" + folder.getFileName() + "}")
+        .assertFailed(2, "more/b.json");
+    Run all =
+        transform(
+            spark,
+            folder,
+            "--read-option",
+            "recursiveFileLookup=true",
+            "--read-option",
+            "pathGlobFilter=*.json");
+    assertThat(all.table()).containsExactlyInAnyOrder("a", "1", "2");
+  }
+
+  @Test
+  void stopsAtFilesBesidePartitions(SparkSession spark) throws IOException {
+    file("a.json", "{\"a\":1}");
+    file("day=1/b.json", "{\"a\":2}");
+    transform(spark, folder).assertFailed(2, "a.json would be skipped");
+  }
+
+  @Test
+  void globsPassOverHiddenNamesThatTheyDoNotSpellOut(SparkSession spark) throws IOException {
+    file(".data/out/part-0.json", "{\"a\":1}");
+    file(".data/o,t [1] {2} 100%/part-0.json", "{\"a\":2}");
+    file(".data/.out.ragged-new-1/part-0.json", "{\"a\":3}");
+    file(".data/_raw/part-0.json", "{\"a\":4}");
+    file(".data/out/part-1.json._COPYING_", "{\"a\":5}");
+    for (String glob : List.of("*", "*/*", "*/part-0.json")) {
+      assertThat(transform(spark, folder + "/.data/" + glob).table())
+          .containsExactlyInAnyOrder("a", "1", "2");
+    }
+    assertThat(transform(spark, folder + "/.d*/{out,_raw}").table())
+        .containsExactlyInAnyOrder("a", "1", "4");
+    transform(spark, folder + "/*/out").assertFailed(2, "no file to read");
   }
 
   @Test

@@ -1,0 +1,215 @@
+package io.sparkragged.internal.job;
+
+import static java.util.stream.Collectors.toSet;
+
+import io.sparkragged.internal.text.TextSource;
+import io.sparkragged.udf.internal.PartitionValues;
+import java.io.IOException;
+import java.nio.file.AccessDeniedException;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import org.apache.commons.lang3.StringUtils;
+import org.apache.hadoop.fs.FileStatus;
+import org.apache.hadoop.fs.FileSystem;
+import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.security.AccessControlException;
+
+/**
+ * Finds the {@link InputFiles}, and refuses an input of which Spark would read too much or little.
+ */
+final class InputSearch {
+  static final String RECURSIVE = "recursiveFileLookup";
+
+  private final JobContext context;
+  private final Path input;
+  private final FileSystem fileSystem;
+  private final Map<String, String> options;
+  private final Optional<Path> output;
+  private final List<Path> filesWithBytes = new ArrayList<>();
+
+  /** Spark lists none of these, but their names tell the format of an input without rows. */
+  private final List<Path> emptyFiles = new ArrayList<>();
+
+  /**
+   * Prepares a search.
+   *
+   * @param options those for Spark's reader, in any letter case
+   * @param output the job's output, which may lie in the input without being part of it
+   */
+  InputSearch(JobContext context, Path input, Map<String, String> options, Optional<Path> output)
+      throws IOException {
+    this.context = context;
+    this.input = input;
+    this.fileSystem = input.getFileSystem(context.hadoop());
+    this.options = options;
+    this.output = output;
+  }
+
+  InputFiles find() throws IOException {
+    boolean literal = fileSystem.exists(input);
+    List<FileStatus> matches = InputFiles.matches(fileSystem, input);
+    if (matches.isEmpty()) {
+      throw new WrongCallException("The input " + input + " does not exist");
+    }
+    Path glob = fileSystem.makeQualified(input);
+    List<FileStatus> roots =
+        matches.stream().filter(match -> literal || !Globs.hides(glob, match.getPath())).toList();
+    checkSurroundings(roots);
+    for (FileStatus root : roots) {
+      if (root.isDirectory() || !InputFiles.isHidden(root.getPath().getName())) {
+        list(root, false);
+      }
+    }
+    String pattern = literal ? TextSource.escapeGlob(input.toString()) : pattern(matches, roots);
+    List<Path> files = new ArrayList<>(emptyFiles);
+    if (!filesWithBytes.isEmpty()) {
+      Set<Path> scanned = scanned(pattern, Map.of());
+      checkSkipped(pattern, scanned);
+      files.addAll(scanned);
+    }
+    if (files.isEmpty()) {
+      throw new WrongCallException(
+          input
+              + " gives no file to read; "
+              + (filesWithBytes.isEmpty()
+                  ? "names that start with '.' or '_' do not count"
+                  : "see whether a --read-option leaves all out"));
+    }
+    boolean isFolder = literal && roots.get(0).isDirectory();
+    return new InputFiles(
+        input,
+        pattern,
+        isFolder ? Optional.of(input.toString()) : Optional.empty(),
+        files.stream().distinct().sorted(Comparator.comparing(Path::toString)).toList());
+  }
+
+  /** Spark passes over the hidden files that a glob matches, but not over hidden folders. */
+  private String pattern(List<FileStatus> matches, List<FileStatus> roots) {
+    Set<FileStatus> kept = new HashSet<>(roots);
+    boolean isExact =
+        matches.stream()
+            .filter(match -> !kept.contains(match))
+            .allMatch(match -> match.isFile() && InputFiles.isHidden(match.getPath().getName()));
+    return isExact || roots.isEmpty()
+        ? input.toString()
+        : Globs.of(roots.stream().map(FileStatus::getPath).toList());
+  }
+
+  private void checkSurroundings(List<FileStatus> roots) throws IOException {
+    Set<Path> folders = new HashSet<>();
+    for (FileStatus root : roots) {
+      Path real = RealPaths.of(context.hadoop(), root.getPath());
+      folders.add(root.isDirectory() ? real : real.getParent());
+    }
+    refuse(Table.around(context.hadoop(), List.copyOf(folders)));
+    try {
+      Optional<Path> unfinished = Swap.unfinished(fileSystem, folders);
+      if (unfinished.isPresent()) {
+        throw new JobFailedException(
+            "%s may lack files, since a run is replacing it or died doing so; the next run with that --output repairs it"
+                .formatted(RealPaths.display(unfinished.get())));
+      }
+    } catch (AccessControlException | AccessDeniedException closed) {
+      // Users often may not look at the folders above their own.
+    }
+  }
+
+  private void list(FileStatus entry, boolean inSubfolder) throws IOException {
+    if (!entry.isDirectory()) {
+      if (entry.getLen() > 0) {
+        filesWithBytes.add(entry.getPath());
+      } else if (!inSubfolder || Boolean.parseBoolean(options.get(RECURSIVE))) {
+        emptyFiles.add(entry.getPath());
+      }
+      return;
+    }
+    for (FileStatus child : fileSystem.listStatus(entry.getPath())) {
+      if (!inSubfolder || !keepsOutOfSubfolders()) {
+        refuse(Table.ofLog(fileSystem, child));
+      }
+      String name = child.getPath().getName();
+      if (!InputFiles.isHidden(name)) {
+        list(child, inSubfolder || (child.isDirectory() && !InputFiles.isPartition(name)));
+      }
+    }
+  }
+
+  private void refuse(Optional<Table> table) {
+    if (table.isPresent() && table.get().kind() != Table.Kind.STREAM) {
+      throw new WrongCallException(
+          "Will not read %s as plain files, which include old and deleted rows of %s; give that folder with --input-format %s, and add that source's jar"
+              .formatted(input, table.get(), table.get().kind().source));
+    }
+  }
+
+  /** Asks Spark, whose choice depends on partitions, on filters and on the log of a stream. */
+  private Set<Path> scanned(String pattern, Map<String, String> moreOptions) {
+    try {
+      return PartitionValues.of(
+              context
+                  .spark()
+                  .read()
+                  .format("binaryFile")
+                  .options(options)
+                  .options(moreOptions)
+                  .load(pattern))
+          .keySet();
+    } catch (Exception | AssertionError failure) {
+      // Spark 3.5 asserts that the partitions agree.
+      throw new JobFailedException("Cannot read " + input, failure);
+    }
+  }
+
+  private void checkSkipped(String pattern, Set<Path> scanned) throws IOException {
+    if (scanned.containsAll(filesWithBytes) || keepsOutOfSubfolders()) {
+      return;
+    }
+    Set<String> extensions = scanned.stream().map(InputSearch::extension).collect(toSet());
+    Optional<Path> earlierOutput = earlierOutput();
+    // What the user's filters leave out is missing from this listing too.
+    for (Path file : scanned(pattern, Map.of(RECURSIVE, "true")).stream().sorted().toList()) {
+      if (!scanned.contains(file)
+          && isData(file, extensions)
+          && !(earlierOutput.isPresent()
+              && RealPaths.isWithin(RealPaths.of(context.hadoop(), file), earlierOutput.get()))) {
+        throw new WrongCallException(
+            ("%s would be skipped, since it lies in a subfolder or beside key=value folders; read"
+                    + " all files with --read-option %s=true, which gives no columns for such"
+                    + " folders, or pick files with a glob")
+                .formatted(RealPaths.display(file), RECURSIVE));
+      }
+    }
+  }
+
+  private boolean keepsOutOfSubfolders() {
+    return "false".equalsIgnoreCase(options.get(RECURSIVE));
+  }
+
+  private Optional<Path> earlierOutput() throws IOException {
+    if (output.isEmpty()) {
+      return output;
+    }
+    Path real = RealPaths.of(context.hadoop(), output.get());
+    boolean isInput = InputFiles.realMatches(context.hadoop(), input).contains(real);
+    return !isInput && real.getFileSystem(context.hadoop()).exists(new Path(real, Swap.SUCCESS))
+        ? Optional.of(real)
+        : Optional.empty();
+  }
+
+  private static boolean isData(Path file, Set<String> extensionsRead) {
+    return extensionsRead.isEmpty()
+        || extensionsRead.contains(extension(file))
+        || extension(file).isEmpty()
+        || file.getName().startsWith("part-")
+        || Format.ofFileName(file.getName()).isPresent();
+  }
+
+  private static String extension(Path file) {
+    return StringUtils.substringAfterLast(file.getName(), ".");
+  }
+}
