@@ -46,9 +46,10 @@ def transform(output_format: str) -> Job:
     )
 
 
+# The ids ascend with the files and their rows, which is the order of events that tie.
 SEQUENCES = Job(
     ("sequences", "--key", "user", "--order-by", "time", "--collect", "item,id", "--max-length", "8"),
-    """SELECT user, list(item ORDER BY time, item, id)[-8:] AS item, list(id ORDER BY time, item, id)[-8:] AS id
+    """SELECT user, list(item ORDER BY time, id)[-8:] AS item, list(id ORDER BY time, id)[-8:] AS id
        FROM events WHERE user IS NOT NULL GROUP BY user""",
     aggregates=True,
 )

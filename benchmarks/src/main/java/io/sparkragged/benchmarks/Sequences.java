@@ -3,16 +3,22 @@ package io.sparkragged.benchmarks;
 import static org.apache.spark.sql.functions.expr;
 
 import io.sparkragged.internal.frame.EventLog;
+import java.net.URI;
 import java.util.List;
 import java.util.OptionalInt;
 import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
+import org.apache.hadoop.fs.Path;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
-/** The work of the {@code sequences} job: each key's last 50 items, Parquet to Parquet. */
+/**
+ * The work of the {@code sequences} job: each key's last 50 items, ties in input order, Parquet to
+ * Parquet.
+ */
 @Command(
     name = "sequences",
     description = "Times collecting the last events of each key, one of them hot.")
@@ -53,7 +59,9 @@ final class Sequences extends SparkLevel {
 
   private static Dataset<Row> ours(Dataset<Row> events) {
     EventLog log = new EventLog(events, List.of("id"), List.of("time"), List.of("item"));
+    List<Path> files = Stream.of(events.inputFiles()).map(URI::create).map(Path::new).toList();
     return (log.countNullKeys() == 0 ? log : log.withoutNullKeys())
+        .withTiesInOrderOf(files)
         .sequences(OptionalInt.of(MAX_LENGTH));
   }
 
@@ -61,11 +69,13 @@ final class Sequences extends SparkLevel {
   private static Dataset<Row> byWindow(Dataset<Row> events) {
     return events
         .where("id IS NOT NULL")
+        .selectExpr("*", "_metadata.file_name AS file", "_metadata.row_index AS line")
         .withColumn(
-            "age", expr("row_number() OVER (PARTITION BY id ORDER BY time DESC, item DESC)"))
+            "age",
+            expr("row_number() OVER (PARTITION BY id ORDER BY time DESC, file DESC, line DESC)"))
         .where("age <= " + MAX_LENGTH)
         .groupBy("id")
-        .agg(expr("sort_array(collect_list(struct(time, item))).item"));
+        .agg(expr("sort_array(collect_list(struct(time, file, line, item))).item"));
   }
 
   private static Contender job(

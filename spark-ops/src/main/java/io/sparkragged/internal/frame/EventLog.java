@@ -3,12 +3,17 @@ package io.sparkragged.internal.frame;
 import static org.apache.spark.sql.functions.call_function;
 import static org.apache.spark.sql.functions.col;
 import static org.apache.spark.sql.functions.lit;
+import static org.apache.spark.sql.functions.monotonically_increasing_id;
 import static org.apache.spark.sql.functions.struct;
 
+import io.sparkragged.udf.internal.SplitRank;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.List;
 import java.util.OptionalInt;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.apache.hadoop.fs.Path;
 import org.apache.spark.sql.Column;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
@@ -34,6 +39,22 @@ public record EventLog(
 
   public EventLog withoutNullKeys() {
     return new EventLog(events.where(functions.not(hasNullKey())), keys, order, collected);
+  }
+
+  /**
+   * Has events that tie keep the order of their files' paths and of their rows. They must come
+   * straight from these files, with no shuffle or cache on the way.
+   */
+  public EventLog withTiesInOrderOf(Collection<Path> files) {
+    String split = Marks.named("split");
+    String row = Marks.named("row");
+    // One task reads a split from start to end, so its ids ascend however the files are cut.
+    Dataset<Row> placed =
+        events
+            .withColumn(split, SplitRank.among(events.sparkSession(), files))
+            .withColumn(row, monotonically_increasing_id());
+    return new EventLog(
+        placed, keys, Stream.concat(order.stream(), Stream.of(split, row)).toList(), collected);
   }
 
   /** Returns the keys, and a list for each collected column under its name. */

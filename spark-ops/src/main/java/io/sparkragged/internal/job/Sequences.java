@@ -7,8 +7,10 @@ import io.sparkragged.internal.frame.Marks;
 import io.sparkragged.udf.internal.Attempts;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.Set;
 import java.util.stream.Stream;
@@ -17,8 +19,10 @@ import org.apache.spark.sql.Row;
 import org.apache.spark.sql.types.StringType;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.ITypeConverter;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
+import picocli.CommandLine.TypeConversionException;
 
 /** Turns a log of events into one row of ordered lists for each key. */
 @Command(
@@ -49,7 +53,7 @@ final class Sequences implements Job {
       required = true,
       paramLabel = "T,T",
       order = 16,
-      description = "The columns that order the events. Ties go by the collected values.")
+      description = "The columns that order the events.")
   List<String> order = new ArrayList<>();
 
   @Option(
@@ -73,6 +77,15 @@ final class Sequences implements Job {
       description = "Treat NULL as a key. Default: such rows are left out and counted.")
   boolean keepNullKeys;
 
+  @Option(
+      names = "--ties",
+      paramLabel = "input|value",
+      order = 19,
+      converter = TiesParser.class,
+      description =
+          "Events that tie keep the order of their files' names and rows (the default), or go by the collected values.")
+  Ties ties = Ties.INPUT;
+
   @Mixin final NewColumns newColumns = new NewColumns();
   @Mixin final Output output = new Output();
 
@@ -91,9 +104,7 @@ final class Sequences implements Job {
       return output.badRows.run(context, input, sieve -> sift(context, sieve, destination));
     }
     EventLog log = eventLog(input.read(context, false));
-    Dataset<Row> sequences =
-        collect(checkAndCountLeftOut(context, log) > 0 ? log.withoutNullKeys() : log);
-    return finish(sequences, destination);
+    return finish(sequences(context, log, checkAndCountLeftOut(context, log)), destination);
   }
 
   /** A key's lists are good or bad as a whole, and so are its events. */
@@ -101,7 +112,7 @@ final class Sequences implements Job {
     EventLog log = eventLog(Marks.without(sieve.input().where(col(Marks.FAULT).isNull())));
     long leftOut = checkAndCountLeftOut(context, log);
     sieve.countApart(leftOut);
-    Dataset<Row> sequences = collect(leftOut > 0 ? log.withoutNullKeys() : log);
+    Dataset<Row> sequences = sequences(context, log, leftOut);
     if (newColumns.definitions.isEmpty()) {
       sieve.setAside(sieve.input());
       return finish(sequences, destination);
@@ -117,6 +128,24 @@ final class Sequences implements Job {
             sieve.input().withColumn(Marks.IDENTITY, log.key()),
             verdicts.withColumn(Marks.IDENTITY, log.key())));
     return finish(sieve.rest(verdicts), destination);
+  }
+
+  private Dataset<Row> sequences(JobContext context, EventLog all, long leftOut)
+      throws IOException {
+    EventLog log = leftOut > 0 ? all.withoutNullKeys() : all;
+    if (ties == Ties.VALUE) {
+      return collect(log);
+    }
+    Optional<InputFiles> files = input.files(context);
+    if (files.isEmpty()) {
+      context
+          .err()
+          .printf(
+              "The source '%s' has no stable order of rows, so ties go by the collected values, as with --ties value.%n",
+              input.formatName);
+      return collect(log);
+    }
+    return collect(log.withTiesInOrderOf(files.get().paths()));
   }
 
   private long checkAndCountLeftOut(JobContext context, EventLog log) {
@@ -189,6 +218,22 @@ final class Sequences implements Job {
     } catch (Exception failure) {
       // Only analysis has run, so the columns' types are at fault and not the data.
       throw new WrongCallException("--key, --order-by or --collect", failure);
+    }
+  }
+
+  enum Ties {
+    INPUT,
+    VALUE
+  }
+
+  static final class TiesParser implements ITypeConverter<Ties> {
+    @Override
+    public Ties convert(String text) {
+      return Arrays.stream(Ties.values())
+          .filter(ties -> ties.name().equalsIgnoreCase(text.strip()))
+          .findFirst()
+          .orElseThrow(
+              () -> new TypeConversionException("it takes input or value, not '" + text + "'"));
     }
   }
 }

@@ -47,7 +47,7 @@ class SequencesTest {
     Dataset<Row> written = spark.read().parquet(output.toString());
     assertThat(written.columns()).containsExactly("user id", "sequence", "_0", "n");
     assertThat(Results.of(written))
-        .containsExactlyInAnyOrder("'a', [NULL, 'x', 'z'], [2, 5, 1], 3", "'b', ['y'], [NULL], 1");
+        .containsExactlyInAnyOrder("'a', [NULL, 'z', 'x'], [2, 1, 5], 3", "'b', ['y'], [NULL], 1");
     assertThat(run.remarks()).contains("2 rows with a NULL key");
   }
 
@@ -56,7 +56,7 @@ class SequencesTest {
     Run run =
         run(spark, "--collect", "sequence", "--max-length", 1, "--keep-null-keys")
             .assertSucceeded();
-    assertThat(run.out()).containsSubsequence("NULL|", "[n]", "a|", "[z]", "b|", "[y]");
+    assertThat(run.out()).containsSubsequence("NULL|", "[n]", "a|", "[x]", "b|", "[y]");
     assertThat(run.remarks()).doesNotContain("NULL key");
   }
 
