@@ -39,6 +39,7 @@ final class Driver implements AutoCloseable {
     String plugins = settings.get("spark.plugins", "");
     settings.set(
         "spark.plugins", (plugins.isBlank() ? "" : plugins + ",") + FileNotes.class.getName());
+    KryoTypes.registerIn(settings);
     spark = SparkSession.builder().config(settings).getOrCreate();
     return spark;
   }
