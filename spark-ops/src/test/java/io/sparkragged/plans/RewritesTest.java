@@ -134,10 +134,11 @@ class RewritesTest {
           spark.sql(
               """
               SELECT /*+ BROADCAST(d) */ id, s FROM facts JOIN
-                (SELECT int(id % 4) AS k, collect_sequence(id, id) AS s FROM range(8) WHERE id = 6 GROUP BY 1) d
+                (SELECT int(id % 4) AS k, collect_sequence(lengths_tile(id, 1), id) AS s
+                 FROM range(8) WHERE id = 6 GROUP BY 1) d
               ON part = k""");
 
-      assertThat(Results.of(query)).containsExactly("2, [6]");
+      assertThat(Results.of(query)).containsExactly("2, [[6]]");
       assertThat(Plans.nodes(Plans.of(query)).filter(FileSourceScanExec.class::isInstance))
           .singleElement()
           .satisfies(scan -> assertThat(scan.metrics().apply("numFiles").value()).isEqualTo(1));
