@@ -11,10 +11,12 @@ import io.sparkragged.support.Results;
 import io.sparkragged.support.Table;
 import io.sparkragged.testkit.LocalSpark;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
+import org.apache.hadoop.conf.Configuration;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
@@ -145,5 +147,32 @@ class VocabularyTest {
           .isInstanceOf(IOException.class)
           .hasMessageContainingAll("cut.json", "corrupt");
     }
+  }
+
+  @Test
+  void aFileMayBeEditedByHand(SparkSession spark) throws IOException {
+    Path file = folder.resolve("words.json");
+    org.apache.hadoop.fs.Path stored = new org.apache.hadoop.fs.Path(file.toUri());
+    try (OutputStream out = stored.getFileSystem(new Configuration()).create(stored)) {
+      Files.copy(SAMPLE, out);
+    }
+    assertThat(folder.resolve(".words.json.crc")).exists();
+    Files.writeString(file, Files.readString(SAMPLE).replace("tea", "coffee"));
+    Vocabulary edited = Vocabulary.load(spark, file.toString());
+    assertThat(edited.values()).startsWith("coffee");
+    Files.writeString(file, Files.readString(SAMPLE).replace("\"tea\",", ""));
+    assertThatThrownBy(() -> Vocabulary.load(spark, file.toString()))
+        .hasMessageContainingAll("words.json", "its size is not 5");
+    edited.save(spark, file.toString(), true);
+    assertThat(folder.toFile().list()).containsExactly("words.json");
+  }
+
+  @Test
+  void takesTheHadoopSettingsOfTheSession(SparkSession spark) throws IOException {
+    spark.conf().set("fs.viewfs.mounttable.words.link./mounted", folder.toUri().toString());
+    Vocabulary words = Vocabulary.load(spark, SAMPLE.toString());
+    words.save(spark, "viewfs://words/mounted/words.json");
+    assertThat(folder.resolve("words.json")).hasSameBinaryContentAs(SAMPLE);
+    assertThat(Vocabulary.load(spark, "viewfs://words/mounted/words.json")).isEqualTo(words);
   }
 }

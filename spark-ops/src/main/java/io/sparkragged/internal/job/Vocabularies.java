@@ -91,7 +91,7 @@ final class Vocabularies {
   Encoding prepare(Dataset<Row> input, Map<String, String> outputs, boolean provisional)
       throws IOException {
     SparkSession spark = input.sparkSession();
-    Configuration hadoop = spark.sparkContext().hadoopConfiguration();
+    Configuration hadoop = spark.sessionState().newHadoopConf();
     checkCall(input.schema(), hadoop, outputs);
     Map<Path, Vocabulary> unsaved = new LinkedHashMap<>();
     Map<String, Vocabulary> columns = new LinkedHashMap<>();

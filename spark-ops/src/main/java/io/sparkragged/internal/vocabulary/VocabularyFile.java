@@ -17,6 +17,7 @@ import java.io.OutputStream;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.UUID;
+import org.apache.hadoop.fs.ChecksumFileSystem;
 import org.apache.hadoop.fs.FileAlreadyExistsException;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
@@ -40,7 +41,7 @@ public final class VocabularyFile {
   private final Path path;
 
   public VocabularyFile(SparkSession spark, Path path) throws IOException {
-    files = path.getFileSystem(spark.sparkContext().hadoopConfiguration());
+    files = path.getFileSystem(spark.sessionState().newHadoopConf());
     this.path = path;
   }
 
@@ -78,7 +79,7 @@ public final class VocabularyFile {
       throw new FileAlreadyExistsException(path + (overwrite ? " is a folder" : " already exists"));
     }
     Path draft = new Path(path.getParent(), ".vocabulary-" + UUID.randomUUID());
-    try (OutputStream out = files.create(draft, false)) {
+    try (OutputStream out = withoutChecksums().create(draft, false)) {
       print(terms, out);
     } catch (IOException e) {
       files.delete(draft, false);
@@ -93,11 +94,16 @@ public final class VocabularyFile {
     return new IOException(path + " is not a vocabulary, or is corrupt: " + reason);
   }
 
+  /** A local disk would keep a checksum in a file of its own, which an edit by hand outdates. */
+  private FileSystem withoutChecksums() {
+    return files instanceof ChecksumFileSystem checked ? checked.getRawFileSystem() : files;
+  }
+
   private JsonNode parse() throws IOException {
     if (files.getFileStatus(path).isDirectory()) {
       throw new FileNotFoundException(path + " is a folder, but a vocabulary is one file");
     }
-    try (InputStream in = files.open(path)) {
+    try (InputStream in = withoutChecksums().open(path)) {
       return JSON.readTree(in);
     } catch (JsonProcessingException e) {
       throw corrupt(
