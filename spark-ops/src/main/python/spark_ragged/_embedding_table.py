@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 from typing import Any
 
 from pyspark.sql import DataFrame
@@ -106,4 +107,6 @@ class EmbeddingTable:
         return java.rows(rows), java.name("ids", ids), weights_name, java.reduction("combiner", combiner)
 
     def _step(self, gradient: IndexedSlices, learning_rate: float) -> tuple[Any, float]:
+        # Py4J's objects refer to themselves, so until they are collected they keep old tables' checkpoints alive.
+        gc.collect()
         return unwrap(self._java, "gradient", gradient), self._java.double("learning_rate", learning_rate)

@@ -42,7 +42,8 @@ import org.jspecify.annotations.Nullable;
  * <p>Spark broadcasts a small table and joins a large one. An id that is asked for must be in the
  * table exactly once. Instances are immutable. {@link #sgd} and {@link #adagrad} compute and
  * checkpoint the next table, and the other methods are lazy. Wrong arguments throw {@link
- * IllegalArgumentException}, and bad data fails the query.
+ * IllegalArgumentException}, and bad data fails the query. So does a step that would put NaN or an
+ * infinity into the table.
  */
 public final class EmbeddingTable {
   private static final Checks CHECKS = new Checks("EmbeddingTable");
@@ -229,7 +230,8 @@ public final class EmbeddingTable {
             table.doubles(name),
             direction,
             (number, slope) -> number.minus(slope.multiply(learningRate))));
-    Dataset<Row> entries = gradient.coalesce().cast(NumberTypes.doubles(table.type())).rows();
+    Dataset<Row> entries =
+        gradient.forStep().coalesce().cast(NumberTypes.doubles(table.type())).rows();
     return new EmbeddingTable(table.withRows(table.update(entries, changes)));
   }
 }

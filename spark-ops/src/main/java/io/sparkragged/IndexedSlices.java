@@ -11,6 +11,7 @@ import static org.apache.spark.sql.functions.col;
 import static org.apache.spark.sql.functions.collect_list;
 import static org.apache.spark.sql.functions.inline;
 import static org.apache.spark.sql.functions.lit;
+import static org.apache.spark.sql.functions.nanvl;
 import static org.apache.spark.sql.functions.slice;
 import static org.apache.spark.sql.functions.sqrt;
 import static org.apache.spark.sql.functions.struct;
@@ -24,10 +25,12 @@ import io.sparkragged.internal.frame.NumberTypes;
 import io.sparkragged.internal.frame.TypedColumn;
 import io.sparkragged.kernels.Reduction;
 import java.util.OptionalLong;
+import java.util.function.Function;
 import org.apache.spark.sql.Column;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.types.DataType;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A tensor that is zero but for some slices along its first axis, held as a DataFrame. The gradient
@@ -50,11 +53,18 @@ public final class IndexedSlices {
   private final Dataset<Row> rows;
   private final DenseShape shape;
   private final boolean coalesced;
+  private final @Nullable IndexedSlices forStep;
 
   IndexedSlices(Dataset<Row> rows, DenseShape shape, boolean coalesced) {
+    this(rows, shape, coalesced, null);
+  }
+
+  private IndexedSlices(
+      Dataset<Row> rows, DenseShape shape, boolean coalesced, @Nullable IndexedSlices forStep) {
     this.rows = rows;
     this.shape = shape;
     this.coalesced = coalesced;
+    this.forStep = forStep;
   }
 
   /**
@@ -151,11 +161,14 @@ public final class IndexedSlices {
     CHECKS.requireFiniteAndNotNegative("maxNorm", maxNorm);
     IndexedSlices total = unroundedSums();
     Column factor = when(col("norm").leq(maxNorm), 1.0).otherwise(lit(maxNorm).divide(col("norm")));
-    return total
-        .withValue(
-            total.rows.crossJoin(broadcast(total.normRow())),
-            shape.scaled(col(INDEX), col(VALUE), factor))
-        .cast(NumberTypes.scaled(sliceType()));
+    Dataset<Row> normed = total.rows.crossJoin(broadcast(total.normRow()));
+    Function<Column, IndexedSlices> scaled =
+        by ->
+            total
+                .withValue(normed, shape.scaled(col(INDEX), col(VALUE), by))
+                .cast(NumberTypes.scaled(sliceType()));
+    return new IndexedSlices(
+        scaled.apply(factor).rows, shape, true, scaled.apply(nanvl(factor, lit(1.0))));
   }
 
   /** Returns {@code index} and {@code value} for every index below the height, zeros included. */
@@ -171,6 +184,14 @@ public final class IndexedSlices {
   public Dataset<Row> toSparse() {
     return explode(coalesce().rows.select(slices_to_sparse(shape.inRow(col(INDEX), col(VALUE)))))
         .toDF("indices", VALUE);
+  }
+
+  /**
+   * The same tensor if it holds no NaN. Clipping spreads a NaN to every slice, so a step takes a
+   * copy in which it has not, and can name the index that is to blame.
+   */
+  IndexedSlices forStep() {
+    return forStep == null ? this : forStep;
   }
 
   DenseShape shape() {

@@ -19,9 +19,12 @@ import io.sparkragged.testkit.LocalSpark;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.LongSupplier;
 import java.util.stream.Stream;
+import org.apache.spark.SparkContext;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
@@ -259,6 +262,58 @@ class EmbeddingTableTest {
     assertRefused(() -> table.sgd(gradient, -1), "learningRate", "-1");
     assertRefused(() -> table.sgd(IndexedSlices.of(rows, "n", "ids", 6, 1), 1), "[6, 2]", "[6, 1]");
     assertRefused(() -> table.adagrad(gradient, 1, "V", 0, 0), "'v'", "accumulator");
+  }
+
+  @Test
+  void aStepPutsOnlyFiniteNumbersIntoTheTable() {
+    EmbeddingTable table = table(VECTORS).sgd(gradient("(0, array(1f, 1f))"), 1);
+    IndexedSlices nan = gradient("(0, array(1f, 1f)), (5, array(1f, float('NaN')))");
+    IndexedSlices large = gradient("(1, array(0f, 1e30f))");
+
+    assertFails(() -> table.sgd(nan.clipByNorm(1), 0), "the gradient of id 5 holds NaN");
+    assertFails(
+        () -> table.adagrad(gradient("(1, array(float('-inf'), 0f))"), 1, "a", 0, 0),
+        "the gradient of id 1 holds -Infinity");
+    assertFails(() -> table.sgd(large, 1e10), "would leave -Infinity in the 'v' of id 1");
+    assertFails(
+        () -> table.adagrad(large, 1, "a", 0, 0), "would leave Infinity in the 'a' of id 1");
+    assertRefused(() -> table.sgd(large, Double.NaN), "learningRate", "NaN");
+    assertThat(sorted(table.rows()))
+        .containsExactly("0, [0.0, 1.0]", "1, [4.0, 8.0]", "5, [-1.0, 0.0]");
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {true, false})
+  void stepsFreeTheCheckpointsThatNothingHolds(boolean reliable, @TempDir Path folder)
+      throws InterruptedException {
+    SparkContext context = spark.sparkContext();
+    context.setCheckpointDir(reliable ? folder.toString() : null);
+    try {
+      int firstRdd = context.newRddId();
+      IndexedSlices gradient = gradient("(0, array(1f, 0f))");
+      EmbeddingTable table = table(VECTORS).sgd(gradient, 1);
+      Dataset<Row> held = table.rows().where("id = 0");
+      for (int step = 0; step < 4; step++) {
+        table = table.sgd(gradient, 1);
+      }
+      LongSupplier kept =
+          () ->
+              reliable
+                  ? folder.toFile().listFiles()[0].list().length
+                  : Arrays.stream(context.getRDDStorageInfo())
+                      .filter(rdd -> rdd.id() > firstRdd)
+                      .count();
+      // Other threads do the freeing. The last step's input was still in use during that step.
+      for (int tries = 0; kept.getAsLong() > 3 && tries < 600; tries++) {
+        Thread.sleep(50);
+      }
+
+      assertThat(kept.getAsLong()).isBetween(2L, 3L);
+      assertThat(sorted(held)).containsExactly("0, [0.0, 2.0]");
+      assertThat(sorted(table.rows())).startsWith("0, [-4.0, 2.0]");
+    } finally {
+      context.setCheckpointDir(null);
+    }
   }
 
   /** The sum over all rows of the dot product of their two columns. */

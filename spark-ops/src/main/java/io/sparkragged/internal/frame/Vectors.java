@@ -2,7 +2,10 @@ package io.sparkragged.internal.frame;
 
 import static io.sparkragged.internal.frame.Checks.length;
 import static io.sparkragged.internal.frame.Entries.INDEX;
+import static io.sparkragged.internal.frame.Entries.VALUE;
 import static org.apache.spark.sql.functions.array_contains;
+import static org.apache.spark.sql.functions.array_max;
+import static org.apache.spark.sql.functions.array_min;
 import static org.apache.spark.sql.functions.array_remove;
 import static org.apache.spark.sql.functions.array_repeat;
 import static org.apache.spark.sql.functions.col;
@@ -62,21 +65,46 @@ public record Vectors(
   /**
    * Computes the table in which some columns have new values in the rows that the entries name.
    *
-   * @param entries at most one for each index
+   * @param entries the gradient, with at most one for each index
    * @param changes the new values by column name, from {@link #field}s and the entry's columns
    */
   public Dataset<Row> update(Dataset<Row> entries, Map<String, Column> changes) {
+    Dataset<Row> joined = join(entries, rows, "full");
     Column row = col(ROW);
     for (Map.Entry<String, Column> change : changes.entrySet()) {
       String name = change.getKey();
       DataType type = NumberTypes.scaled(checks.column(rows, name).type());
+      // In a column of its own, the value is computed once however often the check reads it.
+      String changed = "changed" + joined.columns().length;
+      joined =
+          joined.withColumn(changed, when(col(INDEX).isNotNull(), change.getValue().cast(type)));
       row =
           row.withField(
               TypedColumn.quote(name),
               when(col(INDEX).isNull(), field(name).cast(type))
-                  .otherwise(change.getValue().cast(type)));
+                  .otherwise(finite(name, col(changed))));
     }
-    return Checkpoints.of(join(entries, rows, "full").select(row.as(ROW)).select(ROW + ".*"));
+    return Checkpoints.of(joined.select(row.as(ROW)).select(ROW + ".*"));
+  }
+
+  /** Takes the numbers as they will be stored, since a double may overflow a float. */
+  private Column finite(String name, Column numbers) {
+    Column ofGradient = notFinite(col(VALUE));
+    Column ofResult = notFinite(numbers);
+    return when(
+            ofGradient.isNotNull(),
+            checks.failure("the gradient of id %s holds %s", col(INDEX), ofGradient))
+        .when(
+            ofResult.isNotNull(),
+            checks.failure(
+                "the step would leave %s in the '%s' of id %s", ofResult, name, col(INDEX)))
+        .otherwise(numbers);
+  }
+
+  /** A number that is not finite, or NULL if there is none. Spark orders NaN above infinity. */
+  private static Column notFinite(Column numbers) {
+    return when(array_max(numbers).geq(Double.POSITIVE_INFINITY), array_max(numbers))
+        .when(array_min(numbers).equalTo(Double.NEGATIVE_INFINITY), array_min(numbers));
   }
 
   private Dataset<Row> join(Dataset<Row> entries, Dataset<Row> table, String joinType) {
