@@ -6,6 +6,7 @@ from decimal import Decimal
 from typing import Any
 
 import numpy as np
+import pandas as pd
 import pytest
 from pyspark.sql import Row, SparkSession
 from pyspark.sql import functions as F
@@ -67,6 +68,14 @@ def test_a_list_may_hold_columns(spark: SparkSession) -> None:
     assert spark.range(5, 6).select(R.reverse_sequence([F.col("id"), 1], 2)).collect()[0][0] == [1, 5]
 
 
+def test_several_names_are_columns_to_collect_or_to_order_by(spark: SparkSession) -> None:
+    events = spark.createDataFrame([("a", "x", 10), ("b", "x", 9), ("c", "w", 11)], "item string, day string, n int")
+    keys = [("day", "n"), ["day", F.col("n")], [F.col("day"), F.col("n")], np.array(["day", "n"])]
+    for key in keys:
+        assert events.select(R.collect_sequence("item", key)).collect()[0][0] == ["c", "b", "a"]
+    assert events.select(R.collect_sequence(("item", "n"), "n", 1)).collect()[0][0] == [Row(item="c", n=11)]
+
+
 def test_a_large_array_is_a_literal(spark: SparkSession) -> None:
     table = np.arange(20_000, dtype=np.float32).reshape(-1, 4)
     assert spark.range(1).select(R.ragged_gather(table, [4_999])).collect()[0][0] == table[-1:].tolist()
@@ -87,6 +96,10 @@ def test_numpy_values_serve_as_shapes_and_options(spark: SparkSession) -> None:
         ([1j], TypeError, "a complex is neither"),
         (np.complex64(1), TypeError, "Spark has no type for NumPy's complex64"),
         (np.array([2**63], np.uint64), ValueError, "9223372036854775808 is above"),
+        ([[2**53 + 1], [0.5]], ValueError, "9007199254740993 would be rounded"),
+        ({"a": np.uint64(2**53 + 1), "b": np.float32(1)}, ValueError, "9007199254740993 would be rounded"),
+        (pd.Timestamp(1), ValueError, ".* does not fit whole microseconds"),
+        (pd.Timedelta(1), ValueError, ".* does not fit whole microseconds"),
         (np.datetime64(1, "ns"), ValueError, ".* does not fit whole microseconds"),
         (np.datetime64("12000-01-01"), ValueError, ".* in the years 1 to 9999"),
     ],

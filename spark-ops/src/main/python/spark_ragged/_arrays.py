@@ -26,7 +26,8 @@ def to_numpy(rows: DataFrame | pa.Table | pa.RecordBatch, column: str) -> Ragged
 
     That is what ``tf.RaggedTensor.from_row_splits(values, offsets)`` takes, and ``torch.nn.EmbeddingBag`` with
     ``include_last_offset=True``. Lists inside the lists must have one shape, and become further axes of ``values``.
-    Numbers keep their type, decimals become doubles, and strings are Python objects.
+    Numbers keep their type, and strings are Python objects. Decimals without decimal places, such as the ``uint64`` of
+    a Parquet file, become ``int64``, or ``uint64`` if they need it. Others become doubles.
 
     Each call on a DataFrame runs its query, and Spark may order the rows differently each time. To keep several
     columns aligned, collect them once with ``DataFrame.toArrow()`` and pass that table.
@@ -34,7 +35,8 @@ def to_numpy(rows: DataFrame | pa.Table | pa.RecordBatch, column: str) -> Ragged
     Raises
     ------
     ValueError
-        For a NULL at any depth, which neither array could express, and for inner lists of unequal length.
+        For a NULL at any depth, which neither array could express, for inner lists of unequal length, and for decimals
+        whose whole part would be rounded.
 
     Examples
     --------
@@ -68,10 +70,26 @@ def to_numpy(rows: DataFrame | pa.Table | pa.RecordBatch, column: str) -> Ragged
     if pa.types.is_nested(values.type):
         raise TypeError(f"to_numpy: the column '{column}' holds {values.type}, for which NumPy has no plain array")
     if pa.types.is_decimal(values.type):
-        # Arrow's direct cast can miss the nearest double.
-        values = values.cast(pa.string()).cast(pa.float64())
+        values = _from_decimals(values, column)
     # PyTorch wants memory that it may write to.
     return RaggedArrays(np.require(values.to_numpy(), requirements="W").reshape(shape), offsets)
+
+
+def _from_decimals(values: Any, column: str) -> Any:
+    import pyarrow as pa
+    import pyarrow.compute as pc
+
+    least, most = (bound or 0 for bound in pc.min_max(values).as_py().values())
+    if values.type.scale > 0 and -(2**53) <= least and most <= 2**53:
+        # Arrow's direct cast can miss the nearest double.
+        return values.cast(pa.string()).cast(pa.float64())
+    try:
+        return values.cast(pa.int64() if most < 2**63 else pa.uint64())
+    except pa.ArrowInvalid:
+        raise ValueError(
+            f"to_numpy: the column '{column}' holds numbers from {least} to {most}, which no type of NumPy keeps apart;"
+            " cast them to strings, or to doubles if they may be rounded"
+        ) from None
 
 
 def _collect(rows: Any, column: str) -> Any:

@@ -47,6 +47,23 @@ def name_or_value(argument: ColumnOrNameOrValue) -> ColumnOrValue:
     return F.col(str(argument)) if isinstance(argument, str) else argument
 
 
+def sort_key(argument: ColumnOrNameOrValue) -> ColumnOrValue:
+    """Several keys make a struct, which keeps the type of each, where an array would cast them to one."""
+    keys = _entries(argument)
+    return F.struct(*(literal(sort_key(key)) for key in keys)) if keys else name_or_value(argument)
+
+
+def names_or_value(argument: ColumnOrNameOrValue) -> ColumnOrValue:
+    """Several names make a struct of their columns."""
+    names = _entries(argument)
+    return F.struct(*names) if names and all(isinstance(name, str) for name in names) else name_or_value(argument)
+
+
+def _entries(argument: Any) -> list[Any]:
+    is_array = hasattr(type(argument), "ndim") and argument.ndim == 1
+    return list(argument.tolist() if is_array else argument) if is_array or isinstance(argument, (list, tuple)) else []
+
+
 def if_given(**arguments: ColumnOrValue) -> dict[str, ColumnOrValue]:
     return {parameter: argument for parameter, argument in arguments.items() if argument is not None}
 

@@ -10,7 +10,7 @@ import datetime
 import decimal
 import math
 import sys
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
 from pyspark.sql import Column, Row
@@ -49,6 +49,8 @@ def literal(value: Any) -> Column:
         return _from_numpy(value)
     if isinstance(value, int) and int(value) not in _BIGINT:
         return F.lit(decimal.Decimal(value))
+    if isinstance(value, (datetime.datetime, datetime.timedelta)) and _nanoseconds(value):
+        raise ValueError(f"{value} does not fit whole microseconds")
     if value is None or isinstance(value, _SCALARS):
         return F.lit(value)
     if isinstance(value, Row) and hasattr(value, "__fields__"):
@@ -56,11 +58,37 @@ def literal(value: Any) -> Column:
     if isinstance(value, tuple) and hasattr(value, "_fields"):
         return _struct(value._fields, value)
     if isinstance(value, (list, tuple, range)):
+        _refuse_rounding(value)
         numbers = _numbers_as_sql(value)
         return F.expr(numbers) if numbers else F.array(*map(literal, value))
     if isinstance(value, Mapping):
+        _refuse_rounding(value.keys())
+        _refuse_rounding(value.values())
         return F.create_map(*(literal(part) for entry in value.items() for part in entry))
     raise TypeError(f"a {type(value).__name__} is neither a Column nor a value that Spark has a literal for")
+
+
+def _nanoseconds(time: Any) -> int:
+    """The times of pandas pass for Python's, but are finer."""
+    return getattr(time, "nanosecond", 0) or getattr(time, "nanoseconds", 0)
+
+
+def _refuse_rounding(entries: Iterable[Any]) -> None:
+    """One float makes doubles of all the numbers beside it."""
+    leaves = list(_leaves(entries))
+    if any(isinstance(leaf, float) for leaf in leaves):
+        for leaf in leaves:
+            if isinstance(leaf, int) and float(leaf) != leaf:
+                raise ValueError(f"{leaf} would be rounded to a double, since it stands among floats")
+
+
+def _leaves(entries: Iterable[Any]) -> Iterator[Any]:
+    for entry in entries:
+        plain = entry.tolist() if hasattr(type(entry), "tolist") else entry
+        if type(plain) in (list, tuple, range):
+            yield from _leaves(plain)
+        else:
+            yield plain
 
 
 def _struct(names: Iterable[str], values: Iterable[Any]) -> Column:

@@ -9,7 +9,16 @@ from __future__ import annotations
 
 from pyspark.sql import Column
 
-from spark_ragged._calls import ColumnOrNameOrValue, ColumnOrValue, aliases, call, if_given, name_or_value
+from spark_ragged._calls import (
+    ColumnOrNameOrValue,
+    ColumnOrValue,
+    aliases,
+    call,
+    if_given,
+    name_or_value,
+    names_or_value,
+    sort_key,
+)
 
 __all__ = [
     "collect_sequence",
@@ -2160,7 +2169,7 @@ def collect_sequence(
     """
     return call(
         "collect_sequence",
-        value=name_or_value(value),
-        order_key=name_or_value(order_key),
+        value=names_or_value(value),
+        order_key=sort_key(order_key),
         **if_given(max_length=max_length),
     )

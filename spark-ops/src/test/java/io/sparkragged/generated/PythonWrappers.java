@@ -5,6 +5,7 @@ import io.sparkragged.udf.internal.function.FunctionDefinition;
 import io.sparkragged.udf.internal.function.Parameter;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Collectors;
 
 /** Writes {@code spark_ragged.functions} from the definitions. */
@@ -23,11 +24,24 @@ final class PythonWrappers {
 
       from pyspark.sql import Column
 
-      from spark_ragged._calls import ColumnOrNameOrValue, ColumnOrValue, aliases, call, if_given, name_or_value
+      from spark_ragged._calls import (
+          ColumnOrNameOrValue,
+          ColumnOrValue,
+          aliases,
+          call,
+          if_given,
+          name_or_value,
+          names_or_value,
+          sort_key,
+      )
 
       __all__ = [
       %s]
       """;
+
+  /** A constant list of text makes no sense for these parameters, so its entries are names. */
+  private static final Map<String, String> CONVERTERS =
+      Map.of("value", "names_or_value", "order_key", "sort_key");
 
   private PythonWrappers() {}
 
@@ -81,7 +95,8 @@ final class PythonWrappers {
   private static String passed(Parameter parameter) {
     String name = parameter.name();
     boolean stringIsText = parameter.isOption() || parameter.kind() == Parameter.Kind.FILL_VALUE;
-    String argument = name + "=" + (stringIsText ? name : "name_or_value(" + name + ")");
+    String converter = CONVERTERS.getOrDefault(name, "name_or_value");
+    String argument = name + "=" + (stringIsText ? name : converter + "(" + name + ")");
     return mayBeLeftOut(parameter) ? "**if_given(" + argument + ")" : argument;
   }
 
