@@ -44,16 +44,14 @@ record CellReader(
   }
 
   Column read(Column text) {
-    DataType innermost = innermost(type);
     if (isParsedHere()) {
       return udf((UDF1<String, Object>) this::value, type).apply(text);
     }
-    Column present = udf((UDF1<String, Object>) this::text, DataTypes.StringType).apply(text);
-    return type instanceof ArrayType
-            || innermost instanceof StructType
-            || innermost instanceof MapType
-        ? from_json(present, type, Map.of("mode", strict ? "FAILFAST" : "PERMISSIVE"))
-        : present.cast(type);
+    if (type instanceof ArrayType || type instanceof StructType || type instanceof MapType) {
+      Column json = udf((UDF1<String, Object>) this::json, DataTypes.StringType).apply(text);
+      return from_json(json, type, Map.of("mode", strict ? "FAILFAST" : "PERMISSIVE"));
+    }
+    return udf((UDF1<String, Object>) this::text, DataTypes.StringType).apply(text).cast(type);
   }
 
   Column fits(Column text) {
@@ -79,6 +77,20 @@ record CellReader(
 
   private @Nullable String text(@Nullable String cell) {
     return cell == null || spellings.isNullText(cell) ? null : cell;
+  }
+
+  private @Nullable String json(@Nullable String cell) {
+    if (cell == null || spellings.isNullMarker(cell)) {
+      return null;
+    }
+    if (strict && !JsonLines.isOneValue(cell)) {
+      throw Values.misfit(name, cell, null, type, zone);
+    }
+    JsonFitter.Fitted fitted = new JsonFitter(type, true, spellings, zone).fit(cell, name);
+    if (strict && fitted.fault() != null) {
+      throw TextException.ofOneValue(fitted.fault());
+    }
+    return fitted.json();
   }
 
   private @Nullable Object value(@Nullable String cell) {
@@ -122,7 +134,7 @@ record CellReader(
           .map(inner -> element(inner, list.elementType(), cell))
           .toArray();
     }
-    throw misfit(cell, type);
+    throw Values.misfit(name, cell, null, type, zone);
   }
 
   private Object scalar(String text, DataType wanted) {
@@ -136,7 +148,7 @@ record CellReader(
     }
     Object value = read == null ? null : Values.convert(read, wanted, zone);
     if (value == null) {
-      throw misfit(text, wanted);
+      throw Values.misfit(name, text, read, wanted, zone);
     }
     return value;
   }
@@ -169,11 +181,5 @@ record CellReader(
     return new TextException(
         "The column '%s' is ambiguous: it holds %s, and the other values do not settle %s (or read it as a string with --schema)"
             .formatted(name, quote(text), doubt));
-  }
-
-  private TextException misfit(String text, DataType wanted) {
-    return TextException.ofOneValue(
-        "In the column '%s', the value %s does not fit the type %s; mend it, give another type with --schema, or name it with --read-option nullValue=TEXT"
-            .formatted(name, quote(text), wanted.simpleString()));
   }
 }

@@ -5,6 +5,8 @@ import io.sparkragged.internal.text.ListParser.Leaf;
 import io.sparkragged.internal.text.ListParser.Node;
 import java.io.Serializable;
 import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** What all the cells of a column say about its type. */
 final class ColumnSurvey implements Serializable {
@@ -17,11 +19,13 @@ final class ColumnSurvey implements Serializable {
   private long lists;
   private int depth;
   private boolean blank = true;
+  private @Nullable String nullMarker;
 
   void add(String cell, Spellings spellings) {
     String text = cell.strip();
     blank &= text.isEmpty();
-    if (spellings.isNullText(text)) {
+    if (spellings.isNullMarker(text)) {
+      nullMarker = text;
       return;
     }
     if (text.equalsIgnoreCase("nan")) {
@@ -43,6 +47,7 @@ final class ColumnSurvey implements Serializable {
     lists += other.lists;
     depth = Math.max(depth, other.depth);
     blank &= other.blank;
+    nullMarker = nullMarker == null ? other.nullMarker : nullMarker;
   }
 
   boolean isBlank() {
@@ -51,6 +56,11 @@ final class ColumnSurvey implements Serializable {
 
   boolean isNull() {
     return lists == 0 && scalars.count() == 0 && !scalars.has(Tally.Trait.FRACTION_AFTER_POINT);
+  }
+
+  /** One of the cells that would be NULL among numbers, if there is any. */
+  Optional<String> nullMarker() {
+    return Optional.ofNullable(nullMarker);
   }
 
   boolean hasLists() {

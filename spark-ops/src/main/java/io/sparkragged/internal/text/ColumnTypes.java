@@ -154,10 +154,8 @@ final class ColumnTypes {
     } else if (innermost.equals(BooleanType)) {
       readings = List.of(Reading.BOOLEAN);
     }
-    String zone =
-        options.get("timeZone").orElse(source.spark().conf().get("spark.sql.session.timeZone"));
     return new CellReader(
-        name, type, readings, Spellings.of(options), Moments.zone(zone), options.failsFast());
+        name, type, readings, Spellings.of(options), source.zone(), options.failsFast());
   }
 
   private boolean infers() {

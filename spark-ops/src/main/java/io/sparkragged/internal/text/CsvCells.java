@@ -4,6 +4,7 @@ import static org.apache.spark.sql.functions.col;
 import static org.apache.spark.sql.functions.input_file_block_start;
 import static org.apache.spark.sql.functions.input_file_name;
 
+import io.sparkragged.internal.frame.Marks;
 import io.sparkragged.internal.text.CsvScanner.LineEnd;
 import java.util.List;
 import java.util.Map;
@@ -60,7 +61,7 @@ final class CsvCells {
             || mixesLineEnds
             || layout.leadingRows() > (layout.hasHeader() ? 1 : 0)
             || files.stream().anyMatch(file -> file.hasBlankRows);
-    if (!layout.encoding().startsWith("UTF-")) {
+    if (!layout.encoding().matches("UTF-(8|16.*)")) {
       // Spark 4 otherwise takes only the encodings that every JVM has. Besides, the setting only
       // lets encode() and decode() take more, in a session that is the job's own.
       source.spark().conf().set("spark.sql.legacy.javaCharsets", true);
@@ -96,7 +97,7 @@ final class CsvCells {
     Map<String, String> options = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
     options.put("ignoreTrailingWhiteSpace", "true");
     // With any other value than the empty one, Spark keeps "" apart from NULL.
-    options.put("nullValue", layout.quotesEverything() ? "" : "\\N");
+    options.put("nullValue", layout.quotesEverything() ? "" : Marks.named("null"));
     options.putAll(given.all());
     options.keySet().removeIf(name -> name.matches("(?i)encoding|charset|multiLine"));
     options.putAll(layout.dialect().sparkOptions());
@@ -153,20 +154,16 @@ final class CsvCells {
 
     @Override
     public boolean test(Row row) {
-      if (IntStream.range(0, width).allMatch(i -> StringUtils.isBlank(row.getString(i)))) {
-        return false;
-      }
-      if (row.getLong(row.size() - 1) > 0) {
-        return true;
-      }
+      boolean blank =
+          IntStream.range(0, width).allMatch(i -> StringUtils.isBlank(row.getString(i)));
       if (!file.equals(row.getString(row.size() - 2))) {
         file = row.getString(row.size() - 2);
         seen = 0;
       }
-      if (seen == leadingRows) {
-        return true;
+      if (row.getLong(row.size() - 1) > 0 || seen == leadingRows) {
+        return !blank || IntStream.range(0, width).anyMatch(i -> "".equals(row.getString(i)));
       }
-      seen++;
+      seen += blank ? 0 : 1;
       return false;
     }
   }

@@ -2,7 +2,9 @@ package io.sparkragged.internal.text;
 
 import static org.apache.spark.sql.functions.coalesce;
 import static org.apache.spark.sql.functions.col;
+import static org.apache.spark.sql.functions.concat_ws;
 import static org.apache.spark.sql.functions.lit;
+import static org.apache.spark.sql.functions.not;
 import static org.apache.spark.sql.functions.struct;
 import static org.apache.spark.sql.functions.to_csv;
 import static org.apache.spark.sql.functions.when;
@@ -12,6 +14,8 @@ import io.sparkragged.internal.frame.TypedColumn;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
+import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -25,6 +29,7 @@ import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DataTypes;
+import org.apache.spark.sql.types.StringType;
 import org.apache.spark.sql.types.StructField;
 import org.apache.spark.sql.types.StructType;
 
@@ -50,12 +55,14 @@ public final class CsvInput {
     if (options.get("unescapedQuoteHandling").isPresent()
         || !options.get("lineSep").orElse("\n").matches("[\r\n]+")) {
       // These change what a record is, in ways that only Spark knows.
+      Encodings.check(source);
       DataFrameReader reader =
           source
               .spark()
               .read()
               .option("header", true)
               .option("mode", "FAILFAST")
+              .option("enforceSchema", source.schema().isPresent())
               .option("delimiter", defaultSeparator)
               .options(options.all());
       source.schema().ifPresent(reader::schema);
@@ -80,19 +87,21 @@ public final class CsvInput {
   private void checkLayouts() {
     Map<CsvLayout, TextFile> layouts = new LinkedHashMap<>();
     files.surveys().forEach((file, survey) -> layouts.putIfAbsent(survey.layout, file));
-    CsvLayout first = layouts.keySet().iterator().next();
+    CsvLayout widest =
+        Collections.max(layouts.keySet(), Comparator.comparing(one -> givenNames(one).size()));
     layouts.forEach(
         (layout, file) -> {
-          source.remarkOnEncoding(file, layout.encoding());
           if (layout.titled()) {
             remark(
                 "Skipped what stands above the header of %s; --read-option skipLines=N says how many lines to skip."
                     .formatted(file));
           }
-          if (!givenNames(first).equals(givenNames(layout))) {
+          // Files may lack columns, as the older ones of a log do, if one has them all.
+          if (!givenNames(widest).containsAll(givenNames(layout))
+              || (!layout.hasHeader() && !givenNames(widest).equals(givenNames(layout)))) {
             throw new TextException(
                 "%s has the columns %s, but %s has %s; pick files of one kind with a glob"
-                    .formatted(file, layout.names(), layouts.get(first), first.names()));
+                    .formatted(file, layout.names(), layouts.get(widest), widest.names()));
           }
         });
     if (source.options().get("ignoreLeadingWhiteSpace", "ignoreTrailingWhiteSpace").isEmpty()
@@ -116,6 +125,7 @@ public final class CsvInput {
     List<String> header = files.names().stream().filter(name -> !isPadding(name)).toList();
     Map<String, StructField> fields =
         source.schema().isPresent() ? matched(declared, header) : inferred(header);
+    fields.forEach(this::remarkOnNullMarker);
     return files.families().stream()
         .map(family -> rows(family, fields))
         .reduce(Dataset::union)
@@ -174,6 +184,7 @@ public final class CsvInput {
             .reduce((first, second) -> first.unionByName(second, true))
             .orElseThrow();
     ColumnTypes types = family.types(source);
+    Column allNull = isRowOfNulls(family);
     Map<String, Column> values = new LinkedHashMap<>();
     for (Map.Entry<String, StructField> entry : fields.entrySet()) {
       String name = entry.getKey();
@@ -184,7 +195,7 @@ public final class CsvInput {
               : types.reader(name, field.dataType(), family.column(name));
       Column text =
           family.names().contains(name)
-              ? col(CsvCells.cell(all.indexOf(name)))
+              ? when(not(allNull), col(CsvCells.cell(all.indexOf(name))))
               : lit(null).cast(DataTypes.StringType);
       cells = source.options().dropsMalformed() ? cells.where(reader.fits(text)) : cells;
       values.put(reader.name(), reader.read(text));
@@ -216,18 +227,40 @@ public final class CsvInput {
           renamed.put(temporary, value);
           columns.add(col(temporary).as(name));
         });
-    List<String> all = files.names();
-    Column[] texts =
-        family.names().stream()
-            .map(name -> col(CsvCells.cell(all.indexOf(name))))
-            .toArray(Column[]::new);
     CsvLayout layout = family.surveys().values().iterator().next().layout;
     Column record =
-        coalesce(col(Marks.RECORD), to_csv(struct(texts), layout.dialect().sparkOptions()));
+        coalesce(col(Marks.RECORD), to_csv(struct(texts(family)), layout.dialect().sparkOptions()));
     columns.addAll(partitionColumns());
     columns.add(when(col(Marks.FAULT).isNotNull(), record).as(Marks.RECORD));
     columns.addAll(List.of(col(Marks.FAULT), col(Marks.FILE)));
     return Marks.attempt(cells, renamed).select(columns.toArray(Column[]::new));
+  }
+
+  private Column isRowOfNulls(CsvFiles family) {
+    return source.options().get("nullValue").isEmpty()
+            && family.surveys().values().stream().anyMatch(file -> file.hasRowsOfNulls)
+        ? concat_ws(",", texts(family)).equalTo(CsvOutput.ROW_OF_NULLS)
+        : lit(false);
+  }
+
+  private Column[] texts(CsvFiles family) {
+    List<String> all = files.names();
+    return family.names().stream()
+        .map(name -> col(CsvCells.cell(all.indexOf(name))))
+        .toArray(Column[]::new);
+  }
+
+  private void remarkOnNullMarker(String name, StructField field) {
+    if (field.dataType() instanceof StringType && source.options().get("nullValue").isEmpty()) {
+      files
+          .column(name)
+          .nullMarker()
+          .ifPresent(
+              marker ->
+                  remark(
+                      "In the column '%s', '%s' is text; if it stands for NULL, name it with --read-option nullValue=TEXT."
+                          .formatted(field.name(), marker)));
+    }
   }
 
   private List<String> paths(CsvFiles scan) {

@@ -29,6 +29,11 @@ record CsvLayout(
         && line.fields().subList(named, line.width()).stream().allMatch(String::isBlank);
   }
 
+  /** Whether a line below the header is no row. One that holds an empty string is. */
+  boolean isBlank(Line line) {
+    return line.isBlank() && (quotesEverything || !line.hasEmptyString());
+  }
+
   /** What is wrong with a line that does not fit. */
   String faultOf(Line line) {
     return line.fault() != null

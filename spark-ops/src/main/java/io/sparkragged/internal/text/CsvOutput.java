@@ -22,6 +22,9 @@ import org.apache.spark.sql.types.StructType;
 
 /** Prepares rows for Spark's CSV writer, so that they read back as they were. */
 public final class CsvOutput {
+  /** Alone in its row, this stands for NULL even among text. */
+  public static final String ROW_OF_NULLS = "\\N";
+
   private CsvOutput() {}
 
   /** Puts lists, maps and structs into their cells as JSON, and a word into a row of only NULLs. */

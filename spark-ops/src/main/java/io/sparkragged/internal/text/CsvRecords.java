@@ -15,6 +15,8 @@ import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.stream.Stream;
 import org.apache.hadoop.fs.Path;
 import org.apache.spark.sql.Column;
 import org.apache.spark.sql.Dataset;
@@ -63,9 +65,12 @@ final class CsvRecords {
     Iterator<Row> records(TextOptions options) throws IOException {
       Reader text = Encodings.text(file, Charset.forName(layout.encoding()), options);
       CsvScanner scanner = new CsvScanner(text, layout.dialect(), options.longestRecord());
-      return TextRecords.of(file, text, scanner::next)
-          .filter(line -> !line.isBlank())
-          .skip(layout.leadingRows())
+      Stream<Line> lines = TextRecords.of(file, text, scanner::next);
+      for (int left = layout.leadingRows(); left > 0; ) {
+        left -= Objects.requireNonNull(scanner.next()).isBlank() ? 0 : 1;
+      }
+      return lines
+          .filter(line -> !layout.isBlank(line))
           .map(line -> row(line.checkingBytes(), scanner.recordText()))
           .iterator();
     }

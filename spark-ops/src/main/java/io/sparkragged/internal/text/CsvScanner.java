@@ -22,9 +22,15 @@ final class CsvScanner {
    * A record, which has no fields if its line is empty.
    *
    * @param number its first line, from 1
+   * @param hasEmptyString whether a field is a pair of quotes and no more
    * @param fault what is wrong with its quotes
    */
-  record Line(List<String> fields, long number, boolean startsQuoted, @Nullable String fault) {
+  record Line(
+      List<String> fields,
+      long number,
+      boolean startsQuoted,
+      boolean hasEmptyString,
+      @Nullable String fault) {
     boolean isBlank() {
       return fault == null && fields.stream().allMatch(String::isBlank);
     }
@@ -32,7 +38,7 @@ final class CsvScanner {
     /** Gives the record a fault if a part of it could not be decoded. */
     Line checkingBytes() {
       return fields.stream().anyMatch(Encodings::isDamaged)
-          ? new Line(fields, number, startsQuoted, Encodings.DAMAGED)
+          ? new Line(fields, number, startsQuoted, hasEmptyString, Encodings.DAMAGED)
           : this;
     }
 
@@ -70,6 +76,7 @@ final class CsvScanner {
   private final Set<LineEnd> lineEnds = EnumSet.noneOf(LineEnd.class);
   private boolean sawQuotedLineBreak;
   private boolean sawPadding;
+  private boolean hasEmptyString;
   private @Nullable String fault;
 
   CsvScanner(Reader text, Dialect dialect, int longestRecord) {
@@ -108,6 +115,7 @@ final class CsvScanner {
     boolean startsQuoted = isAt(dialect.quote());
     List<String> fields = new ArrayList<>();
     fault = null;
+    hasEmptyString = false;
     if (isAt(dialect.comment())) {
       skipToLineEnd();
     }
@@ -135,7 +143,7 @@ final class CsvScanner {
       readLineEnd();
     }
     lineNumber++;
-    return new Line(fields, number, startsQuoted, fault);
+    return new Line(fields, number, startsQuoted, hasEmptyString, fault);
   }
 
   private void skipToLineEnd() throws IOException {
@@ -167,6 +175,7 @@ final class CsvScanner {
     } else if (quoted && fault == null) {
       fault = "has text after a closing quote";
     }
+    hasEmptyString |= quoted && field.isEmpty();
     sawPadding |=
         !quoted && !field.isEmpty() && (padded || field.charAt(field.length() - 1) <= ' ');
     return separated;

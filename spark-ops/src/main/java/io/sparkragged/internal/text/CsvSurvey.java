@@ -26,6 +26,7 @@ final class CsvSurvey implements Serializable {
   boolean hasQuotedLineBreaks;
   boolean hasBlankRows;
   boolean hasPadding;
+  boolean hasRowsOfNulls;
   long malformedRows;
   final Set<LineEnd> lineEnds = EnumSet.noneOf(LineEnd.class);
 
@@ -59,7 +60,7 @@ final class CsvSurvey implements Serializable {
       survey.conclusive =
           survey.scan(text, leadingRows, options) == null && !survey.hasQuotedLineBreaks;
     } catch (IOException unreadable) {
-      // A look at the whole finds another encoding, or the line to blame.
+      // A look at the whole finds the line to blame.
       survey.conclusive = false;
     }
     return survey;
@@ -69,6 +70,7 @@ final class CsvSurvey implements Serializable {
     conclusive &= other.conclusive;
     hasBlankRows |= other.hasBlankRows;
     hasPadding |= other.hasPadding;
+    hasRowsOfNulls |= other.hasRowsOfNulls;
     lineEnds.addAll(other.lineEnds);
     for (int i = 0; i < columns.size(); i++) {
       columns.get(i).addAll(other.columns.get(i));
@@ -127,9 +129,13 @@ final class CsvSurvey implements Serializable {
     Line bad = null;
     int toSkip = leadingRows;
     for (Line line = scanner.next(); line != null; line = scanner.next()) {
-      if (line.isBlank()) {
+      if (toSkip > 0 ? line.isBlank() : layout.isBlank(line)) {
         hasBlankRows |= line.width() > 0 && columns.size() > 1;
       } else if (toSkip > 0) {
+        if (options.marksFaults() && line.fields().stream().anyMatch(Encodings::isDamaged)) {
+          // A header is no row to set aside.
+          throw new CharacterCodingException();
+        }
         toSkip--;
       } else if (layout.fits(options.marksFaults() ? line.checkingBytes() : line)) {
         add(line, spellings);
@@ -149,6 +155,11 @@ final class CsvSurvey implements Serializable {
   }
 
   private void add(Line line, Spellings spellings) {
+    if (line.fields().contains(CsvOutput.ROW_OF_NULLS)
+        && String.join("", line.fields()).equals(CsvOutput.ROW_OF_NULLS)) {
+      hasRowsOfNulls = true;
+      return;
+    }
     for (int i = 0; i < Math.min(line.width(), columns.size()); i++) {
       columns.get(i).add(line.fields().get(i), spellings);
     }

@@ -46,13 +46,13 @@ final class CsvSurveys {
     long partBytes =
         JavaUtils.byteStringAsBytes(source.spark().conf().get("spark.sql.files.maxPartitionBytes"));
     long length = file.splittableLength();
-    if (length <= partBytes || options.encoding().isPresent() || Encodings.wide(file).isPresent()) {
+    if (length <= partBytes || !Encodings.of(file, options).equals(UTF_8)) {
       return Optional.empty();
     }
     CsvLayout layout;
     try {
       layout = sniffer.sniff(file, UTF_8, '"');
-    } catch (CharacterCodingException otherEncoding) {
+    } catch (CharacterCodingException reportedWithItsLineLater) {
       return Optional.empty();
     }
     List<Long> starts =

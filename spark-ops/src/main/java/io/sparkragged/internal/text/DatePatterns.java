@@ -57,11 +57,11 @@ final class DatePatterns {
   /** Without AM or PM, {@code hh} leaves the hour open, and the time of day would be dropped. */
   private static void requireWholeHours(String pattern) {
     String letters = pattern.replaceAll(QUOTED, "");
-    if (letters.contains("h") && !letters.contains("a")) {
+    if ((letters.contains("h") || letters.contains("K")) && !letters.contains("a")) {
       throw new TextException(
           "the pattern "
               + TextException.quote(pattern)
-              + " has h, the hour from 1 to 12, but no a for AM or PM; write HH");
+              + " has an hour of the 12-hour clock, but no a for AM or PM; write HH");
     }
   }
 }

@@ -3,74 +3,71 @@ package io.sparkragged.internal.text;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.IOException;
-import java.io.InputStream;
 import java.io.LineNumberReader;
 import java.io.Reader;
+import java.io.Writer;
+import java.nio.charset.CharacterCodingException;
 import java.nio.charset.Charset;
 import java.nio.charset.CodingErrorAction;
-import java.util.HexFormat;
-import java.util.Map;
-import java.util.Optional;
-import java.util.stream.Stream;
+import java.util.regex.Pattern;
+import org.apache.commons.io.ByteOrderMark;
+import org.apache.commons.io.input.BOMInputStream;
 
-/** Tells a file's encoding. Spark's readers would replace what they cannot decode, in silence. */
+/** Decodes text strictly. Spark's readers would replace what they cannot decode, in silence. */
 final class Encodings {
-  static final Charset WESTERN = Charset.forName("windows-1252");
+  private static final String REMEDY =
+      "give its encoding, as in --read-option encoding=windows-1252 or encoding=UTF-16LE";
 
-  static final String DAMAGED = "has bytes that are not of the file's encoding";
+  static final String DAMAGED =
+      "has bytes that are not of the file's encoding, which --read-option encoding=NAME sets";
 
   /** A noncharacter, since text may hold the usual replacement character by right. */
   private static final char UNDECODABLE = 0xFFFF;
 
-  /** So many bytes above ASCII in a row are a word of another script, not accented letters. */
-  private static final int FOREIGN_RUN = 5;
-
-  private static final String REMEDY =
-      "give its encoding, as in --read-option encoding=windows-1251";
+  private static final int START_BYTES = 1024;
+  private static final Pattern ZERO_IN_FIRST_LINE = Pattern.compile("[^\r\n]*[\r\n]?\\x00");
 
   private Encodings() {}
 
-  /** UTF-16 and UTF-32 show in a byte order mark, or in the zeros beside an ASCII character. */
-  static Optional<Charset> wide(TextFile file) throws IOException {
-    String start;
-    try (InputStream bytes = file.open()) {
-      start = HexFormat.of().formatHex(bytes.readNBytes(4));
+  /** The encoding that a byte order mark names, or else the user's, or else UTF-8. */
+  @SuppressWarnings("deprecation") // The Commons IO of Spark 3.5.0 has no builder for the stream.
+  static Charset of(TextFile file, TextOptions options) throws IOException {
+    try (BOMInputStream bytes =
+        new BOMInputStream(
+            file.open(),
+            ByteOrderMark.UTF_8,
+            ByteOrderMark.UTF_16LE,
+            ByteOrderMark.UTF_16BE,
+            ByteOrderMark.UTF_32LE,
+            ByteOrderMark.UTF_32BE)) {
+      if (bytes.hasBOM()) {
+        return Charset.forName(bytes.getBOMCharsetName());
+      }
+      // The letters of UTF-16 can pass for UTF-8, with a zero beside each.
+      if (options.encoding().isEmpty()
+          && ZERO_IN_FIRST_LINE
+              .matcher(new String(bytes.readNBytes(START_BYTES), UTF_8))
+              .lookingAt()) {
+        throw new TextException(
+            "In %s, line 1 has zero bytes, so it is no text in UTF-8; %s".formatted(file, REMEDY));
+      }
+      return options.encoding().orElse(UTF_8);
     }
-    return Stream.of(
-            Map.entry("(fffe|..00)0000", "UTF-32LE"),
-            Map.entry("0000(feff|00..)", "UTF-32BE"),
-            Map.entry("(fffe|..00).*", "UTF-16LE"),
-            Map.entry("(feff|00..).*", "UTF-16BE"))
-        .filter(signature -> start.matches(signature.getKey()))
-        .map(signature -> Charset.forName(signature.getValue()))
-        .findFirst();
   }
 
-  /** Reads on to the first accent, which may come at the very end. */
-  static Charset of(TextFile file, TextOptions options) throws IOException {
-    Optional<Charset> known = options.encoding().isPresent() ? options.encoding() : wide(file);
-    if (known.isPresent()) {
-      return known.get();
-    }
-    boolean undecodable = false;
-    int run = 0;
-    char[] buffer = new char[8192];
-    try (Reader text = marking(file, UTF_8)) {
-      for (int count = text.read(buffer); count >= 0; count = text.read(buffer)) {
-        for (int i = 0; i < count; i++) {
-          if (buffer[i] < 0x80) {
-            run = 0;
-          } else if (buffer[i] != UNDECODABLE) {
-            return UTF_8;
-          } else if (++run == FOREIGN_RUN) {
-            throw new TextException(file + " is neither UTF-8 nor Western European; " + REMEDY);
-          } else {
-            undecodable = true;
-          }
-        }
-      }
-    }
-    return undecodable ? WESTERN : UTF_8;
+  /** Decodes files that Spark is to read on its own, and fails where it would garble them. */
+  static void check(TextSource source) {
+    TextOptions options = source.options();
+    Tasks.spread(source.spark(), source.files())
+        .foreach(
+            file -> {
+              Charset charset = options.encoding().orElse(UTF_8);
+              try (Reader text = file.read(charset)) {
+                text.transferTo(Writer.nullWriter());
+              } catch (CharacterCodingException undecodable) {
+                throw failure(file, charset);
+              }
+            });
   }
 
   /** Finds the line to blame, which a decoder that works on whole buffers does not tell. */

@@ -2,6 +2,8 @@ package io.sparkragged.internal.text;
 
 import io.sparkragged.internal.text.CsvScanner.Line;
 import java.util.List;
+import java.util.function.Predicate;
+import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.apache.spark.sql.types.StringType;
 import org.apache.spark.sql.types.StructField;
@@ -10,6 +12,8 @@ import org.apache.spark.sql.types.StructField;
  * Tells a header from a first row of data. A wrong guess would lose a row, so doubt is an error.
  */
 final class FirstRow {
+  private static final Pattern DIGIT = Pattern.compile("\\d");
+
   private FirstRow() {}
 
   /**
@@ -26,7 +30,8 @@ final class FirstRow {
       boolean titled) {
     List<String> first = rows.get(0).fields().stream().map(String::strip).toList();
     if (declared.isEmpty()) {
-      if (!CsvSniffer.hasValue(rows.get(0)) || isNumbering(first) || differsFromRest(rows)) {
+      boolean headerLike = !CsvSniffer.hasValue(rows.get(0)) || hasTextAboveValues(rows);
+      if (isNumbering(first) || (headerLike && !resemblesRest(rows))) {
         return true;
       }
       throw new TextException(
@@ -70,14 +75,41 @@ final class FirstRow {
         .allMatch(i -> cells.get(i).equals(i == 0 ? "" : String.valueOf(i - 1)));
   }
 
-  /** Whether some column has text above only values, or a value above only text. */
-  private static boolean differsFromRest(List<Line> rows) {
+  /**
+   * Whether each value of the first row, or else each of its words with a digit, is written like a
+   * cell below it. Among ids that are mostly numbers, one with a letter would pass for a name.
+   */
+  private static boolean resemblesRest(List<Line> rows) {
+    List<String> first = rows.get(0).fields();
+    Predicate<String> telling =
+        CsvSniffer.hasValue(rows.get(0))
+            ? Spellings.USUAL::isValue
+            : cell -> DIGIT.matcher(cell).find();
+    // Files that were joined end to end repeat their header.
+    List<Line> rest =
+        rows.stream()
+            .filter(row -> row.width() == first.size() && !row.fields().equals(first))
+            .toList();
+    return first.stream().anyMatch(telling)
+        && IntStream.range(0, first.size())
+            .filter(i -> telling.test(first.get(i)))
+            .allMatch(
+                i ->
+                    rest.stream()
+                        .anyMatch(row -> form(row.fields().get(i)).equals(form(first.get(i)))));
+  }
+
+  private static String form(String cell) {
+    return DIGIT.matcher(cell.strip()).replaceAll("0");
+  }
+
+  private static boolean hasTextAboveValues(List<Line> rows) {
     return IntStream.range(0, rows.get(0).width())
         .anyMatch(
             column -> {
               List<Boolean> above = areValues(rows.subList(0, 1), column);
               List<Boolean> below = areValues(rows.subList(1, rows.size()), column);
-              return !above.isEmpty() && !below.isEmpty() && !below.contains(above.get(0));
+              return above.contains(false) && !below.isEmpty() && !below.contains(false);
             });
   }
 

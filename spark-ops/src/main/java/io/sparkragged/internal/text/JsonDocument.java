@@ -81,13 +81,14 @@ record JsonDocument(TextFile file, String encoding, boolean hasBadLines) impleme
     return RowFactory.create(record, fault, file.uri().toString());
   }
 
-  private static String merge(String record, String partitions) {
-    if (partitions.equals(NO_PARTITIONS)) {
+  /** Adds the fields of one object to another. */
+  static String merge(String record, String partitions) {
+    String object = record.strip();
+    if (partitions.equals(NO_PARTITIONS) || !object.startsWith("{") || !object.endsWith("}")) {
       return record;
     }
-    return record.equals("{}")
-        ? partitions
-        : record.substring(0, record.length() - 1) + "," + partitions.substring(1);
+    String open = object.substring(0, object.length() - 1).strip();
+    return open.equals("{") ? partitions : open + "," + partitions.substring(1);
   }
 
   /**

@@ -3,6 +3,9 @@ package io.sparkragged.internal.text;
 import static org.apache.spark.sql.functions.coalesce;
 import static org.apache.spark.sql.functions.col;
 import static org.apache.spark.sql.functions.from_json;
+import static org.apache.spark.sql.functions.struct;
+import static org.apache.spark.sql.functions.to_json;
+import static org.apache.spark.sql.functions.udf;
 import static org.apache.spark.sql.functions.when;
 
 import io.sparkragged.internal.frame.Marks;
@@ -10,6 +13,7 @@ import io.sparkragged.internal.frame.TypedColumn;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -23,25 +27,32 @@ import org.apache.spark.sql.DataFrameReader;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Encoders;
 import org.apache.spark.sql.Row;
+import org.apache.spark.sql.RowFactory;
+import org.apache.spark.sql.api.java.UDF1;
+import org.apache.spark.sql.api.java.UDF2;
+import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.StructField;
 import org.apache.spark.sql.types.StructType;
 
 /**
  * Reads JSON: lines of UTF-8 with Spark's reader as they are, and the rest after {@link
- * JsonRecords}.
+ * JsonRecords}, {@link JsonFitter} or both.
  */
 public final class JsonInput {
   private static final String PARSED = Marks.named("parsed");
+  private static final String FITTED = Marks.named("fitted");
 
   private JsonInput() {}
 
   /** The rows, which have no columns if all files are empty and there is no schema. */
   public static Dataset<Row> read(TextSource source) throws IOException {
-    List<TextFile> files = source.files();
-    Optional<Dataset<Row>> records =
-        areLines(source, files) ? Optional.empty() : Optional.of(records(source, files));
+    Optional<Dataset<Row>> records = prepared(source);
     Map<String, String> options = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
     options.put("mode", "FAILFAST");
+    if (source.options().failsFast()) {
+      // Spark would empty a column that has its usual name for this.
+      options.put("columnNameOfCorruptRecord", Marks.named("corrupt"));
+    }
     options.putAll(source.options().all());
     if (records.isPresent()) {
       options.keySet().removeIf(name -> name.matches("(?i)encoding|charset|multiLine"));
@@ -51,14 +62,14 @@ public final class JsonInput {
           DataFrameReader reader = source.spark().read().options(options);
           schema.ifPresent(reader::schema);
           return records
-              .map(all -> all.where(col(Marks.FAULT).isNull()).select(Marks.RECORD))
+              .map(all -> all.where(col(Marks.FAULT).isNull()).select(FITTED))
               .map(sound -> reader.json(sound.as(Encoders.STRING())))
               .orElseGet(() -> reader.json(source.pattern()));
         };
     if (!source.options().marksFaults()) {
       return JsonDates.typed(source, read);
     }
-    Dataset<Row> texts = records.orElseGet(() -> lines(source));
+    Dataset<Row> texts = records.orElseGet(() -> fitted(source, lines(source), Optional.empty()));
     return JsonDates.typed(source, read.andThen(rows -> parsed(texts, rows.schema(), options)))
         .withColumn(Marks.RECORD, when(col(Marks.FAULT).isNotNull(), col(Marks.RECORD)));
   }
@@ -83,8 +94,8 @@ public final class JsonInput {
     lenient.putAll(options);
     lenient.put("mode", "PERMISSIVE");
     // A bad row keeps those of its values that fit.
-    Column fitting = from_json(col(Marks.RECORD), fields, lenient);
-    return Marks.attempt(texts, Map.of(PARSED, from_json(col(Marks.RECORD), fields, options)))
+    Column fitting = from_json(col(FITTED), fields, lenient);
+    return Marks.attempt(texts, Map.of(PARSED, from_json(col(FITTED), fields, options)))
         .withColumn(PARSED, coalesce(col(PARSED), fitting))
         .select(columns.toArray(Column[]::new));
   }
@@ -97,22 +108,91 @@ public final class JsonInput {
         .where(col(Marks.RECORD).rlike("\\S"));
   }
 
-  private static boolean areLines(TextSource source, List<TextFile> files) throws IOException {
+  /** The rows of {@link #fitted}, unless Spark can read the files as they are. */
+  private static Optional<Dataset<Row>> prepared(TextSource source) throws IOException {
     TextOptions options = source.options();
-    if (options.flag("multiLine").orElse(false)) {
-      return false;
+    List<TextFile> files = source.files();
+    boolean isUtf8 =
+        options.encoding().orElse(StandardCharsets.UTF_8).equals(StandardCharsets.UTF_8);
+    if (mayBeLines(source, files)) {
+      if (isUtf8) {
+        JsonSurvey survey = JsonSurvey.of(source, source.lines());
+        if (!survey.decodable && !options.failsFast()) {
+          Encodings.check(source);
+        }
+        if (survey.whole || !options.failsFast()) {
+          return survey
+              .fitter(source)
+              .map(fitter -> fitted(source, withPartitions(lines(source)), Optional.of(fitter)));
+        }
+      } else if (!options.failsFast()) {
+        Encodings.check(source);
+        return Optional.empty();
+      }
     }
-    if (!files.isEmpty() && !JsonLines.mayBeLines(files.get(0))) {
+    Dataset<Row> records = records(source, files);
+    Optional<JsonFitter> fitter =
+        source.schema().isPresent()
+            ? Optional.of(JsonSurvey.fitter(source, source.schema().get()))
+            : JsonSurvey.of(source, records.where(col(Marks.FAULT).isNull())).fitter(source);
+    return Optional.of(fitted(source, records, fitter));
+  }
+
+  /** Adds the text that Spark is to parse, and deals with a record's fault as the options say. */
+  private static Dataset<Row> fitted(
+      TextSource source, Dataset<Row> records, Optional<JsonFitter> optionalFitter) {
+    if (optionalFitter.isEmpty()) {
+      return records.withColumn(FITTED, col(Marks.RECORD));
+    }
+    JsonFitter fitter = optionalFitter.get();
+    TextOptions options = source.options();
+    UDF1<String, Row> fit =
+        record -> {
+          JsonFitter.Fitted fitted = fitter.fit(record, "");
+          if (fitted.fault() != null && options.failsFast() && !options.marksFaults()) {
+            throw TextException.ofOneValue(fitted.fault());
+          }
+          return RowFactory.create(fitted.json(), fitted.fault());
+        };
+    Dataset<Row> both =
+        records.withColumn(
+            FITTED,
+            udf(fit, StructType.fromDDL("json string, fault string")).apply(col(Marks.RECORD)));
+    if (options.marksFaults() || options.dropsMalformed()) {
+      both =
+          both.withColumn(Marks.FAULT, coalesce(col(Marks.FAULT), col(FITTED).getField("fault")));
+    }
+    return both.withColumn(FITTED, col(FITTED).getField("json"));
+  }
+
+  /** Moves the partitions' values into the records, where {@link #records} has them too. */
+  private static Dataset<Row> withPartitions(Dataset<Row> lines) {
+    String[] partitions = Marks.without(lines).columns();
+    if (partitions.length == 0) {
+      return lines;
+    }
+    Column[] values =
+        Arrays.stream(partitions).map(name -> col(TypedColumn.quote(name))).toArray(Column[]::new);
+    UDF2<String, String, String> merge = JsonDocument::merge;
+    return lines
+        .withColumn(
+            Marks.RECORD,
+            udf(merge, DataTypes.StringType).apply(col(Marks.RECORD), to_json(struct(values))))
+        .drop(partitions);
+  }
+
+  private static boolean mayBeLines(TextSource source, List<TextFile> files) throws IOException {
+    TextOptions options = source.options();
+    if (options.flag("multiLine").orElse(false)
+        || (!files.isEmpty() && !JsonLines.mayBeLines(files.get(0)))) {
       return false;
     }
     int limit = options.longestRecord();
     return !options.failsFast()
-        || (options.encoding().orElse(StandardCharsets.UTF_8).equals(StandardCharsets.UTF_8)
-            && Tasks.spread(source.spark(), files)
-                    .filter(file -> JsonLines.hasLongerLine(file, limit))
-                    .count()
-                == 0
-            && JsonLines.areWhole(source.lines()));
+        || Tasks.spread(source.spark(), files)
+                .filter(file -> JsonLines.hasLongerLine(file, limit))
+                .count()
+            == 0;
   }
 
   /** Rows of {@link TextRecords#SCHEMA}, whose objects hold their partitions' values too. */
@@ -123,10 +203,6 @@ public final class JsonInput {
             Tasks.spread(source.spark(), files),
             file -> JsonDocument.checked(file, options),
             JsonDocument.class);
-    documents.stream()
-        .filter(document -> document.encoding().equals(Encodings.WESTERN.name()))
-        .findFirst()
-        .ifPresent(western -> source.remarkOnEncoding(western.file(), western.encoding()));
     Map<Path, String> partitions = new HashMap<>();
     source.partitionValues().forEach((file, values) -> partitions.put(file, values.json()));
     JavaRDD<Row> records =

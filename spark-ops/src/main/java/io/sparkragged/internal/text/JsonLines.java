@@ -1,7 +1,5 @@
 package io.sparkragged.internal.text;
 
-import static org.apache.spark.sql.functions.col;
-
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonFactoryBuilder;
 import com.fasterxml.jackson.core.JsonParser;
@@ -15,9 +13,7 @@ import java.io.InputStream;
 import java.nio.ByteBuffer;
 import java.nio.CharBuffer;
 import java.nio.charset.StandardCharsets;
-import org.apache.spark.api.java.function.FilterFunction;
-import org.apache.spark.sql.Dataset;
-import org.apache.spark.sql.Row;
+import org.apache.commons.io.function.IOConsumer;
 
 /**
  * Tells whether Spark can read JSON input as it is. Even in FAILFAST mode, Spark drops whatever
@@ -25,6 +21,8 @@ import org.apache.spark.sql.Row;
  */
 final class JsonLines {
   private static final JsonFactory PARSERS = parsers().build();
+  private static final JsonFactory CELL_PARSERS =
+      parsers().enable(JsonReadFeature.ALLOW_SINGLE_QUOTES).build();
   private static final int SAMPLE_BYTES = 1024;
 
   private JsonLines() {}
@@ -71,24 +69,34 @@ final class JsonLines {
     }
   }
 
-  /** Whether each line is blank or one whole object, in UTF-8. */
-  static boolean areWhole(Dataset<Row> lines) {
-    return lines
-        .select(col(lines.columns()[0]).cast("binary"))
-        .filter((FilterFunction<Row>) row -> !isWhole(row.getAs(0)))
-        .isEmpty();
-  }
-
+  /** Whether a line is blank or one whole object, in UTF-8. */
   static boolean isWhole(byte[] line) {
     try {
-      CharBuffer text = StandardCharsets.UTF_8.newDecoder().decode(ByteBuffer.wrap(line));
-      try (JsonParser parser = PARSERS.createParser(text.array(), 0, text.length())) {
-        JsonToken first = parser.nextToken();
-        return first == null
-            || (first == JsonToken.START_OBJECT && parser.skipChildren().nextToken() == null);
-      }
+      return readWhole(line, JsonParser::skipChildren);
     } catch (IOException malformed) {
       return false;
+    }
+  }
+
+  /** Whether a cell is JSON with nothing behind it and no repeated key. */
+  static boolean isOneValue(String cell) {
+    try (JsonParser parser = CELL_PARSERS.createParser(cell)) {
+      return parser.nextToken() == null || parser.skipChildren().nextToken() == null;
+    } catch (IOException malformed) {
+      return false;
+    }
+  }
+
+  /** As {@link #isWhole}, but has {@code reader} read the object, and throws what it meets. */
+  static boolean readWhole(byte[] line, IOConsumer<JsonParser> reader) throws IOException {
+    CharBuffer text = StandardCharsets.UTF_8.newDecoder().decode(ByteBuffer.wrap(line));
+    try (JsonParser parser = PARSERS.createParser(text.array(), 0, text.length())) {
+      JsonToken first = parser.nextToken();
+      if (first != JsonToken.START_OBJECT) {
+        return first == null;
+      }
+      reader.accept(parser);
+      return parser.nextToken() == null;
     }
   }
 }

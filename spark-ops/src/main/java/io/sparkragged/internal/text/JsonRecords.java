@@ -100,17 +100,21 @@ final class JsonRecords implements Closeable {
     }
   }
 
+  static void copyToken(JsonParser parser, JsonGenerator copy) throws IOException {
+    if (parser.currentToken().isNumeric()) {
+      // As text, so that no digit is lost on the way through a double.
+      copy.writeNumber(parser.getText());
+    } else {
+      copy.copyCurrentEvent(parser);
+    }
+  }
+
   private String copyObject() throws IOException {
     StringWriter line = new StringWriter();
     try (JsonGenerator copy = factory.createGenerator(line)) {
       int depth = 0;
       for (JsonToken token = parser.currentToken(); ; token = parser.nextToken()) {
-        if (token.isNumeric()) {
-          // As text, so that no digit is lost on the way through a double.
-          copy.writeNumber(parser.getText());
-        } else {
-          copy.copyCurrentEvent(parser);
-        }
+        copyToken(parser, copy);
         if (line.getBuffer().length() + copy.getOutputBuffered() > longestRecord) {
           throw TextOptions.tooLong(recordLine, longestRecord);
         }

@@ -9,6 +9,9 @@ import org.jspecify.annotations.Nullable;
  * Numbers as people write them: {@code 1,234.5}, {@code 1.234,5}, {@code 1'234.5}, {@code 1e-3}.
  */
 final class Numbers {
+  /** A double holds every whole number of so many digits. */
+  static final int EXACT_DIGITS = 15;
+
   private static final char TYPOGRAPHIC_MINUS = 0x2212;
   private static final String OTHER_GROUPING = " '\\u00A0\\u202F\\u2019";
   private static final Pattern WITH_POINT = pattern('.', ',');

@@ -1,6 +1,8 @@
 package io.sparkragged.internal.text;
 
 import java.io.Serializable;
+import java.time.temporal.ChronoField;
+import java.time.temporal.Temporal;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
@@ -11,14 +13,18 @@ import org.jspecify.annotations.Nullable;
  * How an input spells NULL and dates, apart from the usual ways.
  *
  * @param nullValue the user's word for NULL, which then is the only one
+ * @param truncatesTimes whether times are to be rounded down to microseconds
  */
-record Spellings(@Nullable String nullValue, List<String> datePatterns, @Nullable Reading dateOrder)
+record Spellings(
+    @Nullable String nullValue,
+    List<String> datePatterns,
+    @Nullable Reading dateOrder,
+    boolean truncatesTimes)
     implements Serializable {
-  static final Spellings USUAL = new Spellings(null, List.of(), null);
+  static final Spellings USUAL = new Spellings(null, List.of(), null, false);
 
   private static final Set<String> MARKERS = Set.of("NULL", "null", "\\N", "#N/A", "<NA>");
 
-  /** These could be meant in a column of text: NA is Namibia. */
   private static final Set<String> WORDS =
       Set.of("null", "na", "n/a", "none", "nil", "nan", "nat", "-", "?");
 
@@ -26,17 +32,24 @@ record Spellings(@Nullable String nullValue, List<String> datePatterns, @Nullabl
     return new Spellings(
         options.get("nullValue").orElse(null),
         options.datePatterns(),
-        options.dateOrder().orElse(null));
+        options.dateOrder().orElse(null),
+        options.flag("truncateTimes").orElse(false));
   }
 
+  /** Whether a cell in a column of text is NULL, where any word may be meant. */
   boolean isNullText(String text) {
+    return text.equals(nullValue);
+  }
+
+  /** Whether the text is what a program writes for NULL. */
+  boolean isNullMarker(String text) {
     return nullValue == null ? MARKERS.contains(text) : nullValue.equals(text);
   }
 
   /** Whether stripped text stands for NULL among numbers, dates, booleans or lists. */
   boolean isNullValue(String text) {
     return text.isEmpty()
-        || isNullText(text)
+        || isNullMarker(text)
         || (nullValue == null
             && text.length() <= 4
             && WORDS.contains(text.toLowerCase(Locale.ROOT)));
@@ -45,7 +58,7 @@ record Spellings(@Nullable String nullValue, List<String> datePatterns, @Nullabl
   /** A number's canonical text, a moment or a boolean; null if the text cannot be read so. */
   @Nullable Object read(String text, Reading reading) {
     return switch (reading) {
-      case DAY_FIRST, MONTH_FIRST, YEAR_FIRST -> Moments.parse(text, reading, this);
+      case DAY_FIRST, MONTH_FIRST, YEAR_FIRST -> truncated(Moments.parse(text, reading, this));
       case DECIMAL_POINT, DECIMAL_COMMA -> Numbers.canonical(text, reading);
       case BOOLEAN ->
           (text.equalsIgnoreCase("true") || text.equalsIgnoreCase("false"))
@@ -59,5 +72,12 @@ record Spellings(@Nullable String nullValue, List<String> datePatterns, @Nullabl
     String stripped = text.strip();
     return ListParser.parse(stripped) != null
         || Arrays.stream(Reading.values()).anyMatch(reading -> read(stripped, reading) != null);
+  }
+
+  private @Nullable Temporal truncated(@Nullable Temporal moment) {
+    return truncatesTimes && moment != null && moment.isSupported(ChronoField.MICRO_OF_SECOND)
+        ? moment.with(
+            ChronoField.NANO_OF_SECOND, 1000 * moment.getLong(ChronoField.MICRO_OF_SECOND))
+        : moment;
   }
 }

@@ -31,8 +31,6 @@ final class Tally implements Serializable {
     ZONE
   }
 
-  private static final int EXACT_DIGITS = 15;
-
   /** Amounts, and dates and times in unknown spellings, whose text does not sort as they do. */
   private static final Pattern LOOKALIKE =
       Pattern.compile(
@@ -149,7 +147,9 @@ final class Tally implements Serializable {
 
   private void note(String text, Reading reading, Object value) {
     if (value instanceof String number) {
-      if (number.length() > EXACT_DIGITS && Numbers.isWhole(number)) {
+      if (Numbers.isWhole(number)
+          ? number.length() > Numbers.EXACT_DIGITS
+          : Values.isRoundedByDouble(number)) {
         traits.add(Trait.MANY_DIGITS);
       }
       if (Numbers.isIdentifier(number)) {

@@ -37,7 +37,12 @@ public final class TextOptions implements Serializable {
     require("skipLines", "\\d{1,6}", "a number of lines");
     require("mode", "FAILFAST|PERMISSIVE|DROPMALFORMED", "FAILFAST, PERMISSIVE or DROPMALFORMED");
     for (String name :
-        List.of("header", "inferSchema", "ignoreLeadingWhiteSpace", "ignoreTrailingWhiteSpace")) {
+        List.of(
+            "header",
+            "inferSchema",
+            "ignoreLeadingWhiteSpace",
+            "ignoreTrailingWhiteSpace",
+            "truncateTimes")) {
       require(name, "true|false", "true or false");
     }
     for (String name : List.of("quote", "escape", "comment")) {

@@ -2,6 +2,7 @@ package io.sparkragged.internal.text;
 
 import io.sparkragged.udf.internal.PartitionValues;
 import java.net.URI;
+import java.time.ZoneId;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
@@ -9,6 +10,7 @@ import java.util.Optional;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import org.apache.commons.lang3.ArrayUtils;
+import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.Path;
 import org.apache.spark.sql.DataFrameReader;
 import org.apache.spark.sql.Dataset;
@@ -44,6 +46,12 @@ public record TextSource(
     return path.replaceAll("[\\\\*?\\[\\]{}]", "\\\\$0");
   }
 
+  /** Where times without a zone are taken to be. */
+  ZoneId zone() {
+    return Moments.zone(
+        options.get("timeZone").orElse(spark.conf().get("spark.sql.session.timeZone")));
+  }
+
   DataFrameReader reader() {
     return spark.read().options(options.all());
   }
@@ -59,8 +67,9 @@ public record TextSource(
 
   /** Listed by Spark, so that options such as pathGlobFilter hold. */
   List<TextFile> files() {
-    SerializableConfiguration hadoop =
-        new SerializableConfiguration(spark.sparkContext().hadoopConfiguration());
+    Configuration settings = spark.sessionState().newHadoopConf();
+    options.all().forEach(settings::set);
+    SerializableConfiguration hadoop = new SerializableConfiguration(settings);
     return Arrays.stream(lines().inputFiles())
         .sorted()
         .map(uri -> new TextFile(new Path(URI.create(uri)), hadoop))
@@ -99,13 +108,5 @@ public record TextSource(
     String value = TextException.quote(obstacle);
     remarks.accept("The column '%s' is read as text, since it holds %s.".formatted(column, value));
     untyped.accept(column, value);
-  }
-
-  void remarkOnEncoding(TextFile file, String encoding) {
-    if (options.encoding().isEmpty() && encoding.equals(Encodings.WESTERN.name())) {
-      remarks.accept(
-          "%s is not UTF-8 and is read as %s; --read-option encoding=NAME sets another."
-              .formatted(file, encoding));
-    }
   }
 }

@@ -87,7 +87,7 @@ class BadRecordsTest {
           Files.write(folder.resolve(text.getKey()), Arrays.copyOf(bytes, bytes.length - 1));
       Sifted sifted = sift(input, "--select", "s").assertCounts("read 2 rows: 1 good, 1 bad");
       assertThat(sifted.run().table()).containsExactly("s", "é");
-      assertThat(sifted.column("reason").get(0)).contains("encoding");
+      assertThat(sifted.column("reason").get(0)).contains("Line ", "encoding=");
     }
   }
 

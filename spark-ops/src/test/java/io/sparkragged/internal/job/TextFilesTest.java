@@ -39,15 +39,14 @@ class TextFilesTest {
   static Stream<Arguments> oneTable() {
     return Stream.of(
         arguments("a.csv", "UTF-8", "\uFEFF id , name \r\n\r\n1, é\r\n  \r\n2, \"b\"\r\n"),
-        arguments("a.csv", "windows-1252", "sep=;\rid;name;\r1;é;\r;;\r2;b;\r"),
+        arguments("a.csv", "UTF-8", "sep=;\rid;name;\r1;é;\r;;\r2;b;\r"),
         arguments("a.txt", "UTF-16", "Report\t\r\n\t\r\nid\tname\r\n1\té\r\n2\tb"),
-        arguments("a.tsv.gz", "UTF-16LE", "# made today, by me\nid|name\n1|é\n2|b\n"),
+        arguments("a.tsv.gz", "UTF-32LE", "\uFEFF# made today, by me\nid|name\n1|é\n2|b\n"),
         arguments(
             "a.json",
             "UTF-16",
             "[\n {\"id\": 1, \"name\": \"é\"},\n {\"id\": 2, \"name\": \"b\"},\n]"),
-        arguments(
-            "a.jsonl.gz", "windows-1252", "{\"id\":1,\"name\":\"é\"}{\n\"id\":2,\"name\":\"b\"}"));
+        arguments("a.jsonl.gz", "UTF-8", "{\"id\":1,\"name\":\"é\"}{\n\"id\":2,\"name\":\"b\"}"));
   }
 
   @ParameterizedTest
