@@ -1,5 +1,10 @@
 package io.sparkragged.rules;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.sparkragged.Ragged;
+import io.sparkragged.support.Results;
+import io.sparkragged.support.Sessions;
 import io.sparkragged.support.Table;
 import io.sparkragged.testkit.LocalSpark;
 import org.apache.spark.sql.SparkSession;
@@ -52,7 +57,7 @@ class GuardsTest {
         "false, true");
   }
 
-  /** Each call holds a copy of the conditions before it, which Spark must not compute up front. */
+  /** Spark must not compute up front what the conditions repeat. */
   @ParameterizedTest
   @ValueSource(
       strings = {
@@ -110,6 +115,35 @@ class GuardsTest {
       })
   void theOptimizerCannotMoveACallAheadOfItsGuard(String query) {
     table.assertQueryGives(query.replaceAll("\\bR\\b", "reverse_sequence(a, n)"), "0");
+  }
+
+  /** Spark's filter tests for NULL last, and goes on past a condition that is NULL. */
+  @Test
+  void aNullInAFilterGuardsACall(SparkSession spark) {
+    Table.of(spark, "a array<int>, n int, m int", "array(1, 2), 2, 1", "array(3), 57, NULL")
+        .assertQueryGives(
+            """
+            SELECT id FROM (SELECT * FROM t WHERE m IS NOT NULL) WHERE reverse_sequence(a, n)[0] = 2
+            UNION ALL SELECT id FROM t WHERE m > 0 AND reverse_sequence(a, n)[0] = 2
+            """,
+            "0",
+            "0");
+  }
+
+  @Test
+  void guardsHoldInASessionThatWasRunning() {
+    SparkSession running = Sessions.withoutExtensions();
+    Ragged.register(running);
+    String query =
+        """
+        WITH t AS (SELECT id, array(1, 2) AS a, int(id * 55 + 2) AS n FROM range(0, 2, 1, 1))
+        SELECT id FROM t WHERE (n + 1 = 3 AND size(R) > 1) OR (id * 2 = 66 AND size(R) > 1)
+        UNION ALL SELECT id FROM t WHERE id IN (SELECT id FROM t WHERE n = 2) AND size(R) > 0
+        UNION ALL SELECT max(if(n <= 2 AND R[0] BETWEEN 1 AND 2, id, NULL)) FROM t
+        UNION ALL SELECT t.id FROM t JOIN range(3) r ON n <= r.id AND R[0] = r.id
+        """;
+    assertThat(Results.of(running.sql(query.replaceAll("\\bR\\b", "reverse_sequence(a, n)"))))
+        .containsExactly("0", "0", "0", "0");
   }
 
   @Test

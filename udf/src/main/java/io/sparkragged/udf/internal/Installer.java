@@ -1,9 +1,10 @@
 package io.sparkragged.udf.internal;
 
 import io.sparkragged.udf.internal.function.FunctionDefinition;
+import io.sparkragged.udf.internal.plan.AfterOptimizer;
+import io.sparkragged.udf.internal.plan.ComputedColumnStrategy;
 import io.sparkragged.udf.internal.plan.GeneratorStrategy;
 import io.sparkragged.udf.internal.plan.GroupingStrategy;
-import io.sparkragged.udf.internal.plan.KeepCallsGuarded;
 import io.sparkragged.udf.internal.plan.ProjectionStrategy;
 import io.sparkragged.udf.internal.user.UserFunction;
 import java.util.Collections;
@@ -32,9 +33,12 @@ public final class Installer {
       Collections.synchronizedSet(Collections.newSetFromMap(new WeakHashMap<>()));
 
   private static final List<SparkStrategy> STRATEGIES =
-      List.of(new ProjectionStrategy(), new GroupingStrategy(), new GeneratorStrategy());
-  private static final List<Rule<LogicalPlan>> OPTIMIZATIONS =
-      List.of(KeepCallsGuarded.IN_OPTIMIZER);
+      List.of(
+          new ProjectionStrategy(),
+          new GroupingStrategy(),
+          new GeneratorStrategy(),
+          new ComputedColumnStrategy());
+  private static final List<Rule<LogicalPlan>> OPTIMIZATIONS = List.of(AfterOptimizer.RULE);
 
   private Installer() {}
 
@@ -52,7 +56,14 @@ public final class Installer {
               arguments -> function.resolve(Scala.list(arguments))));
     }
     STRATEGIES.forEach(strategy -> extensions.injectPlannerStrategy(spark -> strategy));
-    OPTIMIZATIONS.forEach(rule -> extensions.injectOptimizerRule(spark -> rule));
+    // No extension point comes after the optimizer's last batch, and a session's own list of such
+    // rules is out of reach until the session is built.
+    extensions.injectCheckRule(
+        spark ->
+            plan -> {
+              addOptimizations(spark);
+              return scala.runtime.BoxedUnit.UNIT;
+            });
     NormalizationRules.addTo(extensions);
   }
 
@@ -71,7 +82,14 @@ public final class Installer {
     NormalizationRules.addTo(spark);
     ExperimentalMethods methods = spark.experimental();
     methods.extraStrategies_$eq(Scala.seq(union(methods.extraStrategies(), STRATEGIES)));
-    methods.extraOptimizations_$eq(Scala.seq(union(methods.extraOptimizations(), OPTIMIZATIONS)));
+    addOptimizations(spark);
+  }
+
+  private static void addOptimizations(SparkSession spark) {
+    ExperimentalMethods methods = spark.experimental();
+    if (!Scala.list(methods.extraOptimizations()).containsAll(OPTIMIZATIONS)) {
+      methods.extraOptimizations_$eq(Scala.seq(union(methods.extraOptimizations(), OPTIMIZATIONS)));
+    }
   }
 
   /** Adds a user's function. DataFrame operations call others by name, so only a UDF gives way. */

@@ -2,6 +2,7 @@ package io.sparkragged.udf.internal;
 
 import io.sparkragged.udf.internal.plan.AlignSequences;
 import io.sparkragged.udf.internal.plan.KeepCallsGuarded;
+import io.sparkragged.udf.internal.plan.PinColumns;
 import java.lang.reflect.Field;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -20,7 +21,7 @@ import org.apache.spark.sql.internal.SessionState;
  */
 final class NormalizationRules {
   private static final List<Rule<LogicalPlan>> RULES =
-      List.of(new AlignSequences(), KeepCallsGuarded.BEFORE_OPTIMIZER);
+      List.of(new AlignSequences(), KeepCallsGuarded.BEFORE_OPTIMIZER, PinColumns.BEFORE_OPTIMIZER);
 
   private static final Set<SparkSessionExtensions> EXTENDED =
       Collections.newSetFromMap(new WeakHashMap<>());

@@ -4,6 +4,7 @@ import io.sparkragged.udf.internal.Scala;
 import io.sparkragged.udf.internal.expression.ExactCast;
 import io.sparkragged.udf.internal.expression.RaggedCall;
 import java.util.List;
+import java.util.function.UnaryOperator;
 import org.apache.spark.sql.catalyst.expressions.Alias;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.AttributeSet;
@@ -20,6 +21,7 @@ import org.apache.spark.sql.catalyst.expressions.HigherOrderFunction;
 import org.apache.spark.sql.catalyst.expressions.Murmur3Hash;
 import org.apache.spark.sql.catalyst.expressions.NamedExpression;
 import org.apache.spark.sql.catalyst.expressions.Pmod;
+import org.apache.spark.sql.catalyst.expressions.SubqueryExpression;
 import org.apache.spark.sql.catalyst.expressions.TernaryExpression;
 import org.apache.spark.sql.catalyst.expressions.TryEval;
 import org.apache.spark.sql.catalyst.expressions.UnaryExpression;
@@ -35,6 +37,31 @@ final class Expressions {
 
   public static List<Expression> children(Expression expression) {
     return Scala.list(expression.children());
+  }
+
+  static boolean hasCall(Expression expression) {
+    return expression.exists(part -> part instanceof RaggedCall);
+  }
+
+  /** Replaces each part that computes the same as {@code part}. */
+  static Expression replace(Expression expression, Expression part, Expression replacement) {
+    // A field's name is no part of its canonical form, and must stay.
+    return !(expression instanceof Alias) && expression.semanticEquals(part)
+        ? replacement
+        : expression.mapChildren(child -> replace(child, part, replacement));
+  }
+
+  /** Applies a rule to the subqueries of one operator. */
+  static LogicalPlan mapSubqueries(LogicalPlan operator, UnaryOperator<LogicalPlan> rule) {
+    return operator.subqueries().isEmpty()
+        ? operator
+        : operator.mapExpressions(expression -> mapSubqueries(expression, rule));
+  }
+
+  private static Expression mapSubqueries(Expression expression, UnaryOperator<LogicalPlan> rule) {
+    return expression instanceof SubqueryExpression subquery
+        ? subquery.withNewPlan(rule.apply(subquery.plan()))
+        : expression.mapChildren(child -> mapSubqueries(child, rule));
   }
 
   public static Alias alias(Expression expression, String name) {
@@ -58,6 +85,13 @@ final class Expressions {
   /** Returns a plan with just these fields, so that a scan reads no others. */
   public static LogicalPlan select(List<NamedExpression> fields, LogicalPlan plan) {
     return fields.equals(Scala.list(plan.output())) ? plan : new Project(Scala.seq(fields), plan);
+  }
+
+  /** Returns a plan with more fields after its own. */
+  static LogicalPlan append(LogicalPlan plan, List<? extends NamedExpression> more) {
+    List<NamedExpression> fields = Scala.list(plan.output());
+    fields.addAll(more);
+    return select(fields, plan);
   }
 
   /**

@@ -2,23 +2,26 @@ package io.sparkragged.udf.internal.plan;
 
 import io.sparkragged.udf.internal.Scala;
 import io.sparkragged.udf.internal.expression.Guard;
-import io.sparkragged.udf.internal.expression.RaggedCall;
+import io.sparkragged.udf.internal.expression.GuardedKey;
+import io.sparkragged.udf.internal.expression.ShortCircuit;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
 import org.apache.spark.sql.catalyst.expressions.Alias;
 import org.apache.spark.sql.catalyst.expressions.And;
+import org.apache.spark.sql.catalyst.expressions.AttributeSet;
 import org.apache.spark.sql.catalyst.expressions.EqualNullSafe;
-import org.apache.spark.sql.catalyst.expressions.EqualTo;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.Literal;
 import org.apache.spark.sql.catalyst.expressions.Not;
 import org.apache.spark.sql.catalyst.expressions.Or;
-import org.apache.spark.sql.catalyst.expressions.SubqueryExpression;
 import org.apache.spark.sql.catalyst.expressions.aggregate.AggregateExpression;
 import org.apache.spark.sql.catalyst.expressions.aggregate.AggregateFunction;
 import org.apache.spark.sql.catalyst.plans.logical.Aggregate;
+import org.apache.spark.sql.catalyst.plans.logical.Filter;
 import org.apache.spark.sql.catalyst.plans.logical.Join;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.rules.Rule;
@@ -27,30 +30,24 @@ import org.apache.spark.sql.catalyst.rules.Rule;
  * Keeps {@code AND}, {@code OR} and an aggregate's {@code FILTER} guarding the calls behind them.
  *
  * <p>Spark reorders conditions, pushes them below joins, and computes repeated parts up front. So
- * each such call gets its own copy of the conditions before it, in a {@link Guard}.
+ * before it can, each such call is tied to the conditions before it in a {@link ShortCircuit}.
  */
 public final class KeepCallsGuarded extends Rule<LogicalPlan> {
-  /** Runs on the analyzed plan. A running SparkSession cannot be given such a rule. */
-  public static final KeepCallsGuarded BEFORE_OPTIMIZER = new KeepCallsGuarded(true);
+  public static final KeepCallsGuarded BEFORE_OPTIMIZER = new KeepCallsGuarded();
 
-  /** Also sees the conditions that merging filters makes. */
-  public static final KeepCallsGuarded IN_OPTIMIZER = new KeepCallsGuarded(false);
-
-  private final boolean beforeOptimizer;
-
-  private KeepCallsGuarded(boolean beforeOptimizer) {
-    this.beforeOptimizer = beforeOptimizer;
-  }
+  private KeepCallsGuarded() {}
 
   @Override
   public LogicalPlan apply(LogicalPlan plan) {
-    LogicalPlan operator = plan.mapChildren(this::apply);
-    if (!operator.expressions().exists(expression -> expression.exists(this::needsVisit))) {
+    LogicalPlan operator = Expressions.mapSubqueries(plan.mapChildren(this::apply), this::apply);
+    if (!operator.expressions().exists(Expressions::hasCall)) {
       return operator;
+    } else if (operator instanceof Aggregate grouping) {
+      return visitGrouping(grouping);
+    } else if (operator instanceof Filter || operator instanceof Join) {
+      return operator.mapExpressions(condition -> visitCondition(condition, operator));
     }
-    return operator instanceof Aggregate grouping
-        ? visitGrouping(grouping)
-        : operator.mapExpressions(expression -> visit(expression, operator));
+    return operator.mapExpressions(this::visit);
   }
 
   /** Where a field repeats a grouping key, it must stay equal to it. So a key is guarded apart. */
@@ -61,27 +58,22 @@ public final class KeepCallsGuarded extends Rule<LogicalPlan> {
       if (key.children().nonEmpty()) {
         Expression name = Expressions.alias(key, "key").toAttribute();
         nameOfKey.putIfAbsent(key.canonicalized(), name);
-        guardedKeyOfName.put(name, visit(key, grouping));
+        guardedKeyOfName.put(name, visit(key));
       }
     }
     return grouping.mapExpressions(
-        expression ->
-            restoreKeys(
-                visit(hideKeys(expression, nameOfKey, grouping), grouping), guardedKeyOfName));
+        expression -> restoreKeys(visit(hideKeys(expression, nameOfKey)), guardedKeyOfName));
   }
 
-  /** An aggregate gets its guards here, before a condition around it is copied. */
-  private Expression hideKeys(
-      Expression expression, Map<Expression, Expression> nameOfKey, Aggregate grouping) {
+  /** An aggregate gets its guards here, since its arguments are no keys. */
+  private Expression hideKeys(Expression expression, Map<Expression, Expression> nameOfKey) {
     if (expression instanceof AggregateExpression aggregate) {
-      return visitAggregate(aggregate, grouping);
+      return visitAggregate(aggregate);
     }
     // A field's name is no part of its canonical form, and must stay.
     Expression name =
         expression instanceof Alias ? null : nameOfKey.get(expression.canonicalized());
-    return name != null
-        ? name
-        : expression.mapChildren(child -> hideKeys(child, nameOfKey, grouping));
+    return name != null ? name : expression.mapChildren(child -> hideKeys(child, nameOfKey));
   }
 
   private static Expression restoreKeys(
@@ -90,102 +82,149 @@ public final class KeepCallsGuarded extends Rule<LogicalPlan> {
     return key != null ? key : expression.mapChildren(child -> restoreKeys(child, keyOfName));
   }
 
-  private Expression visit(Expression expression, LogicalPlan operator) {
-    if (expression instanceof SubqueryExpression subquery) {
-      return beforeOptimizer ? subquery.withNewPlan(apply(subquery.plan())) : subquery;
-    } else if (expression instanceof AggregateExpression aggregate) {
-      return visitAggregate(aggregate, operator);
-    } else if (isShortCircuit(expression)) {
-      return visitCondition(expression, List.of(), operator);
+  private Expression visit(Expression expression) {
+    if (expression instanceof AggregateExpression aggregate) {
+      return visitAggregate(aggregate);
     }
-    return expression instanceof Guard
-        ? expression
-        : expression.mapChildren(child -> visit(child, operator));
-  }
-
-  private Expression visitAggregate(AggregateExpression aggregate, LogicalPlan operator) {
-    Expression visited = aggregate.mapChildren(part -> visit(part, operator));
-    if (aggregate.filter().isEmpty()) {
+    Expression visited = expression.mapChildren(this::visit);
+    if (!(visited instanceof And || visited instanceof Or)
+        || !Expressions.hasCall(visited.children().last())) {
       return visited;
     }
-    List<Expression> excluded =
-        List.of(new Not(new EqualNullSafe(aggregate.filter().get(), Literal.TrueLiteral())));
+    return new ShortCircuit(
+        visited.children().head(),
+        visited instanceof And ? ShortCircuit.Operator.AND : ShortCircuit.Operator.OR,
+        visited.children().last());
+  }
+
+  private Expression visitAggregate(AggregateExpression aggregate) {
+    AggregateExpression visited = (AggregateExpression) aggregate.mapChildren(this::visit);
+    List<Expression> filter = Scala.list(visited.filter().toList());
     return visited.mapChildren(
         part ->
             part instanceof AggregateFunction
-                ? part.mapChildren(argument -> guard(argument, excluded))
+                ? part.mapChildren(argument -> guard(argument, filter))
                 : part);
   }
 
-  /** {@code exclusions} are conditions, in order, under each of which no call may run. */
-  private Expression visitCondition(
-      Expression condition, List<Expression> exclusions, LogicalPlan operator) {
-    if (isShortCircuit(condition)) {
-      List<Expression> sides = Expressions.children(condition);
-      List<Expression> more = new ArrayList<>(exclusions);
-      addExclusions(sides.get(0), condition instanceof Or, more);
-      return condition.withNewChildren(
-          Scala.seq(
-              List.of(
-                  visitCondition(sides.get(0), exclusions, operator),
-                  visitCondition(sides.get(1), more, operator))));
-    }
-    Expression visited = visit(condition, operator);
-    boolean mayJoin =
-        (visited instanceof EqualTo || visited instanceof EqualNullSafe)
-            && visited.children().forall(side -> side.references().nonEmpty());
-    return mayJoin
-        ? visited.mapChildren(
-            key ->
-                guard(
-                    key,
-                    exclusions.stream().filter(each -> isOnOneSide(each, key, operator)).toList()))
-        : guard(visited, exclusions);
-  }
-
-  private Expression guard(Expression value, List<Expression> exclusions) {
-    if (value instanceof Guard || !value.exists(part -> part instanceof RaggedCall)) {
+  /** Gives a value that is computed apart from its conditions a copy of them. */
+  private static Expression guard(Expression value, List<Expression> conditions) {
+    if (value instanceof Guard || !Expressions.hasCall(value)) {
       return value;
     }
-    return exclusions.stream()
-        .filter(this::canCopy)
-        .reduce(Or::new)
-        .<Expression>map(excluded -> new Guard(excluded, value))
+    return conditions.stream()
+        .filter(Expression::deterministic)
+        .reduce(Conditions::then)
+        .<Expression>map(
+            admits -> new Guard(new Not(new EqualNullSafe(admits, Literal.TrueLiteral())), value))
         .orElse(value);
   }
 
-  private static void addExclusions(
-      Expression condition, boolean deciding, List<Expression> exclusions) {
-    if (deciding ? condition instanceof Or : condition instanceof And) {
-      Expressions.children(condition).forEach(side -> addExclusions(side, deciding, exclusions));
-    } else {
-      exclusions.add(deciding ? condition : new Not(condition));
+  private Expression visitCondition(Expression condition, LogicalPlan operator) {
+    List<Expression> written = Conditions.split(condition);
+    List<Conditions.Sides> joins = new ArrayList<>(joinsToKey(written, operator));
+    List<Expression> ordered = new ArrayList<>();
+    List<Expression> earlier = new ArrayList<>();
+    List<Expression> keys = new ArrayList<>();
+    for (Expression part : written) {
+      Expression visited = visit(part);
+      boolean isKey = false;
+      for (Expression implied : inEveryBranch(part)) {
+        Optional<Conditions.Sides> sides =
+            joins.stream().filter(join -> join.areJoinedBy(implied)).findFirst();
+        if (sides.isPresent() && Expressions.hasCall(implied)) {
+          boolean inBranch = part instanceof Or;
+          Expression key =
+              visit(implied).mapChildren(side -> guardKey(side, earlier, sides.get(), inBranch));
+          keys.add(key);
+          ordered.add(key);
+          isKey = !inBranch;
+          if (JoinKeys.isGuarded(key)) {
+            // Each such key can double a side's rows, so any further ones are tested on the pairs.
+            joins.remove(sides.get());
+          }
+        }
+      }
+      if (part instanceof Or && Expressions.hasCall(part)) {
+        withoutCalls(part).ifPresent(ordered::add);
+      }
+      if (!isKey) {
+        ordered.add(visited);
+      }
+      earlier.add(visited);
     }
+    return Conditions.inOrder(
+        ordered, part -> Conditions.isPlain(part) || keys.contains(part), part -> true);
   }
 
-  private static boolean isShortCircuit(Expression expression) {
-    return expression instanceof And || expression instanceof Or;
+  /** A key can hold the conditions on its own side. For any others, its errors must wait. */
+  private static Expression guardKey(
+      Expression key, List<Expression> earlier, Conditions.Sides sides, boolean inBranch) {
+    if (!Expressions.hasCall(key) || key instanceof GuardedKey) {
+      return key;
+    }
+    List<Expression> own =
+        earlier.stream()
+            .filter(
+                each -> each.deterministic() && Conditions.columns(each).subsetOf(sides.of(key)))
+            .toList();
+    Expression guarded = guard(key, own);
+    return inBranch || own.size() < earlier.size() ? new GuardedKey(guarded) : guarded;
   }
 
-  /** Spark keeps the order around a random condition itself, and rewrites subqueries only once. */
-  private boolean canCopy(Expression condition) {
-    return condition.deterministic()
-        && (beforeOptimizer || !condition.exists(part -> part instanceof SubqueryExpression));
+  /**
+   * Returns the joins whose keys may hold calls: the operator itself, or for a filter those that
+   * would have no other key. A correlated filter becomes a join with the outer query.
+   */
+  private static List<Conditions.Sides> joinsToKey(
+      List<Expression> conditions, LogicalPlan operator) {
+    if (operator instanceof Join join) {
+      return List.of(new Conditions.Sides(join));
+    }
+    AttributeSet own = operator.inputSet();
+    AttributeSet outer =
+        Conditions.columns(Conditions.all(conditions)).filter(column -> !own.contains(column));
+    return Stream.concat(Stream.of(new Conditions.Sides(own, outer)), joinsWithoutKeys(operator))
+        .filter(
+            sides ->
+                conditions.stream()
+                    .noneMatch(each -> Conditions.isPlain(each) && sides.areJoinedBy(each)))
+        .toList();
   }
 
-  /** A call that reads one side of a join must stay usable as that side's key. */
-  private static boolean isOnOneSide(Expression condition, Expression call, LogicalPlan operator) {
-    return !(operator instanceof Join)
-        || operator
-            .children()
-            .forall(
-                side ->
-                    !call.references().subsetOf(side.outputSet())
-                        || condition.references().subsetOf(side.outputSet()));
+  private static Stream<Conditions.Sides> joinsWithoutKeys(LogicalPlan plan) {
+    Stream<Conditions.Sides> below =
+        Scala.<LogicalPlan>list(plan.children()).stream()
+            .flatMap(KeepCallsGuarded::joinsWithoutKeys);
+    return plan instanceof Join join && JoinKeys.isInnerWithoutKeys(join)
+        ? Stream.concat(Stream.of(new Conditions.Sides(join)), below)
+        : below;
   }
 
-  private boolean needsVisit(Expression expression) {
-    return expression instanceof RaggedCall
-        || (beforeOptimizer && expression instanceof SubqueryExpression);
+  /** Returns the conditions that hold wherever this one does. */
+  private static List<Expression> inEveryBranch(Expression condition) {
+    if (!(condition instanceof Or either)) {
+      return Conditions.split(condition);
+    }
+    List<Expression> right = inEveryBranch(either.right());
+    return inEveryBranch(either.left()).stream()
+        .filter(each -> right.stream().anyMatch(each::semanticEquals))
+        .toList();
+  }
+
+  /** Returns a weaker condition, from which Spark can still take join keys and scan filters. */
+  private static Optional<Expression> withoutCalls(Expression condition) {
+    if (condition instanceof Or either) {
+      return withoutCalls(either.left())
+          .flatMap(left -> withoutCalls(either.right()).map(right -> new Or(left, right)));
+    } else if (condition instanceof And both) {
+      // What follows a call may rely on it.
+      Stream<Expression> right =
+          Conditions.isPlain(both.left())
+              ? withoutCalls(both.right()).stream()
+              : Conditions.split(both.right()).stream().filter(each -> !Conditions.mayFail(each));
+      return Stream.concat(withoutCalls(both.left()).stream(), right).reduce(And::new);
+    }
+    return Optional.of(condition).filter(Conditions::isPlain);
   }
 }

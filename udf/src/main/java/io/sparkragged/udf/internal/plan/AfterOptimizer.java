@@ -1,0 +1,25 @@
+package io.sparkragged.udf.internal.plan;
+
+import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import org.apache.spark.sql.catalyst.plans.logical.Subquery;
+import org.apache.spark.sql.catalyst.rules.Rule;
+
+/** The rewrites of calls that Spark's own rules would undo, and that therefore come last. */
+public final class AfterOptimizer extends Rule<LogicalPlan> {
+  public static final AfterOptimizer RULE = new AfterOptimizer();
+
+  private AfterOptimizer() {}
+
+  @Override
+  public LogicalPlan apply(LogicalPlan plan) {
+    // A correlated subquery comes by again, as a side of a join.
+    return plan instanceof Subquery subquery && subquery.correlated()
+        ? plan
+        : inSubqueries(FilterCalls.apply(JoinKeys.apply(PinColumns.release(plan))));
+  }
+
+  /** Partition pruning holds a copy of a join's side, and works only while the two are equal. */
+  private LogicalPlan inSubqueries(LogicalPlan plan) {
+    return Expressions.mapSubqueries(plan.mapChildren(this::inSubqueries), this::apply);
+  }
+}
