@@ -1,6 +1,7 @@
 package io.sparkragged.rules;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.sparkragged.Ragged;
 import io.sparkragged.support.ExecutionPath;
@@ -95,7 +96,8 @@ class PlansTest {
   @Test
   void registeringGivesARunningSessionTheOperator() {
     SparkSession plain = Sessions.withoutExtensions();
-    assertThat(plain.catalog().functionExists("reverse_sequence")).isFalse();
+    assertThatThrownBy(() -> plain.sql("SELECT reverse_sequence(array(1), 1)"))
+        .hasMessageContaining("UNRESOLVED_ROUTINE");
 
     Ragged.register(plain);
 

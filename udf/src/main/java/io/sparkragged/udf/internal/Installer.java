@@ -48,12 +48,16 @@ public final class Installer {
     if (!EXTENDED.add(extensions)) {
       return;
     }
-    for (SqlFunction function : SqlFunction.of(definitions)) {
-      extensions.injectFunction(
-          new scala.Tuple3<>(
-              new FunctionIdentifier(function.name()),
-              function.info(),
-              arguments -> function.resolve(Scala.list(arguments))));
+    if (hasQualifiedNames()) {
+      for (SqlFunction function : SqlFunction.of(definitions)) {
+        extensions.injectFunction(
+            new scala.Tuple3<>(
+                new FunctionIdentifier(function.name()),
+                function.info(),
+                arguments -> function.resolve(Scala.list(arguments))));
+      }
+    } else {
+      declareBuiltIn(definitions);
     }
     STRATEGIES.forEach(strategy -> extensions.injectPlannerStrategy(spark -> strategy));
     // No extension point comes after the optimizer's last batch, and a session's own list of such
@@ -71,6 +75,9 @@ public final class Installer {
   public static synchronized void register(
       SparkSession spark, List<FunctionDefinition> definitions) {
     SparkLine.check();
+    if (!hasQualifiedNames()) {
+      declareBuiltIn(definitions);
+    }
     FunctionRegistry registry = spark.sessionState().functionRegistry();
     for (SqlFunction function : SqlFunction.of(definitions)) {
       FunctionIdentifier name = identifier(function.name());
@@ -90,6 +97,32 @@ public final class Installer {
     if (!Scala.list(methods.extraOptimizations()).containsAll(OPTIMIZATIONS)) {
       methods.extraOptimizations_$eq(Scala.seq(union(methods.extraOptimizations(), OPTIMIZATIONS)));
     }
+  }
+
+  /**
+   * Before Spark 4.2, a stored view or SQL function can call only what the JVM's one registry of
+   * built-in functions has. Each new session copies that registry, so a call checks its session.
+   */
+  private static synchronized void declareBuiltIn(List<FunctionDefinition> definitions) {
+    FunctionRegistry builtIn = FunctionRegistry.builtin();
+    for (SqlFunction function : SqlFunction.of(definitions)) {
+      FunctionIdentifier name = identifier(function.name());
+      if (!builtIn.lookupFunction(name).exists(SqlFunction::isOurs)) {
+        builtIn.registerFunction(
+            name,
+            function.info(),
+            arguments -> {
+              if (!SparkSession.getActiveSession().forall(Installer::isOn)) {
+                throw Scala.throwUnchecked(function.notTurnedOn());
+              }
+              return function.resolve(Scala.list(arguments));
+            });
+      }
+    }
+  }
+
+  private static boolean isOn(SparkSession spark) {
+    return Scala.list(spark.sessionState().planner().strategies()).containsAll(STRATEGIES);
   }
 
   /** Adds a user's function. DataFrame operations call others by name, so only a UDF gives way. */
@@ -137,6 +170,10 @@ public final class Installer {
   static FunctionIdentifier identifier(String name) {
     FunctionIdentifier builtIn = FunctionRegistry.functionSet().head();
     return new FunctionIdentifier(name, builtIn.database(), builtIn.catalog());
+  }
+
+  private static boolean hasQualifiedNames() {
+    return FunctionRegistry.functionSet().head().database().isDefined();
   }
 
   private static <T> List<T> union(scala.collection.Seq<T> present, List<T> ours) {

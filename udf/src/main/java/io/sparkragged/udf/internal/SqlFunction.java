@@ -5,6 +5,8 @@ import io.sparkragged.udf.internal.expression.RaggedCall;
 import io.sparkragged.udf.internal.function.CallResolver;
 import io.sparkragged.udf.internal.function.FunctionDefinition;
 import java.util.List;
+import java.util.Map;
+import org.apache.spark.sql.AnalysisException;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.ExpressionInfo;
 
@@ -26,6 +28,18 @@ record SqlFunction(FunctionDefinition definition, String name) {
 
   Expression resolve(List<Expression> arguments) {
     return new CallResolver(definition, name).resolve(arguments);
+  }
+
+  /** Spark's own error for an unknown function, with the step to take. */
+  AnalysisException notTurnedOn() {
+    return new AnalysisException(
+        "UNRESOLVED_ROUTINE",
+        Scala.map(
+            Map.of(
+                "routineName",
+                "`" + name + "`",
+                "searchPath",
+                "of this session, in which spark-ragged is not on; call Ragged.register(spark)")));
   }
 
   ExpressionInfo userInfo() {
