@@ -3,7 +3,7 @@ package io.sparkragged.formats.internal.parquet.read;
 import io.sparkragged.udf.internal.Shared;
 import java.io.IOException;
 import java.io.Serializable;
-import java.util.HashMap;
+import java.util.Map;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.parquet.HadoopReadOptions;
 import org.apache.parquet.hadoop.ParquetFileReader;
@@ -24,14 +24,14 @@ final class FileOpener extends AbstractFunction1<PartitionedFile, Iterator<Inter
   private final StructType required;
   private final Function1<PartitionedFile, Iterator<InternalRow>> whole;
   private final @Nullable Function1<PartitionedFile, Iterator<InternalRow>> besideLists;
-  private final Shared<HashMap<String, String>> properties;
+  private final Shared<? extends Map<String, String>> properties;
   private final int batchRows;
 
   FileOpener(
       StructType required,
       Function1<PartitionedFile, Iterator<InternalRow>> whole,
       @Nullable Function1<PartitionedFile, Iterator<InternalRow>> besideLists,
-      Shared<HashMap<String, String>> properties,
+      Shared<? extends Map<String, String>> properties,
       int batchRows) {
     this.required = required;
     this.whole = whole;
