@@ -96,7 +96,10 @@ public final class FileSchemas implements FileSurvey.Findings {
     try {
       StructType unused = merge.apply(one.getKey(), other.getKey());
     } catch (Conflict found) {
-      throw new Conflict(found.column, found.first, one.getValue(), found.second, other.getValue());
+      Conflict placed =
+          new Conflict(found.column, found.first, one.getValue(), found.second, other.getValue());
+      placed.initCause(found.getCause());
+      throw placed;
     }
   }
 }

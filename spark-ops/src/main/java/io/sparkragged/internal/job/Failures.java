@@ -1,6 +1,6 @@
 package io.sparkragged.internal.job;
 
-import io.sparkragged.formats.internal.tfrecord.TfRecordException;
+import io.sparkragged.formats.internal.FileException;
 import io.sparkragged.internal.text.TextException;
 import io.sparkragged.kernels.RaggedException;
 import io.sparkragged.udf.internal.CurrentFile;
@@ -94,7 +94,7 @@ final class Failures {
 
   private static boolean speaksForItself(Throwable cause) {
     return cause instanceof RaggedException
-        || cause instanceof TfRecordException
+        || cause instanceof FileException
         || cause instanceof TextException
         || cause instanceof WrongCallException
         || cause instanceof JobFailedException

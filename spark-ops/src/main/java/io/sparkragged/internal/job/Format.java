@@ -31,7 +31,8 @@ record Format(
           "timestampNTZFormat", "yyyy-MM-dd'T'HH:mm:ss.SSSSSS");
 
   static final Format PARQUET =
-      new Format("parquet", "parquet", List.of("parquet", "parq", "pq"), List.of("PAR1"), Map.of());
+      new Format(
+          "parquet", "ragged-parquet", List.of("parquet", "parq", "pq"), List.of("PAR1"), Map.of());
 
   static final Format JSON =
       new Format(
@@ -110,11 +111,6 @@ record Format(
   /** By default Spark takes the columns of one file for those of all. */
   Map<String, String> readOptions() {
     return isKnown() ? Map.of("mergeSchema", "true") : Map.of();
-  }
-
-  /** The data source that writes this format. */
-  String writer() {
-    return equals(PARQUET) ? "ragged-parquet" : source;
   }
 
   /** The separator of fields, if this is CSV or TSV. */

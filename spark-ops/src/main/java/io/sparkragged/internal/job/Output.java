@@ -119,7 +119,7 @@ final class Output {
               .observe(written, count(lit(1)).as("rows"))
               .write()
               .mode(mode)
-              .format(format.writer())
+              .format(format.source())
               .options(format.writeOptions())
               .options(gzip ? Map.of("compression", "gzip") : Map.<String, String>of())
               .options(writeOptions)

@@ -102,7 +102,10 @@ final class ParquetSchemas implements FileSchemas.Reader {
     try {
       new StructType().add(one).merge(new StructType().add(other), caseSensitive);
     } catch (Exception failure) {
-      throw new FileSchemas.Conflict(one.name(), one.dataType(), other.dataType());
+      FileSchemas.Conflict conflict =
+          new FileSchemas.Conflict(one.name(), one.dataType(), other.dataType());
+      conflict.initCause(failure);
+      throw conflict;
     }
   }
 
