@@ -1,11 +1,11 @@
 package io.sparkragged.formats.internal;
 
+import io.sparkragged.udf.internal.CurrentFile;
 import java.io.IOException;
 import java.io.Serializable;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.BinaryOperator;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.Path;
@@ -27,21 +27,21 @@ public final class FileSchemas implements FileSurvey.Findings {
   }
 
   /** What a merge throws for a column whose types in two schemas do not go together. */
-  public static final class Conflict extends FileException {
+  static final class Conflict extends FileException {
     private static final long serialVersionUID = 1L;
 
     private final String column;
     private final DataType first;
     private final DataType second;
 
-    public Conflict(String column, DataType first, DataType second) {
-      this(column, first, "one file", second, "another");
+    Conflict(String column, DataType first, DataType second) {
+      this(column, first, "another", second, "one file");
     }
 
     private Conflict(String column, DataType first, String one, DataType second, String other) {
       super(
           "Column '%s' is %s in %s but %s in %s; give a schema, or read the files apart and cast it"
-              .formatted(column, first.catalogString(), one, second.catalogString(), other),
+              .formatted(column, second.catalogString(), other, first.catalogString(), one),
           false);
       this.column = column;
       this.first = first;
@@ -72,17 +72,17 @@ public final class FileSchemas implements FileSurvey.Findings {
 
   @Override
   public void add(Path file, long bytes, Configuration hadoop) throws IOException {
-    files.putIfAbsent(reader.schemaOf(file, bytes, hadoop), file.toString());
+    files.putIfAbsent(reader.schemaOf(file, bytes, hadoop), CurrentFile.display(file.toUri()));
   }
 
-  public Option<StructType> merged(BinaryOperator<StructType> merge) {
+  public Option<StructType> merged(TypeMerger merger) {
     StructType merged = null;
     for (Map.Entry<StructType, String> file : files.entrySet()) {
       try {
-        merged = merged == null ? file.getKey() : merge.apply(merged, file.getKey());
+        merged = merged == null ? file.getKey() : merger.merge(merged, file.getKey());
       } catch (Conflict conflict) {
         // The merged type no longer tells which file brought it.
-        files.entrySet().forEach(other -> requireAgreement(merge, other, file));
+        files.entrySet().forEach(other -> requireAgreement(merger, other, file));
         throw conflict;
       }
     }
@@ -90,16 +90,11 @@ public final class FileSchemas implements FileSurvey.Findings {
   }
 
   private static void requireAgreement(
-      BinaryOperator<StructType> merge,
-      Map.Entry<StructType, String> one,
-      Map.Entry<StructType, String> other) {
+      TypeMerger merger, Map.Entry<StructType, String> one, Map.Entry<StructType, String> other) {
     try {
-      StructType unused = merge.apply(one.getKey(), other.getKey());
+      merger.merge(one.getKey(), other.getKey());
     } catch (Conflict found) {
-      Conflict placed =
-          new Conflict(found.column, found.first, one.getValue(), found.second, other.getValue());
-      placed.initCause(found.getCause());
-      throw placed;
+      throw new Conflict(found.column, found.first, one.getValue(), found.second, other.getValue());
     }
   }
 }

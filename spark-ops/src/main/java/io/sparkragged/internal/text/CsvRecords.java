@@ -7,6 +7,7 @@ import static org.apache.spark.sql.functions.when;
 
 import io.sparkragged.internal.frame.Marks;
 import io.sparkragged.internal.text.CsvScanner.Line;
+import io.sparkragged.udf.internal.Tasks;
 import java.io.IOException;
 import java.io.Reader;
 import java.io.Serializable;

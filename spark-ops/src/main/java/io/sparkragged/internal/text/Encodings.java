@@ -2,6 +2,7 @@ package io.sparkragged.internal.text;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.sparkragged.udf.internal.Tasks;
 import java.io.IOException;
 import java.io.LineNumberReader;
 import java.io.Reader;

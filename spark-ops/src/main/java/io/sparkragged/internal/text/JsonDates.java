@@ -4,6 +4,7 @@ import static org.apache.spark.sql.functions.col;
 
 import io.sparkragged.internal.frame.Marks;
 import io.sparkragged.internal.frame.TypedColumn;
+import io.sparkragged.udf.internal.Tasks;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.Collections;

@@ -10,6 +10,7 @@ import static org.apache.spark.sql.functions.when;
 
 import io.sparkragged.internal.frame.Marks;
 import io.sparkragged.internal.frame.TypedColumn;
+import io.sparkragged.udf.internal.Tasks;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;

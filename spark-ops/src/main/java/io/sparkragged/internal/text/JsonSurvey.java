@@ -3,6 +3,7 @@ package io.sparkragged.internal.text;
 import static org.apache.spark.sql.functions.col;
 
 import com.fasterxml.jackson.core.JsonParser;
+import io.sparkragged.udf.internal.Tasks;
 import java.io.IOException;
 import java.io.Serializable;
 import java.nio.charset.CharacterCodingException;

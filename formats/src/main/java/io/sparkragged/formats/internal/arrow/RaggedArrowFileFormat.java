@@ -6,10 +6,11 @@ import io.sparkragged.formats.internal.FileSchemas;
 import io.sparkragged.formats.internal.FileSurvey;
 import io.sparkragged.formats.internal.JavaFileFormat;
 import io.sparkragged.formats.internal.Options;
+import io.sparkragged.formats.internal.TypeMerger;
 import io.sparkragged.formats.internal.arrow.read.ArrowFile;
 import io.sparkragged.formats.internal.arrow.read.ArrowScan;
 import io.sparkragged.formats.internal.arrow.read.ReadSettings;
-import io.sparkragged.formats.internal.arrow.read.TypeMerger;
+import io.sparkragged.formats.internal.arrow.read.WiderTypes;
 import io.sparkragged.formats.internal.arrow.write.ArrowWriterFactory;
 import io.sparkragged.udf.internal.SparkLine;
 import java.io.Serializable;
@@ -73,7 +74,8 @@ public final class RaggedArrowFileFormat extends JavaFileFormat implements Seria
             .thenComparing(file -> file.getPath().toString()));
     boolean all = new Options(NAME, options).isOn("mergeSchema", true);
     FileSurvey survey = new FileSurvey(spark, NAME, options);
-    TypeMerger merger = new TypeMerger(spark.sessionState().conf().caseSensitiveAnalysis());
+    TypeMerger merger =
+        new TypeMerger(spark.sessionState().conf().caseSensitiveAnalysis(), WiderTypes::of);
     return FileSchemas.read(
             spark,
             survey,
@@ -84,7 +86,7 @@ public final class RaggedArrowFileFormat extends JavaFileFormat implements Seria
                 return file.schema();
               }
             })
-        .merged(merger::merge);
+        .merged(merger);
   }
 
   // Each Scala version overrides one of the pair, as with inferSchema.

@@ -3,6 +3,7 @@ package io.sparkragged.formats.internal.parquet;
 import io.sparkragged.formats.internal.FileException;
 import io.sparkragged.formats.internal.FileSchemas;
 import io.sparkragged.formats.internal.FileSurvey;
+import io.sparkragged.formats.internal.TypeMerger;
 import io.sparkragged.udf.internal.Scala;
 import java.io.FileNotFoundException;
 import java.io.IOException;
@@ -24,8 +25,10 @@ import org.apache.spark.sql.execution.datasources.parquet.ParquetFileFormat;
 import org.apache.spark.sql.execution.datasources.parquet.ParquetOptions;
 import org.apache.spark.sql.execution.datasources.parquet.ParquetToSparkSchemaConverter;
 import org.apache.spark.sql.internal.SQLConf;
-import org.apache.spark.sql.types.StructField;
+import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.DecimalType;
 import org.apache.spark.sql.types.StructType;
+import org.jspecify.annotations.Nullable;
 import scala.Option;
 import scala.collection.immutable.Map;
 
@@ -59,7 +62,7 @@ final class ParquetSchemas implements FileSchemas.Reader {
     boolean all = new ParquetOptions(options, session).mergeSchema();
     FileSurvey survey = new FileSurvey(spark, format, options);
     return FileSchemas.read(spark, survey, files, all, new ParquetSchemas(session))
-        .merged((first, second) -> merge(first, second, session.caseSensitiveAnalysis()));
+        .merged(new TypeMerger(session.caseSensitiveAnalysis(), ParquetSchemas::wider));
   }
 
   @Override
@@ -82,31 +85,14 @@ final class ParquetSchemas implements FileSchemas.Reader {
     }
   }
 
-  private static StructType merge(StructType first, StructType second, boolean caseSensitive) {
-    try {
-      return first.merge(second, caseSensitive);
-    } catch (Exception failure) {
-      // Spark's error does not name the column.
-      for (StructField one : first.fields()) {
-        for (StructField other : second.fields()) {
-          if (one.name().equalsIgnoreCase(other.name())) {
-            requireMergeable(one, other, caseSensitive);
-          }
-        }
-      }
-      throw failure;
+  /** The reader of Spark 3.5 widens nothing else. */
+  private static @Nullable DataType wider(DataType first, DataType second) {
+    if (first instanceof DecimalType one
+        && second instanceof DecimalType other
+        && one.scale() == other.scale()) {
+      return one.precision() > other.precision() ? one : other;
     }
-  }
-
-  private static void requireMergeable(StructField one, StructField other, boolean caseSensitive) {
-    try {
-      new StructType().add(one).merge(new StructType().add(other), caseSensitive);
-    } catch (Exception failure) {
-      FileSchemas.Conflict conflict =
-          new FileSchemas.Conflict(one.name(), one.dataType(), other.dataType());
-      conflict.initCause(failure);
-      throw conflict;
-    }
+    return null;
   }
 
   private static final class FooterException extends FileException {

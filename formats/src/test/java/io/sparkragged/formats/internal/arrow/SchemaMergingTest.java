@@ -61,7 +61,7 @@ class SchemaMergingTest {
     assertThatThrownBy(
             () -> reader(spark).option("ignoreCorruptFiles", true).load(folder.toString()))
         .hasMessageMatching(
-            "Column 'event.at\\[]' is bigint in \\S+/b/part\\S+ but timestamp in \\S+/c/part.*");
+            "Column 'event.at\\[]' is timestamp in \\S+/c/part\\S+ but bigint in \\S+/b/part.*");
   }
 
   private void write(SparkSession spark, String name, String columns) {

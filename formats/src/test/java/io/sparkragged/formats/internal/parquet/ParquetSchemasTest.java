@@ -19,9 +19,10 @@ class ParquetSchemasTest {
 
   @Test
   void infersWhatSparkInfersAndNamesBothFilesOfAConflict(SparkSession spark) {
-    spark.sql("SELECT 1 id, named_struct('x', 1) point").write().parquet(folder + "/a");
+    spark.sql("SELECT 1 id, 10.5 price, named_struct('x', 1) point").write().parquet(folder + "/a");
     spark
-        .sql("SELECT array(2) late, 2 ID, named_struct('y', timestamp_ntz'2024-01-01') point")
+        .sql(
+            "SELECT array(2) late, 2 id, 1.5 price, named_struct('y', timestamp_ntz'2024-01-01') point")
         .write()
         .parquet(folder + "/b");
     assertThat(schema(spark, FORMAT)).hasToString(schema(spark, "parquet").toString());
@@ -29,12 +30,12 @@ class ParquetSchemasTest {
     spark.conf().set("spark.sql.parquet.mergeSchema", true);
     spark.conf().set("spark.sql.sources.parallelPartitionDiscovery.threshold", 1);
     assertThat(schema(spark, FORMAT)).hasToString(schema(spark, "parquet").toString());
-    assertThat(schema(spark, FORMAT).fieldNames()).containsExactly("id", "point", "late");
+    assertThat(schema(spark, FORMAT).fieldNames()).containsExactly("id", "price", "point", "late");
 
     spark.sql("SELECT 'text' late").write().parquet(folder + "/c");
     assertThatThrownBy(() -> schema(spark, FORMAT))
         .hasMessageMatching(
-            "Column 'late' is array<int> in \\S+/b/part\\S+ but string in \\S+/c/.*");
+            "Column 'late' is string in \\S+/c/part\\S+ but array<int> in \\S+/b/.*");
   }
 
   private StructType schema(SparkSession spark, String format) {

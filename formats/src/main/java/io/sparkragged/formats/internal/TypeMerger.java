@@ -1,4 +1,4 @@
-package io.sparkragged.formats.internal.arrow.read;
+package io.sparkragged.formats.internal;
 
 import io.sparkragged.formats.internal.FileSchemas.Conflict;
 import java.util.ArrayList;
@@ -6,11 +6,9 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Set;
 import org.apache.spark.sql.types.ArrayType;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DataTypes;
-import org.apache.spark.sql.types.DecimalType;
 import org.apache.spark.sql.types.MapType;
 import org.apache.spark.sql.types.NullType;
 import org.apache.spark.sql.types.StructField;
@@ -18,15 +16,13 @@ import org.apache.spark.sql.types.StructType;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the type that holds the values of two files' types exactly, and that both are read as. */
-public record TypeMerger(boolean caseSensitive) {
-  private static final Map<DataType, Integer> INTEGER_DIGITS =
-      Map.of(
-          DataTypes.ByteType, 3,
-          DataTypes.ShortType, 5,
-          DataTypes.IntegerType, 10,
-          DataTypes.LongType, 19);
+public record TypeMerger(boolean caseSensitive, Widening widening) {
+  /** A format's rule for two different types that hold no others. */
+  public interface Widening {
+    @Nullable DataType holding(DataType first, DataType second);
+  }
 
-  public StructType merge(StructType first, StructType second) {
+  StructType merge(StructType first, StructType second) {
     return struct("", first, second);
   }
 
@@ -44,7 +40,7 @@ public record TypeMerger(boolean caseSensitive) {
           merge(path + ".key", one.keyType(), other.keyType()),
           merge(path + ".value", one.valueType(), other.valueType()));
     }
-    DataType wider = scalar(first, second);
+    DataType wider = widening.holding(first, second);
     if (wider == null) {
       throw new Conflict(path, first, second);
     }
@@ -66,7 +62,7 @@ public record TypeMerger(boolean caseSensitive) {
         StructField known = fields.get(place);
         String inner = path.isEmpty() ? known.name() : path + "." + known.name();
         DataType type = merge(inner, known.dataType(), field.dataType());
-        fields.set(place, DataTypes.createStructField(known.name(), type, true));
+        fields.set(place, DataTypes.createStructField(known.name(), type, true, known.metadata()));
       }
     }
     return new StructType(fields.toArray(StructField[]::new));
@@ -74,30 +70,5 @@ public record TypeMerger(boolean caseSensitive) {
 
   private String key(StructField field) {
     return caseSensitive ? field.name() : field.name().toLowerCase(Locale.ROOT);
-  }
-
-  private static @Nullable DataType scalar(DataType first, DataType second) {
-    Set<DataType> both = Set.of(first, second);
-    if (INTEGER_DIGITS.keySet().containsAll(both)) {
-      return first.defaultSize() > second.defaultSize() ? first : second;
-    } else if (both.equals(Set.of(DataTypes.FloatType, DataTypes.DoubleType))) {
-      return DataTypes.DoubleType;
-    } else if (both.equals(Set.of(DataTypes.StringType, DataTypes.BinaryType))) {
-      return DataTypes.BinaryType;
-    } else if (asDecimal(first) instanceof DecimalType one
-        && asDecimal(second) instanceof DecimalType other) {
-      int scale = Math.max(one.scale(), other.scale());
-      int digits =
-          scale + Math.max(one.precision() - one.scale(), other.precision() - other.scale());
-      return digits > DecimalType.MAX_PRECISION()
-          ? null
-          : DataTypes.createDecimalType(digits, scale);
-    }
-    return null;
-  }
-
-  private static DataType asDecimal(DataType type) {
-    Integer digits = INTEGER_DIGITS.get(type);
-    return digits == null ? type : DataTypes.createDecimalType(digits, 0);
   }
 }
