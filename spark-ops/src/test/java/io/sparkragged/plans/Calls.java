@@ -32,6 +32,30 @@ record Calls(Generator random) {
     };
   }
 
+  /** The entry of {@code a} at a position, which fails where there is none. */
+  Twin strictEntry(Object position) {
+    return new Twin("get(ragged_gather(a, array(%s)), 0)", "get(a, %s)").with(position);
+  }
+
+  /** A condition whose calls fail on the rows that its earlier parts exclude. */
+  Twin guardedCondition() {
+    int position = random.between(0, 2);
+    Twin entry = strictEntry(position);
+    String size = "nvl(size(a), 0)";
+    Twin condition =
+        switch (random.between(0, 3)) {
+          case 0 -> Twin.format("(%s > %s AND %s > 1)", size, position, entry);
+          case 1 -> Twin.format("(%s <= %s OR %s < 7)", size, position, entry);
+          case 2 ->
+              Twin.format(
+                  "(%1$s > %2$s AND t >= 0 AND (%3$s = 2 OR %3$s > x))", size, position, entry);
+          default -> Twin.format("NOT (%s > %s AND %s IN (0, 2, 4))", size, position, entry);
+        };
+    return random.oneIn(3)
+        ? Twin.format("(%s %s %s)", condition, random.oneOf("AND", "OR"), guardedCondition())
+        : condition;
+  }
+
   /** An entry of a list, which shows a NULL that the list's type denies as 0. */
   Twin entryOf(Twin list) {
     return Twin.format("get(%s, %s)", list, random.between(0, 1));

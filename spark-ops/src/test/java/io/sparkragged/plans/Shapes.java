@@ -23,7 +23,9 @@ final class Shapes {
     PROJECTION,
     EXPLODE,
     JOIN,
+    GUARDED_JOIN,
     JOIN_OF_FRAMES,
+    CHAIN,
     SET_OPERATION,
     GROUPING,
     GROUPING_OF_ALL,
@@ -81,7 +83,9 @@ final class Shapes {
                   "SELECT k, t, e, a FROM l LATERAL VIEW %s explode(%s) AS e",
                   random.oneOf("", "OUTER"), calls.list()),
               l);
-      case JOIN -> join(l, input(depth));
+      case JOIN -> join(plainKeys(), l, input(depth));
+      case GUARDED_JOIN -> join(guardedKeys(), l, input(depth));
+      case CHAIN -> chain(l);
       case JOIN_OF_FRAMES -> joinOfFrames(l, input(depth));
       case SET_OPERATION ->
           sql(
@@ -132,23 +136,69 @@ final class Shapes {
             "SELECT k, t, %s, %s FROM l WHERE %s",
             calls.entryOf(calls.list()),
             calls.list(),
-            random.oneIn(2) ? "true" : Twin.format("%s > 0 OR k = 2", calls.entryOf(calls.list()))),
+            random.oneOf(
+                Twin.of("true"),
+                calls.guardedCondition(),
+                Twin.format("%s > 0 OR k = 2", calls.entryOf(calls.list())))),
         l);
   }
 
-  private Relation join(Relation l, Relation r) {
-    String type = random.oneOf("INNER", "LEFT", "RIGHT", "FULL", "LEFT SEMI", "LEFT ANTI", "CROSS");
+  /**
+   * Steps that each read the list before them, more of them than are worth copying into a filter.
+   */
+  private Relation chain(Relation l) {
+    Twin rows = Twin.of("l");
+    for (int step = random.between(2, 5); step > 0; step--) {
+      Twin list =
+          new Twin(
+              "truncate_sequence(reverse_sequence(reverse_sequence(a, 0), greatest(size(a), 0)), 9)",
+              "slice(reverse(a), 1, 9)");
+      rows =
+          Twin.format(
+              "(SELECT k, t, x, %s AS a FROM %s WHERE %s)",
+              list,
+              rows,
+              random.oneIn(2) ? "true" : Twin.format("%s OR k = 1", calls.guardedCondition()));
+    }
     return sql(
         Twin.format(
-            "SELECT /*+ %s(o) */ k, t, %s, %s FROM l %s JOIN (SELECT k AS j, x AS y FROM r) o ON %s",
+            "SELECT * FROM %s WHERE size(a) > 1 AND %s IS NOT NULL", rows, calls.strictEntry(1)),
+        l);
+  }
+
+  private Twin plainKeys() {
+    return random.oneOf(
+        Twin.of("k = j"),
+        Twin.format("%s = j", calls.entryOf(calls.list())),
+        Twin.format("k <=> j AND %s < y", calls.entryOf(calls.list())));
+  }
+
+  /** Most of these guard a key by a condition that reads the other side. */
+  private Twin guardedKeys() {
+    String guard = "y > 0 AND nvl(size(a), 0) > sign(y)";
+    Twin key = calls.strictEntry(1);
+    return random.oneOf(
+        Twin.format("%s AND %s %s j", guard, key, random.oneOf("=", "<=>")),
+        Twin.format("%s AND j = %s AND t < y", guard, key),
+        Twin.format("k = j AND %s AND %s = y & 6", guard, key),
+        Twin.format(
+            "(nvl(%1$s, false) AND %2$s = j AND t > 2) OR (nvl(%1$s, false) AND %2$s = j AND x < 5)",
+            guard, key),
+        Twin.format("size(a) > 1 AND %s = j", key),
+        Twin.format("k = j AND %s", calls.guardedCondition()));
+  }
+
+  private Relation join(Twin condition, Relation l, Relation r) {
+    String type = random.oneOf("INNER", "LEFT", "RIGHT", "FULL", "LEFT SEMI", "LEFT ANTI", "WHERE");
+    return sql(
+        Twin.format(
+            "SELECT /*+ %s(o) */ k, t, %s, %s FROM l %s JOIN (SELECT k AS j, x AS y FROM r) o %s %s",
             random.oneOf("BROADCAST", "MERGE", "SHUFFLE_HASH", "SHUFFLE_REPLICATE_NL"),
             type.startsWith("LEFT ") ? "x" : "y",
             calls.list(),
-            type,
-            random.oneOf(
-                Twin.of("k = j"),
-                Twin.format("%s = j", calls.entryOf(calls.list())),
-                Twin.format("k <=> j AND %s < y", calls.entryOf(calls.list())))),
+            type.equals("WHERE") ? "" : type,
+            type.equals("WHERE") ? type : "ON",
+            condition),
         l,
         r);
   }
@@ -244,7 +294,13 @@ final class Shapes {
 
   private Relation subquery(Step step, Relation l, Relation r) {
     String outer = "(SELECT k AS j, t AS u FROM l)";
-    String match = random.oneOf("k = j", "k = j + 2", "k = j AND x > 5", "k > 1");
+    Object match =
+        random.oneOf(
+            "k = j",
+            "k = j + 2",
+            "k = j AND x > 5",
+            "k > 1",
+            Twin.format("k = j AND %s", calls.guardedCondition()));
     Twin number = calls.numberAggregate("");
     Twin list = calls.listAggregate("");
     Twin query =
