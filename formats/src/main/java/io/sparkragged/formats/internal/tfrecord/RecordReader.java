@@ -8,6 +8,7 @@ import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.Arrays;
+import java.util.Objects;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.regex.Pattern;
@@ -91,7 +92,7 @@ final class RecordReader implements Closeable {
     } catch (BadRecord bad) {
       throw failure(bad.reason, bad.damage);
     } catch (TaggedIOException tagged) {
-      IOException cause = tagged.getCause();
+      IOException cause = Objects.requireNonNull(tagged.getCause());
       if (cause instanceof FileNotFoundException) {
         throw Scala.throwUnchecked(cause);
       }
