@@ -83,6 +83,7 @@ class JoinGuardsTest {
     assertLikePlainSql(
         "SELECT l.id, r.id FROM l, r WHERE n <= most AND $L = k",
         "SELECT l.id, r.id FROM l, r WHERE n <= 2 AND $L = k",
+        "SELECT l.id, k FROM l JOIN LATERAL (SELECT k, most FROM r) ON n <= most AND $L = k",
         "SELECT id, 0 FROM l WHERE EXISTS (SELECT 1 FROM r WHERE n <= most AND $L = k)",
         "SELECT id, 0 FROM r WHERE NOT EXISTS (SELECT 1 FROM l WHERE n <= most AND $L = k)");
   }
@@ -92,7 +93,8 @@ class JoinGuardsTest {
       strings = {
         "l JOIN r ON n > most AND $L = k",
         "l ANTI JOIN r ON l.id = r.id AND k > 0 AND $L = k",
-        "l LEFT JOIN r ON n <= 2 AND m > n AND $L = $R"
+        "l LEFT JOIN r ON n <= 2 AND m > n AND $L = $R",
+        "(SELECT a, n, k, most FROM l, r LIMIT 99) WHERE n > most AND $L = k"
       })
   void aPairThatTheGuardsAdmitFails(String join) {
     Failures.assertFails(
@@ -142,13 +144,17 @@ class JoinGuardsTest {
     spark
         .conf()
         .set("spark.sql.optimizer.runtime.bloomFilter.applicationSideScanSizeThreshold", "0");
-    assertLikePlainSql(
+    String query =
         """
         SELECT l.id, k
         FROM (SELECT id, array(id, 7) AS a, int(id) + 1 AS n FROM range(0, 4, 1, 1) WHERE id < 9) l
         JOIN (SELECT id AS k, id % 3 AS most FROM range(0, 9, 1, 1) WHERE id > 1)
         ON n <= most AND $L = k
-        """);
+        """;
+
+    Dataset<Row> tried = withCalls(query.replace("$L", "try_$L"));
+    assertThat(tried.queryExecution().optimizedPlan().toString()).contains("might_contain");
+    assertLikePlainSql(query);
   }
 
   private void assertLikePlainSql(String... queries) {

@@ -21,8 +21,11 @@ import org.apache.spark.sql.catalyst.expressions.Or;
 import org.apache.spark.sql.catalyst.expressions.aggregate.AggregateExpression;
 import org.apache.spark.sql.catalyst.expressions.aggregate.AggregateFunction;
 import org.apache.spark.sql.catalyst.plans.logical.Aggregate;
+import org.apache.spark.sql.catalyst.plans.logical.AsOfJoin;
+import org.apache.spark.sql.catalyst.plans.logical.Command;
 import org.apache.spark.sql.catalyst.plans.logical.Filter;
 import org.apache.spark.sql.catalyst.plans.logical.Join;
+import org.apache.spark.sql.catalyst.plans.logical.LateralJoin;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.rules.Rule;
 
@@ -47,7 +50,16 @@ public final class KeepCallsGuarded extends Rule<LogicalPlan> {
     } else if (operator instanceof Filter || operator instanceof Join) {
       return operator.mapExpressions(condition -> visitCondition(condition, operator));
     }
-    return operator.mapExpressions(this::visit);
+    // These become filters and joins later, which must still find their keys and scan filters.
+    boolean hasConditions =
+        operator instanceof Command
+            || operator instanceof LateralJoin
+            || operator instanceof AsOfJoin;
+    return operator.mapExpressions(
+        expression ->
+            hasConditions && (expression instanceof And || expression instanceof Or)
+                ? visitCondition(expression, operator)
+                : visit(expression));
   }
 
   /** Where a field repeats a grouping key, it must stay equal to it. So a key is guarded apart. */
