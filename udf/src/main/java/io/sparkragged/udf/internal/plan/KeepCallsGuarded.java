@@ -1,8 +1,10 @@
 package io.sparkragged.udf.internal.plan;
 
 import io.sparkragged.udf.internal.Scala;
+import io.sparkragged.udf.internal.expression.BoundKernel;
 import io.sparkragged.udf.internal.expression.Guard;
 import io.sparkragged.udf.internal.expression.GuardedKey;
+import io.sparkragged.udf.internal.expression.RaggedCall;
 import io.sparkragged.udf.internal.expression.ShortCircuit;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -172,7 +174,7 @@ public final class KeepCallsGuarded extends Rule<LogicalPlan> {
   /** A key can hold the conditions on its own side. For any others, its errors must wait. */
   private static Expression guardKey(
       Expression key, List<Expression> earlier, Conditions.Sides sides, boolean inBranch) {
-    if (!Expressions.hasCall(key) || key instanceof GuardedKey) {
+    if (!key.exists(KeepCallsGuarded::isStrictCall) || key instanceof GuardedKey) {
       return key;
     }
     List<Expression> own =
@@ -182,6 +184,11 @@ public final class KeepCallsGuarded extends Rule<LogicalPlan> {
             .toList();
     Expression guarded = guard(key, own);
     return inBranch || own.size() < earlier.size() ? new GuardedKey(guarded) : guarded;
+  }
+
+  private static boolean isStrictCall(Expression expression) {
+    return expression instanceof RaggedCall call
+        && !(call.function() instanceof BoundKernel twin && twin.name().startsWith("try_"));
   }
 
   /**
