@@ -79,7 +79,8 @@ def _from_decimals(values: Any, column: str) -> Any:
     import pyarrow as pa
     import pyarrow.compute as pc
 
-    least, most = (bound or 0 for bound in pc.call_function("min_max", [values]).as_py().values())
+    bounds = pc.min_max(values)  # type: ignore[attr-defined]  # pyarrow makes its functions at import.
+    least, most = (bound or 0 for bound in bounds.as_py().values())
     if values.type.scale > 0 and -(2**53) <= least and most <= 2**53:
         # Arrow's direct cast can miss the nearest double.
         return values.cast(pa.string()).cast(pa.float64())
