@@ -111,7 +111,9 @@ final class Output {
         format.separator().isEmpty()
             ? rows
             : CsvOutput.flatten(
-                rows, Format.JSON.writeOptions(), writeOptions.getOrDefault("nullValue", "NULL"));
+                rows,
+                Format.JSON.writeOptions(),
+                writeOptions.getOrDefault("nullValue", CsvOutput.ROW_OF_NULLS));
     Observation written = new Observation();
     place.write(
         folder -> {

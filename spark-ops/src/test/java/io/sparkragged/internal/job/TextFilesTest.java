@@ -202,6 +202,19 @@ class TextFilesTest {
     assertThatDataFrame(spark.read().parquet(folder.resolve("back").toString())).isEqualTo(rows);
   }
 
+  @ParameterizedTest
+  @ValueSource(strings = {"s", "s, s AS t"})
+  void readsBackItsOwnText(String columns) {
+    Dataset<Row> rows =
+        spark
+            .sql("VALUES 'null', 'NULL', NULL, '', '#N/A', '<NA>', 'NA', 'tea' AS words(s)")
+            .selectExpr(columns.split(","));
+    rows.coalesce(1).write().parquet(folder.resolve("in").toString());
+    transform(spark, folder.resolve("in"), "--output", folder.resolve("a.csv")).assertSucceeded();
+    transform(spark, folder.resolve("a.csv"), "--output", folder.resolve("back")).assertSucceeded();
+    assertThatDataFrame(spark.read().parquet(folder.resolve("back").toString())).isEqualTo(rows);
+  }
+
   private Path file(String name, String text) throws IOException {
     return file(name, text.getBytes(UTF_8));
   }
