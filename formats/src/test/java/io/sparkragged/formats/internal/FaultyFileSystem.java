@@ -22,6 +22,7 @@ public final class FaultyFileSystem extends RawLocalFileSystem {
   }
 
   @Override
+  @SuppressWarnings("InputStreamSlowMultibyteRead") // The first byte fails.
   public FSDataInputStream open(Path path, int bufferSize) throws IOException {
     if (!path.getParent().getName().equals("bad")) {
       return super.open(path, bufferSize);
