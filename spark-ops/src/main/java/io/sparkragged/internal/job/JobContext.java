@@ -5,8 +5,7 @@ import org.apache.hadoop.conf.Configuration;
 import org.apache.spark.sql.SparkSession;
 
 /** What a job runs with. Results go to {@code out}, and remarks to {@code err}. */
-record JobContext(
-    SparkSession spark, PrintStream out, Configuration hadoop, PrintStream out, PrintStream err) {
+record JobContext(SparkSession spark, Configuration hadoop, PrintStream out, PrintStream err) {
   JobContext(SparkSession spark, PrintStream out, PrintStream err) {
     this(spark, spark.sessionState().newHadoopConf(), out, err);
   }
