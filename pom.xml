@@ -25,6 +25,7 @@
   <modules>
     <module>arrow-kernels</module>
     <module>test-kit</module>
+    <module>spark-bridge</module>
     <module>udf</module>
     <module>formats</module>
     <module>spark-ops</module>

@@ -17,7 +17,7 @@
   <dependencies>
     <dependency>
       <groupId>io.sparkragged</groupId>
-      <artifactId>spark-ragged-udf-${spark.line}_${scala.binary.version}</artifactId>
+      <artifactId>spark-ragged-bridge-${spark.line}_${scala.binary.version}</artifactId>
       <version>${project.version}</version>
     </dependency>
     <dependency>

@@ -122,6 +122,13 @@
                   </excludes>
                 </filter>
                 <filter>
+                  <artifact>io.sparkragged:spark-ragged-bridge*</artifact>
+                  <excludes>
+                    <exclude>META-INF/LICENSE</exclude>
+                    <exclude>META-INF/NOTICE</exclude>
+                  </excludes>
+                </filter>
+                <filter>
                   <artifact>io.sparkragged:spark-ragged-udf*</artifact>
                   <excludes>
                     <exclude>META-INF/LICENSE</exclude>

@@ -17,7 +17,7 @@
   <dependencies>
     <dependency>
       <groupId>io.sparkragged</groupId>
-      <artifactId>spark-ragged-arrow-kernels</artifactId>
+      <artifactId>spark-ragged-bridge-${spark.line}_${scala.binary.version}</artifactId>
       <version>${project.version}</version>
     </dependency>
     <dependency>
@@ -31,16 +31,4 @@
       <scope>test</scope>
     </dependency>
   </dependencies>
-
-  <build>
-    <resources>
-      <resource>
-        <directory>src/main/resources</directory>
-      </resource>
-      <resource>
-        <directory>src/main/filtered</directory>
-        <filtering>true</filtering>
-      </resource>
-    </resources>
-  </build>
 </project>

@@ -21,8 +21,8 @@ TRANSFORM = transform("parquet")
 OLD_ROWS = pa.table({"old": range(1000)})
 
 PARTIAL, FINAL, WRITE = "RaggedPartialAggregate", "RaggedFinalAggregate", "WriteFiles"
-AGGREGATING = Pause("read events-.*", frame="io.sparkragged.udf.internal.aggregate", after_bytes=200_000)
-MERGING = Pause("read shuffle", frame="io.sparkragged.udf.internal.aggregate", after_bytes=400_000)
+AGGREGATING = Pause("read events-.*", frame="io.sparkragged.udf.internal.exec.aggregate", after_bytes=200_000)
+MERGING = Pause("read shuffle", frame="io.sparkragged.udf.internal.exec.aggregate", after_bytes=400_000)
 COUNTING = Pause("read events-.*", frame="hashAgg", after_bytes=50_000)
 WRITING = Pause("wrote part-.*", frame="FileFormatDataWriter.write")
 TASK_COMMITTED = Pause("renamed attempt_.* to task_.*")

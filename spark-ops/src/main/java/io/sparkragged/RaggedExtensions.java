@@ -1,8 +1,8 @@
 package io.sparkragged;
 
+import io.sparkragged.bridge.internal.shim.SparkLine;
 import io.sparkragged.internal.function.FunctionCatalog;
-import io.sparkragged.udf.internal.Installer;
-import io.sparkragged.udf.internal.SparkLine;
+import io.sparkragged.udf.internal.install.Installer;
 import org.apache.spark.sql.SparkSessionExtensions;
 import org.apache.spark.sql.SparkSessionExtensionsProvider;
 

@@ -2,18 +2,18 @@ package io.sparkragged;
 
 import static org.apache.spark.sql.functions.lit;
 
+import io.sparkragged.bridge.internal.Shared;
+import io.sparkragged.bridge.internal.convert.Types;
 import io.sparkragged.internal.frame.Checks;
 import io.sparkragged.internal.frame.TypedColumn;
 import io.sparkragged.internal.vocabulary.Terms;
 import io.sparkragged.internal.vocabulary.VocabularyFile;
-import io.sparkragged.kernels.ValueIds;
-import io.sparkragged.udf.internal.Installer;
-import io.sparkragged.udf.internal.Shared;
-import io.sparkragged.udf.internal.function.Binding;
-import io.sparkragged.udf.internal.function.FunctionDefinition;
+import io.sparkragged.kernels.internal.vocabulary.ValueIds;
+import io.sparkragged.udf.internal.function.BoundFunction;
 import io.sparkragged.udf.internal.function.Kernel;
 import io.sparkragged.udf.internal.function.Parameter;
-import io.sparkragged.udf.internal.function.Types;
+import io.sparkragged.udf.internal.function.UnboundFunction;
+import io.sparkragged.udf.internal.install.Installer;
 import java.io.IOException;
 import java.util.List;
 import org.apache.hadoop.fs.Path;
@@ -125,7 +125,7 @@ public final class Vocabulary {
         outputColumn,
         DataTypes.LongType,
         shared,
-        (inputs, context) -> shared.value().encode(inputs.get(0), context));
+        (inputs, context) -> shared.value().encode(inputs.get(0), inputs.newBatch()));
   }
 
   /**
@@ -143,7 +143,7 @@ public final class Vocabulary {
         outputColumn,
         terms.type(),
         shared,
-        (inputs, context) -> shared.value().decode(inputs.get(0), context));
+        (inputs, context) -> shared.value().decode(inputs.get(0), inputs.newBatch()));
   }
 
   /** Tells whether two vocabularies give every value the same id. */
@@ -171,13 +171,13 @@ public final class Vocabulary {
       Shared<ValueIds> shared,
       Kernel kernel) {
     // Calls with equal arguments count as one, so an argument must tell vocabularies apart.
-    FunctionDefinition function =
-        new FunctionDefinition(
+    UnboundFunction function =
+        new UnboundFunction(
             "Vocabulary." + verb,
             List.of(Parameter.column("values"), Parameter.option("broadcast", 0)),
             "Translates between values and ids.",
             List.of(),
-            arguments -> new Binding(Types.withLeaf(input.type(), outputLeaf), kernel));
+            arguments -> BoundFunction.of(Types.withLeaf(input.type(), outputLeaf), kernel));
     return Installer.withColumn(rows, outputColumn, function, input.column(), lit(shared.id()));
   }
 }

@@ -2,9 +2,11 @@ package io.sparkragged;
 
 import static com.tngtech.archunit.base.DescribedPredicate.describe;
 import static com.tngtech.archunit.base.DescribedPredicate.not;
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.belongToAnyOf;
 import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAPackage;
 import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAnyPackage;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.tngtech.archunit.base.DescribedPredicate;
@@ -13,7 +15,10 @@ import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.domain.JavaCodeUnit;
 import com.tngtech.archunit.core.domain.JavaModifier;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
+import io.sparkragged.kernels.BatchTooLargeException;
 import io.sparkragged.kernels.KernelContext;
+import io.sparkragged.kernels.RaggedException;
+import io.sparkragged.kernels.Reduction;
 import io.sparkragged.kernels.internal.aggregate.GroupedAccumulator;
 import java.io.IOException;
 import java.nio.file.FileVisitResult;
@@ -23,11 +28,13 @@ import java.nio.file.SimpleFileVisitor;
 import java.nio.file.attribute.BasicFileAttributes;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
-/** Holds the modules to their arrows: spark-ops, formats, udf and arrow-kernels, in that order. */
+/** Holds the modules and their packages to the arrows of docs/architecture.md. */
 class ArchitectureTest {
   private static final String KERNELS = "io.sparkragged.kernels..";
+  private static final String BRIDGE = "io.sparkragged.bridge..";
   private static final String UDF = "io.sparkragged.udf..";
   private static final String FORMATS = "io.sparkragged.formats..";
   private static final String TEST_KIT = "io.sparkragged.testkit..";
@@ -58,7 +65,7 @@ class ArchitectureTest {
         .contains("LengthsTile", "SegmentAccumulator");
     noClasses()
         .that()
-        .resideInAnyPackage(UDF, FORMATS)
+        .resideInAnyPackage(BRIDGE, UDF, FORMATS)
         .should()
         .dependOnClassesThat(kernels)
         .orShould()
@@ -68,14 +75,33 @@ class ArchitectureTest {
   }
 
   @Test
-  void theEngineUsesNoFormat() {
-    assertThat(PRODUCT.that(resideInAPackage(FORMATS))).isNotEmpty();
-    noClasses()
-        .that()
-        .resideInAPackage(UDF)
+  void theEngineAndTheFormatsMeetOnlyInTheBridge() {
+    forbid(UDF, FORMATS);
+    forbid(FORMATS, UDF);
+    forbid(BRIDGE, UDF, FORMATS);
+  }
+
+  @Test
+  void theEnginesLayersLookOnlyDown() {
+    List<String> layers =
+        Stream.of("function", "exec", "plan", "install")
+            .map(layer -> "io.sparkragged.udf.internal." + layer + "..")
+            .toList();
+    for (int i = 0; i + 1 < layers.size(); i++) {
+      forbid(layers.get(i), layers.subList(i + 1, layers.size()).toArray(String[]::new));
+    }
+  }
+
+  /** The kernels' exceptions and {@code Reduction} are public, but lie below all else. */
+  @Test
+  void noPackagesFormACycle() {
+    slices()
+        .matching("io.(**)")
         .should()
-        .dependOnClassesThat()
-        .resideInAPackage(FORMATS)
+        .beFreeOfCycles()
+        .ignoreDependency(
+            resideInAPackage("io.sparkragged.kernels.internal.."),
+            belongToAnyOf(RaggedException.class, BatchTooLargeException.class, Reduction.class))
         .check(PRODUCT);
   }
 
@@ -105,6 +131,7 @@ class ArchitectureTest {
   void theUdfApiShowsNoInternalType() {
     List<JavaCodeUnit> offered =
         PRODUCT.that(resideInAPackage("io.sparkragged.udf")).stream()
+            .filter(type -> type.getModifiers().contains(JavaModifier.PUBLIC))
             .flatMap(type -> type.getCodeUnits().stream())
             .filter(unit -> unit.getModifiers().contains(JavaModifier.PUBLIC))
             .toList();
@@ -141,6 +168,16 @@ class ArchitectureTest {
           }
         });
     assertThat(scalaSources).isEmpty();
+  }
+
+  private static void forbid(String user, String... used) {
+    noClasses()
+        .that()
+        .resideInAPackage(user)
+        .should()
+        .dependOnClassesThat()
+        .resideInAnyPackage(used)
+        .check(PRODUCT);
   }
 
   /** A kernel has a public entry that takes a context, or is an aggregate's accumulator. */

@@ -5,6 +5,7 @@ import static io.sparkragged.kernels.testing.Types.STRING;
 import static io.sparkragged.kernels.testing.Types.lists;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.sparkragged.kernels.internal.vocabulary.ValueIds;
 import io.sparkragged.kernels.testing.Call;
 import io.sparkragged.kernels.testing.Generator;
 import io.sparkragged.kernels.testing.KernelHarness;
@@ -35,7 +36,9 @@ class ValueIdsTest {
           List<Object> values = distinct(random, leaf);
           ValueIds ids = numbered(values, leaf);
           return new Specification(
-              Call.of((in, context) -> ids.encode(in.get(0), context), lists(depth, leaf)),
+              Call.of(
+                  (in, context) -> ids.encode(in.get(0), context.batch(in.get(0))),
+                  lists(depth, leaf)),
               lists(depth, LONG),
               () ->
                   Lists.of(
@@ -60,7 +63,7 @@ class ValueIdsTest {
           ValueIds ids = numbered(values, leaf);
           return new Specification(
               Call.of(
-                  (in, context) -> ids.decode(in.get(0), context),
+                  (in, context) -> ids.decode(in.get(0), context.batch(in.get(0))),
                   lists(depth, random.integerType())),
               lists(depth, leaf),
               () -> Lists.of(nested(random, depth, () -> random.index(values.size() + 1))),
@@ -85,7 +88,11 @@ class ValueIdsTest {
         new ObjectInputStream(new ByteArrayInputStream(bytes.toByteArray()))) {
       ValueIds copy = (ValueIds) in.readObject();
       assertThat(
-              Call.of((vectors, context) -> copy.encode(vectors.get(0), context), STRING).on("é"))
+              Call.of(
+                      (vectors, context) ->
+                          copy.encode(vectors.get(0), context.batch(vectors.get(0))),
+                      STRING)
+                  .on("é"))
           .isEqualTo(3L);
     }
   }

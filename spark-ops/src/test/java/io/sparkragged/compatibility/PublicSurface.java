@@ -2,12 +2,12 @@ package io.sparkragged.compatibility;
 
 import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
+import io.sparkragged.bridge.internal.Settings;
 import io.sparkragged.internal.function.FunctionCatalog;
 import io.sparkragged.internal.job.Main;
 import io.sparkragged.udf.ArrowBatch;
-import io.sparkragged.udf.internal.Settings;
-import io.sparkragged.udf.internal.function.FunctionDefinition;
 import io.sparkragged.udf.internal.function.Parameter;
+import io.sparkragged.udf.internal.function.UnboundFunction;
 import java.lang.reflect.Constructor;
 import java.lang.reflect.Field;
 import java.lang.reflect.Method;
@@ -118,7 +118,7 @@ final class PublicSurface {
     return name.contains(".internal.") ? name : name.replaceAll("\\b[a-z]\\w*\\.(?!\\.)", "");
   }
 
-  private void addFunction(FunctionDefinition function) {
+  private void addFunction(UnboundFunction function) {
     String prefix = "sql " + function.name() + ": ";
     List<Parameter> parameters = function.parameters();
     lines.add(prefix + "called as " + function.sqlNames());

@@ -3,6 +3,7 @@ package io.sparkragged.differential;
 import static io.sparkragged.differential.SparkTypes.tensor;
 import static io.sparkragged.differential.Subject.TENSOR;
 
+import io.sparkragged.bridge.internal.convert.Types;
 import io.sparkragged.kernels.Reduction;
 import io.sparkragged.kernels.reference.GradientCase;
 import io.sparkragged.kernels.reference.PlainFill;
@@ -13,7 +14,6 @@ import io.sparkragged.kernels.reference.Segmentation;
 import io.sparkragged.kernels.testing.Generator;
 import io.sparkragged.kernels.testing.PlainSlices;
 import io.sparkragged.kernels.testing.Reductions;
-import io.sparkragged.udf.internal.function.Types;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;

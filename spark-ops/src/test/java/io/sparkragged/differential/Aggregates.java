@@ -2,6 +2,7 @@ package io.sparkragged.differential;
 
 import static io.sparkragged.kernels.testing.Types.DOUBLE;
 
+import io.sparkragged.bridge.internal.convert.Types;
 import io.sparkragged.kernels.Reduction;
 import io.sparkragged.kernels.reference.SegmentCase;
 import io.sparkragged.kernels.testing.Generator;
@@ -9,7 +10,6 @@ import io.sparkragged.kernels.testing.Lists;
 import io.sparkragged.kernels.testing.PlainSlices;
 import io.sparkragged.kernels.testing.Reductions;
 import io.sparkragged.kernels.testing.Refusal;
-import io.sparkragged.udf.internal.function.Types;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;

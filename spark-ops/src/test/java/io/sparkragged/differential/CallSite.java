@@ -1,9 +1,9 @@
 package io.sparkragged.differential;
 
+import io.sparkragged.bridge.internal.convert.Types;
 import io.sparkragged.kernels.Reduction;
 import io.sparkragged.kernels.testing.Lists;
 import io.sparkragged.kernels.testing.Refusal;
-import io.sparkragged.udf.internal.function.Types;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;

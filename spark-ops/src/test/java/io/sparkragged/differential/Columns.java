@@ -1,7 +1,7 @@
 package io.sparkragged.differential;
 
+import io.sparkragged.bridge.internal.convert.Types;
 import io.sparkragged.kernels.testing.Lists;
-import io.sparkragged.udf.internal.function.Types;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;

@@ -1,7 +1,7 @@
 package io.sparkragged.differential;
 
 import io.sparkragged.internal.function.FunctionCatalog;
-import io.sparkragged.udf.internal.function.FunctionDefinition;
+import io.sparkragged.udf.internal.function.UnboundFunction;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.regex.Pattern;
@@ -17,7 +17,7 @@ final class Coverage {
   private int fields;
 
   Coverage() {
-    for (FunctionDefinition function : FunctionCatalog.all()) {
+    for (UnboundFunction function : FunctionCatalog.all()) {
       callsByFunction.put(function.name(), 0);
       if (!function.isAggregate()) {
         callsByFunction.put("try_" + function.name(), 0);

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.sparkragged.internal.function.FunctionCatalog;
 import io.sparkragged.kernels.testing.Generator;
 import io.sparkragged.testkit.LocalSpark;
-import io.sparkragged.udf.internal.function.FunctionDefinition;
+import io.sparkragged.udf.internal.function.UnboundFunction;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -59,7 +59,7 @@ class DifferentialTest {
         .containsExactlyInAnyOrderElementsOf(
             FunctionCatalog.all().stream()
                 .filter(function -> !function.isAggregate())
-                .map(FunctionDefinition::name)
+                .map(UnboundFunction::name)
                 .toList());
   }
 

@@ -1,7 +1,7 @@
 package io.sparkragged.differential;
 
+import io.sparkragged.bridge.internal.Settings;
 import io.sparkragged.kernels.testing.Generator;
-import io.sparkragged.udf.internal.Settings;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.LinkedHashMap;

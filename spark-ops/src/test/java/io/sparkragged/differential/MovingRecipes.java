@@ -7,6 +7,7 @@ import static io.sparkragged.differential.Subject.INTEGER;
 import static io.sparkragged.differential.Subject.LIST;
 import static io.sparkragged.differential.Subject.NESTED_LIST;
 
+import io.sparkragged.bridge.internal.convert.Types;
 import io.sparkragged.kernels.Keep;
 import io.sparkragged.kernels.Side;
 import io.sparkragged.kernels.reference.PlainFill;
@@ -20,7 +21,6 @@ import io.sparkragged.kernels.reference.PlainTile;
 import io.sparkragged.kernels.reference.PlainWindows;
 import io.sparkragged.kernels.testing.Generator;
 import io.sparkragged.kernels.testing.Lists;
-import io.sparkragged.udf.internal.function.Types;
 import java.util.List;
 import java.util.function.Function;
 import java.util.function.Supplier;

@@ -1,9 +1,9 @@
 package io.sparkragged.differential;
 
+import io.sparkragged.bridge.internal.convert.Types;
 import io.sparkragged.kernels.testing.Lists;
 import io.sparkragged.kernels.testing.Vectors;
 import io.sparkragged.support.Results;
-import io.sparkragged.udf.internal.function.Types;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.Arrays;

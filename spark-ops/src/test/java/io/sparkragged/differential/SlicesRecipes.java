@@ -8,6 +8,7 @@ import static io.sparkragged.differential.Subject.VECTOR;
 import static io.sparkragged.kernels.testing.Types.DOUBLE;
 import static io.sparkragged.kernels.testing.Types.LONG;
 
+import io.sparkragged.bridge.internal.convert.Types;
 import io.sparkragged.kernels.Reduction;
 import io.sparkragged.kernels.reference.PlainConversions;
 import io.sparkragged.kernels.reference.PlainGather;
@@ -16,7 +17,6 @@ import io.sparkragged.kernels.testing.Generator;
 import io.sparkragged.kernels.testing.Lists;
 import io.sparkragged.kernels.testing.PlainSlices;
 import io.sparkragged.kernels.testing.Reductions;
-import io.sparkragged.udf.internal.function.Types;
 import java.util.Collections;
 import java.util.List;
 import java.util.function.BiFunction;

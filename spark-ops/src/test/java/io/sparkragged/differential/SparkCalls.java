@@ -1,8 +1,8 @@
 package io.sparkragged.differential;
 
+import io.sparkragged.bridge.internal.convert.Types;
 import io.sparkragged.kernels.testing.Generator;
 import io.sparkragged.kernels.testing.Lists;
-import io.sparkragged.udf.internal.function.Types;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;

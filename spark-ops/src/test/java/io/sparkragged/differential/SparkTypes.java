@@ -7,9 +7,9 @@ import static io.sparkragged.kernels.testing.Types.INT;
 import static io.sparkragged.kernels.testing.Types.LONG;
 import static io.sparkragged.kernels.testing.Types.SHORT;
 
+import io.sparkragged.bridge.internal.convert.Types;
 import io.sparkragged.kernels.testing.Generator;
 import io.sparkragged.kernels.testing.PlainSlices;
-import io.sparkragged.udf.internal.function.Types;
 import java.util.List;
 import java.util.Map;
 import org.apache.arrow.vector.types.pojo.Field;

@@ -1,7 +1,7 @@
 package io.sparkragged.differential;
 
+import io.sparkragged.bridge.internal.convert.Types;
 import io.sparkragged.udf.internal.function.Orderings;
-import io.sparkragged.udf.internal.function.Types;
 import org.apache.spark.sql.types.BinaryType;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.NumericType;

@@ -3,11 +3,11 @@ package io.sparkragged.differential;
 import static io.sparkragged.kernels.testing.Types.BINARY;
 import static io.sparkragged.kernels.testing.Types.STRING;
 
+import io.sparkragged.bridge.internal.convert.Types;
 import io.sparkragged.kernels.testing.Generator;
 import io.sparkragged.kernels.testing.Lists;
 import io.sparkragged.kernels.testing.PlainSlices;
 import io.sparkragged.kernels.testing.Reductions;
-import io.sparkragged.udf.internal.function.Types;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.time.Duration;

@@ -1,7 +1,7 @@
 package io.sparkragged.generated;
 
 import io.sparkragged.internal.function.FunctionCatalog;
-import io.sparkragged.udf.internal.function.FunctionDefinition;
+import io.sparkragged.udf.internal.function.UnboundFunction;
 import java.util.stream.Collectors;
 
 /** Writes the reference page from the definitions. */
@@ -35,7 +35,7 @@ final class FunctionReference {
     return page.toString();
   }
 
-  private static String entry(FunctionDefinition function) {
+  private static String entry(UnboundFunction function) {
     String examples =
         function.examples().stream()
             .map(example -> "SELECT " + example.query() + ";\n-- " + example.result() + "\n")
@@ -49,7 +49,7 @@ final class FunctionReference {
             examples);
   }
 
-  private static String otherNames(FunctionDefinition function) {
+  private static String otherNames(UnboundFunction function) {
     String names =
         function.parameters().stream()
             .flatMap(

@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.sparkragged.internal.function.FunctionCatalog;
 import io.sparkragged.testkit.LocalSpark;
-import io.sparkragged.udf.internal.function.FunctionDefinition;
+import io.sparkragged.udf.internal.function.UnboundFunction;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
@@ -40,9 +40,9 @@ class GeneratedFilesTest {
 
   @Test
   void examplesGiveWhatTheyShow(SparkSession spark) {
-    for (FunctionDefinition function : FunctionCatalog.all()) {
+    for (UnboundFunction function : FunctionCatalog.all()) {
       assertThat(function.examples()).as(function.name()).isNotEmpty();
-      for (FunctionDefinition.Example example : function.examples()) {
+      for (UnboundFunction.Example example : function.examples()) {
         Row row = spark.sql("SELECT string((SELECT " + example.query() + "))").head();
         assertThat(row.getString(0)).as(example.query()).isEqualTo(example.result());
       }

@@ -1,8 +1,8 @@
 package io.sparkragged.generated;
 
 import io.sparkragged.internal.function.FunctionCatalog;
-import io.sparkragged.udf.internal.function.FunctionDefinition;
 import io.sparkragged.udf.internal.function.Parameter;
+import io.sparkragged.udf.internal.function.UnboundFunction;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
@@ -36,7 +36,7 @@ final class JavaWrappers {
 
   static String source() {
     StringBuilder methods = new StringBuilder();
-    for (FunctionDefinition function : FunctionCatalog.all()) {
+    for (UnboundFunction function : FunctionCatalog.all()) {
       for (String name : function.sqlNames()) {
         String summary = function.summary(name).replaceAll("`([^`]*)`", "{@code $1}");
         for (List<Argument> overload : overloads(function.parameters())) {

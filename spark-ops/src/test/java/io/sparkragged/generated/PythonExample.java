@@ -1,8 +1,8 @@
 package io.sparkragged.generated;
 
 import io.sparkragged.internal.function.FunctionCatalog;
-import io.sparkragged.udf.internal.function.FunctionDefinition;
 import io.sparkragged.udf.internal.function.Parameter;
+import io.sparkragged.udf.internal.function.UnboundFunction;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -20,7 +20,7 @@ final class PythonExample {
 
   /** Returns nothing for an example that is more than one call of the function. */
   static Optional<String> doctest(
-      FunctionDefinition function, String name, FunctionDefinition.Example example) {
+      UnboundFunction function, String name, UnboundFunction.Example example) {
     String[] clauses = example.query().split(" FROM ", 2);
     Optional<Call> call = Call.parse(clauses[0]).filter(c -> c.name().equals(function.name()));
     if (call.isEmpty()) {
@@ -36,7 +36,7 @@ final class PythonExample {
             + (rule + cell.formatted(HEADING) + rule + cell.formatted(example.result()) + rule));
   }
 
-  private static String invocation(FunctionDefinition function, String name, List<String> given) {
+  private static String invocation(UnboundFunction function, String name, List<String> given) {
     List<String> arguments = new ArrayList<>();
     for (String sql : given) {
       Matcher named = NAMED.matcher(sql);

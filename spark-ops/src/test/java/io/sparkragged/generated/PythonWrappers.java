@@ -1,8 +1,8 @@
 package io.sparkragged.generated;
 
 import io.sparkragged.internal.function.FunctionCatalog;
-import io.sparkragged.udf.internal.function.FunctionDefinition;
 import io.sparkragged.udf.internal.function.Parameter;
+import io.sparkragged.udf.internal.function.UnboundFunction;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -53,13 +53,13 @@ final class PythonWrappers {
             .map(name -> "    \"" + name + "\",\n")
             .collect(Collectors.joining());
     StringBuilder source = new StringBuilder(HEADER.formatted(exports));
-    for (FunctionDefinition function : FunctionCatalog.all()) {
+    for (UnboundFunction function : FunctionCatalog.all()) {
       function.sqlNames().forEach(name -> source.append("\n\n").append(function(function, name)));
     }
     return source.toString();
   }
 
-  private static String function(FunctionDefinition function, String name) {
+  private static String function(UnboundFunction function, String name) {
     List<String> declared = function.parameters().stream().map(PythonWrappers::declared).toList();
     List<String> passed = new ArrayList<>(List.of("\"" + name + "\""));
     function.parameters().forEach(parameter -> passed.add(passed(parameter)));
@@ -69,7 +69,7 @@ final class PythonWrappers {
         + wrapped("    ", "return call(", passed, ")");
   }
 
-  private static String aliases(FunctionDefinition function) {
+  private static String aliases(UnboundFunction function) {
     List<String> aliases = new ArrayList<>();
     for (Parameter parameter : function.parameters()) {
       parameter.names().stream()
@@ -104,7 +104,7 @@ final class PythonWrappers {
     return parameter.isOptional() && parameter.defaultValue() == null;
   }
 
-  private static String docstring(FunctionDefinition function, String name) {
+  private static String docstring(UnboundFunction function, String name) {
     boolean isTwin = !name.equals(function.name());
     String text =
         (isTwin ? function.summary(name) : function.description().strip())

@@ -2,9 +2,9 @@ package io.sparkragged.rules;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.sparkragged.bridge.internal.shim.Scala;
 import io.sparkragged.support.Plans;
 import io.sparkragged.testkit.LocalSpark;
-import io.sparkragged.udf.internal.Scala;
 import java.io.File;
 import java.util.ArrayList;
 import java.util.Iterator;

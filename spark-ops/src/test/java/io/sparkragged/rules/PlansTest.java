@@ -10,13 +10,16 @@ import io.sparkragged.support.Results;
 import io.sparkragged.support.Sessions;
 import io.sparkragged.support.Table;
 import io.sparkragged.testkit.LocalSpark;
+import java.nio.file.Path;
 import java.util.List;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.execution.FileSourceScanExec;
 import org.apache.spark.sql.execution.SparkPlan;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -42,6 +45,33 @@ class PlansTest {
     assertThat(Plans.names(onlyOperator(spark.sql(QUERY))))
         .contains("Exchange")
         .doesNotContain("RowToColumnar");
+  }
+
+  /** Spark's reader gives these rows as one batch, and the list reader cuts them by their size. */
+  @ParameterizedTest
+  @ValueSource(strings = {"parquet", "ragged-parquet"})
+  void theListReaderFeedsEachKindOfOperator(
+      String format, SparkSession spark, @TempDir Path folder) {
+    String path = folder.resolve("lists").toString();
+    spark
+        .sql("SELECT id, sequence(id, id + 999) AS a FROM range(0, 64, 1, 1)")
+        .write()
+        .parquet(path);
+    spark.read().format(format).load(path).createOrReplaceTempView("t");
+    spark.conf().set("spark.sql.adaptive.enabled", false);
+    for (String query :
+        List.of(
+            "SELECT reverse_sequence(a, 2) FROM t",
+            "SELECT segment_agg(a, 'sum') FROM t",
+            "SELECT explode(truncate_sequence(a, 1)) FROM t")) {
+      for (boolean listReader : List.of(true, false)) {
+        spark.conf().set("spark.ragged.parquet.listReader", listReader);
+        List<SparkPlan> operators = Plans.batchOperators(spark.sql(query));
+        SparkPlan scan = operators.get(operators.size() - 1).children().head();
+        assertThat(scan).as(query).isInstanceOf(FileSourceScanExec.class);
+        assertThat(scan.executeColumnar().count() > 1).as(query).isEqualTo(listReader);
+      }
+    }
   }
 
   @Test

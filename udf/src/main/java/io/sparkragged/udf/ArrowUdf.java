@@ -1,7 +1,6 @@
 package io.sparkragged.udf;
 
-import io.sparkragged.udf.internal.Installer;
-import io.sparkragged.udf.internal.user.UserFunction;
+import io.sparkragged.udf.internal.install.Installer;
 import org.apache.spark.sql.Column;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.functions;
@@ -68,7 +67,7 @@ public final class ArrowUdf {
    * @throws IllegalArgumentException if Spark or this library has a function of that name
    */
   public void register(SparkSession spark) {
-    Installer.register(spark, function);
+    Installer.registerUdf(spark, function.definition());
   }
 
   /** Returns a call of the function that is registered under this one's name. */

@@ -1,6 +1,5 @@
 package io.sparkragged.formats.internal;
 
-import io.sparkragged.udf.internal.CurrentFile;
 import java.io.IOException;
 import java.io.Serializable;
 import java.util.LinkedHashMap;

@@ -1,7 +1,7 @@
 package io.sparkragged.formats.internal;
 
-import io.sparkragged.udf.internal.Scala;
-import io.sparkragged.udf.internal.Tasks;
+import io.sparkragged.bridge.internal.Tasks;
+import io.sparkragged.bridge.internal.shim.Scala;
 import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.io.Serializable;

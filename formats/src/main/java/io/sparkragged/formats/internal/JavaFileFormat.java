@@ -1,7 +1,7 @@
 package io.sparkragged.formats.internal;
 
-import io.sparkragged.udf.internal.Scala;
-import io.sparkragged.udf.internal.SparkLine;
+import io.sparkragged.bridge.internal.shim.Scala;
+import io.sparkragged.bridge.internal.shim.SparkLine;
 import java.util.List;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileStatus;

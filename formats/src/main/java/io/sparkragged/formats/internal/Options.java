@@ -1,6 +1,6 @@
 package io.sparkragged.formats.internal;
 
-import io.sparkragged.udf.internal.Scala;
+import io.sparkragged.bridge.internal.shim.Scala;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;

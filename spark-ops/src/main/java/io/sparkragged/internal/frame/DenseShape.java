@@ -1,9 +1,8 @@
 package io.sparkragged.internal.frame;
 
-import static io.sparkragged.functions.indexed_slices;
-import static io.sparkragged.functions.slices_scale;
 import static org.apache.spark.sql.functions.array;
 import static org.apache.spark.sql.functions.array_repeat;
+import static org.apache.spark.sql.functions.call_function;
 import static org.apache.spark.sql.functions.lit;
 import static org.apache.spark.sql.functions.size;
 import static org.apache.spark.sql.functions.transform;
@@ -66,12 +65,12 @@ public record DenseShape(List<Long> sizes) {
 
   /** One slice as the struct that the row functions take. */
   public Column inRow(Column index, Column slice) {
-    return indexed_slices(array(index), array(slice), literal());
+    return call_function("indexed_slices", array(index), array(slice), literal());
   }
 
   /** Multiplies on the batch operator, where {@code transform} would interpret each number. */
   public Column scaled(Column index, Column slice, Column factor) {
-    return slices_scale(inRow(index, slice), factor).getField("values").getItem(0);
+    return call_function("slices_scale", inRow(index, slice), factor).getField("values").getItem(0);
   }
 
   /** Applies a function to each number of a slice. */

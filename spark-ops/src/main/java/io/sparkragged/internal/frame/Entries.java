@@ -1,8 +1,9 @@
 package io.sparkragged.internal.frame;
 
-import static io.sparkragged.functions.segment_agg;
+import static org.apache.spark.sql.functions.call_function;
 import static org.apache.spark.sql.functions.col;
 import static org.apache.spark.sql.functions.inline;
+import static org.apache.spark.sql.functions.lit;
 
 import io.sparkragged.kernels.Reduction;
 import org.apache.spark.sql.Column;
@@ -44,6 +45,8 @@ public final class Entries {
 
   /** Leaves one entry for each index. */
   public static Dataset<Row> reduce(Dataset<Row> entries, Reduction reduction) {
-    return entries.groupBy(INDEX).agg(segment_agg(col(VALUE), reduction).as(VALUE));
+    return entries
+        .groupBy(INDEX)
+        .agg(call_function("segment_agg", col(VALUE), lit(reduction.sqlName())).as(VALUE));
   }
 }

@@ -6,7 +6,8 @@ import static org.apache.spark.sql.functions.lit;
 import static org.apache.spark.sql.functions.monotonically_increasing_id;
 import static org.apache.spark.sql.functions.struct;
 
-import io.sparkragged.udf.internal.SplitRank;
+import io.sparkragged.formats.internal.SplitRank;
+import io.sparkragged.formats.internal.badrows.FaultColumns;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
@@ -46,8 +47,8 @@ public record EventLog(
    * straight from these files, with no shuffle or cache on the way.
    */
   public EventLog withTiesInOrderOf(Collection<Path> files) {
-    String split = Marks.named("split");
-    String row = Marks.named("row");
+    String split = FaultColumns.named("split");
+    String row = FaultColumns.named("row");
     // One task reads a split from start to end, so its ids ascend however the files are cut.
     Dataset<Row> placed =
         events

@@ -130,7 +130,8 @@ public record Vectors(
 
   private Column ifWhole(String name, Column result) {
     Column zero = lit(0).cast(NumberTypes.number(checks.column(rows, name).type()));
-    // A vain search gives NULL if it met one. Unlike exists, these functions generate code.
+    // A search returns NULL if the value is not found and the list holds a NULL.
+    // Unlike exists, these functions generate code.
     Column holdsNull = array_contains(array_remove(field(name), zero), zero).isNull();
     return when(length(field(name)).notEqual(width()), wrongWidth(name))
         .when(holdsNull, checks.failure("the '%s' of id %s holds a NULL", name, col(INDEX)))

@@ -3,25 +3,25 @@ package io.sparkragged.internal.function;
 import static io.sparkragged.udf.internal.function.Parameter.Kind.REDUCTION_OPTION;
 import static io.sparkragged.udf.internal.function.Parameter.column;
 
+import io.sparkragged.bridge.internal.convert.Types;
 import io.sparkragged.kernels.Reduction;
 import io.sparkragged.kernels.internal.aggregate.SegmentAccumulator;
 import io.sparkragged.kernels.internal.aggregate.SlicesAccumulator;
 import io.sparkragged.kernels.internal.reduce.NumberType;
-import io.sparkragged.udf.internal.function.AggregateBinding;
 import io.sparkragged.udf.internal.function.Arguments;
-import io.sparkragged.udf.internal.function.FunctionDefinition;
-import io.sparkragged.udf.internal.function.FunctionDefinition.Example;
+import io.sparkragged.udf.internal.function.BoundFunction;
 import io.sparkragged.udf.internal.function.Numbers;
 import io.sparkragged.udf.internal.function.Parameter;
-import io.sparkragged.udf.internal.function.Types;
+import io.sparkragged.udf.internal.function.UnboundFunction;
+import io.sparkragged.udf.internal.function.UnboundFunction.Example;
 import io.sparkragged.udf.internal.function.WrongCall;
 import java.util.List;
 import org.apache.spark.sql.types.DataType;
 
 /** Defines the aggregates that add gradients across rows. */
 final class AggregateFunctions {
-  private static final FunctionDefinition SEGMENT_AGG =
-      FunctionDefinition.aggregate(
+  private static final UnboundFunction SEGMENT_AGG =
+      UnboundFunction.aggregate(
           "segment_agg",
           List.of(column("slice"), Parameter.of(REDUCTION_OPTION, "op")),
           """
@@ -36,8 +36,8 @@ final class AggregateFunctions {
                   "[11, 22]")),
           AggregateFunctions::bindSegments);
 
-  private static final FunctionDefinition SLICES_AGG =
-      FunctionDefinition.aggregate(
+  private static final UnboundFunction SLICES_AGG =
+      UnboundFunction.aggregate(
           "slices_agg",
           List.of(column("s"), Parameter.of(REDUCTION_OPTION, "op")),
           """
@@ -52,20 +52,20 @@ final class AggregateFunctions {
                   "{[0, 4], [3.0, 1.0], [9]}")),
           AggregateFunctions::bindSlices);
 
-  static final List<FunctionDefinition> ALL = List.of(SEGMENT_AGG, SLICES_AGG);
+  static final List<UnboundFunction> ALL = List.of(SEGMENT_AGG, SLICES_AGG);
 
   private AggregateFunctions() {}
 
-  private static AggregateBinding bindSegments(Arguments arguments) {
+  private static BoundFunction bindSegments(Arguments arguments) {
     Reduction reduction = arguments.choice("op", Reduction.class);
     DataType result = Numbers.reduced(arguments.numbers("slice", 0), reduction);
     int rank = Types.depth(result);
     NumberType numbers = Numbers.of(result);
-    return new AggregateBinding(
+    return BoundFunction.aggregate(
         result, () -> new SegmentAccumulator("a group", rank, reduction, numbers));
   }
 
-  private static AggregateBinding bindSlices(Arguments arguments) {
+  private static BoundFunction bindSlices(Arguments arguments) {
     Reduction reduction = arguments.choice("op", Reduction.class);
     if (reduction != Reduction.SUM && reduction != Reduction.MEAN) {
       throw new WrongCall("op is '" + reduction.sqlName() + "' but must be 'sum' or 'mean'");
@@ -73,7 +73,7 @@ final class AggregateFunctions {
     DataType values = Numbers.reduced(SlicesTypes.take(arguments, "s"), reduction);
     int rank = Types.depth(values) - 1;
     NumberType numbers = Numbers.of(values);
-    return new AggregateBinding(
+    return BoundFunction.aggregate(
         SlicesTypes.of(values), () -> new SlicesAccumulator(rank, reduction, numbers));
   }
 }

@@ -3,21 +3,21 @@ package io.sparkragged.internal.function;
 import static io.sparkragged.udf.internal.function.Parameter.Kind.INTEGER_OPTION;
 import static io.sparkragged.udf.internal.function.Parameter.column;
 
+import io.sparkragged.bridge.internal.convert.Types;
 import io.sparkragged.kernels.internal.aggregate.SequenceAccumulator;
-import io.sparkragged.udf.internal.function.AggregateBinding;
 import io.sparkragged.udf.internal.function.Arguments;
-import io.sparkragged.udf.internal.function.FunctionDefinition;
-import io.sparkragged.udf.internal.function.FunctionDefinition.Example;
+import io.sparkragged.udf.internal.function.BoundFunction;
 import io.sparkragged.udf.internal.function.Orderings;
 import io.sparkragged.udf.internal.function.Parameter;
-import io.sparkragged.udf.internal.function.Types;
+import io.sparkragged.udf.internal.function.UnboundFunction;
+import io.sparkragged.udf.internal.function.UnboundFunction.Example;
 import io.sparkragged.udf.internal.function.WrongCall;
 import java.util.List;
 
 /** Defines the aggregate that turns events into sequences. */
 final class CollectFunctions {
-  private static final FunctionDefinition COLLECT_SEQUENCE =
-      FunctionDefinition.aggregate(
+  private static final UnboundFunction COLLECT_SEQUENCE =
+      UnboundFunction.aggregate(
           "collect_sequence",
           List.of(
               column("value"),
@@ -43,11 +43,11 @@ final class CollectFunctions {
                   "[b, c]")),
           CollectFunctions::bind);
 
-  static final List<FunctionDefinition> ALL = List.of(COLLECT_SEQUENCE);
+  static final List<UnboundFunction> ALL = List.of(COLLECT_SEQUENCE);
 
   private CollectFunctions() {}
 
-  private static AggregateBinding bind(Arguments arguments) {
+  private static BoundFunction bind(Arguments arguments) {
     for (String name : List.of("value", "order_key")) {
       if (!Orderings.isOrderable(arguments.type(name))) {
         throw arguments.wrongType(name, "of a type that Spark can order");
@@ -61,7 +61,7 @@ final class CollectFunctions {
     if (maxLength < 0) {
       throw new WrongCall("max_length is " + maxLength + " but must be at least 0");
     }
-    return new AggregateBinding(
-        Types.nest(arguments.type("value"), 1), () -> new SequenceAccumulator(maxLength), true);
+    return BoundFunction.orderedAggregate(
+        Types.nest(arguments.type("value"), 1), () -> new SequenceAccumulator(maxLength));
   }
 }

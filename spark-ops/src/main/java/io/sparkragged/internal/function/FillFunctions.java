@@ -4,17 +4,17 @@ import static io.sparkragged.udf.internal.function.Parameter.Kind.COUNT;
 import static io.sparkragged.udf.internal.function.Parameter.Kind.FILL_VALUE;
 import static io.sparkragged.udf.internal.function.Parameter.column;
 
+import io.sparkragged.bridge.internal.convert.Types;
 import io.sparkragged.kernels.FillEmptyRows;
 import io.sparkragged.kernels.FillEmptyRowsByIndex;
 import io.sparkragged.kernels.Reduction;
 import io.sparkragged.udf.internal.function.Arguments;
-import io.sparkragged.udf.internal.function.Binding;
+import io.sparkragged.udf.internal.function.BoundFunction;
 import io.sparkragged.udf.internal.function.DirectPath;
-import io.sparkragged.udf.internal.function.FunctionDefinition;
-import io.sparkragged.udf.internal.function.FunctionDefinition.Example;
 import io.sparkragged.udf.internal.function.Numbers;
 import io.sparkragged.udf.internal.function.Parameter;
-import io.sparkragged.udf.internal.function.Types;
+import io.sparkragged.udf.internal.function.UnboundFunction;
+import io.sparkragged.udf.internal.function.UnboundFunction.Example;
 import java.util.List;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DataTypes;
@@ -23,8 +23,8 @@ import org.apache.spark.sql.types.DataTypes;
 final class FillFunctions {
   private static final Parameter DEFAULT = Parameter.of(FILL_VALUE, "default", "default_value");
 
-  private static final FunctionDefinition FILL_EMPTY_ROWS =
-      new FunctionDefinition(
+  private static final UnboundFunction FILL_EMPTY_ROWS =
+      new UnboundFunction(
           "fill_empty_rows",
           List.of(column("values"), DEFAULT),
           """
@@ -39,8 +39,8 @@ final class FillFunctions {
               new Example("fill_empty_rows(array(array(1, 2), array()), 7)", "[[1, 2], [7]]")),
           FillFunctions::bindFill);
 
-  private static final FunctionDefinition FILL_EMPTY_ROWS_GRAD =
-      new FunctionDefinition(
+  private static final UnboundFunction FILL_EMPTY_ROWS_GRAD =
+      new UnboundFunction(
           "fill_empty_rows_grad",
           List.of(column("grad"), column("values")),
           """
@@ -54,14 +54,14 @@ final class FillFunctions {
               new Example("fill_empty_rows_grad(array(20, 30), array('a', 'b'))", "{[20, 30], 0}")),
           arguments -> {
             arguments.list("values");
-            return new Binding(
+            return BoundFunction.of(
                 gradientType(arguments, "grad", "d_default"),
                 (inputs, context) ->
                     FillEmptyRows.gradient(inputs.list(0), inputs.list(1), context));
           });
 
-  private static final FunctionDefinition RAGGED_FILL_EMPTY_ROWS =
-      new FunctionDefinition(
+  private static final UnboundFunction RAGGED_FILL_EMPTY_ROWS =
+      new UnboundFunction(
           "ragged_fill_empty_rows",
           List.of(column("value_rowids"), column("values"), Parameter.of(COUNT, "nrows"), DEFAULT),
           """
@@ -78,15 +78,15 @@ final class FillFunctions {
           arguments -> {
             arguments.integers("value_rowids", 1);
             arguments.count("nrows");
-            return new Binding(
+            return BoundFunction.of(
                 filledType(arguments, "output_value_rowids", 1),
                 (inputs, context) ->
                     FillEmptyRowsByIndex.fillRagged(
                         inputs.list(0), inputs.list(1), inputs.get(2), inputs.get(3), context));
           });
 
-  private static final FunctionDefinition SPARSE_FILL_EMPTY_ROWS =
-      new FunctionDefinition(
+  private static final UnboundFunction SPARSE_FILL_EMPTY_ROWS =
+      new UnboundFunction(
           "sparse_fill_empty_rows",
           List.of(column("indices"), column("values"), column("dense_shape"), DEFAULT),
           """
@@ -102,15 +102,15 @@ final class FillFunctions {
           arguments -> {
             arguments.integers("indices", 2);
             arguments.integers("dense_shape", 1);
-            return new Binding(
+            return BoundFunction.of(
                 filledType(arguments, "output_indices", 2),
                 (inputs, context) ->
                     FillEmptyRowsByIndex.fillSparse(
                         inputs.list(0), inputs.list(1), inputs.list(2), inputs.get(3), context));
           });
 
-  private static final FunctionDefinition RAGGED_FILL_EMPTY_ROWS_GRAD =
-      new FunctionDefinition(
+  private static final UnboundFunction RAGGED_FILL_EMPTY_ROWS_GRAD =
+      new UnboundFunction(
           "ragged_fill_empty_rows_grad",
           List.of(column("reverse_index_map"), column("grad_values")),
           """
@@ -122,13 +122,13 @@ final class FillFunctions {
                   "ragged_fill_empty_rows_grad(array(2, 0), array(1, 2, 4))", "{[4, 1], 2}")),
           arguments -> {
             arguments.integers("reverse_index_map", 1);
-            return new Binding(
+            return BoundFunction.of(
                 gradientType(arguments, "grad_values", "d_default_value"),
                 (inputs, context) ->
                     FillEmptyRowsByIndex.gradient(inputs.list(0), inputs.list(1), context));
           });
 
-  static final List<FunctionDefinition> ALL =
+  static final List<UnboundFunction> ALL =
       List.of(
           FILL_EMPTY_ROWS,
           FILL_EMPTY_ROWS_GRAD,
@@ -138,12 +138,12 @@ final class FillFunctions {
 
   private FillFunctions() {}
 
-  private static Binding bindFill(Arguments arguments) {
+  private static BoundFunction bindFill(Arguments arguments) {
     int depth = Types.depth(arguments.list("values"));
     DataType filler = arguments.type("default");
     int level = Types.isUntyped(filler) ? 1 : Math.max(1, depth - Types.depth(filler));
     DataType filled = arguments.fillValue("default", "values", level);
-    return new Binding(
+    return BoundFunction.of(
         filled,
         (inputs, context) -> FillEmptyRows.fill(inputs.list(0), inputs.get(1), context),
         level == 1 ? DirectPath.firstUnlessEmpty(filled) : null);

@@ -1,6 +1,6 @@
 package io.sparkragged.internal.function;
 
-import io.sparkragged.udf.internal.function.FunctionDefinition;
+import io.sparkragged.udf.internal.function.UnboundFunction;
 import java.util.List;
 
 /** Every function of the library. */
@@ -21,11 +21,11 @@ public final class FunctionCatalog {
           new Section("Collecting sequences", CollectFunctions.ALL));
 
   /** Functions that belong together. */
-  public record Section(String title, List<FunctionDefinition> functions) {}
+  public record Section(String title, List<UnboundFunction> functions) {}
 
   private FunctionCatalog() {}
 
-  public static List<FunctionDefinition> all() {
+  public static List<UnboundFunction> all() {
     return SECTIONS.stream().flatMap(section -> section.functions().stream()).toList();
   }
 }

@@ -4,16 +4,16 @@ import static io.sparkragged.udf.internal.function.Parameter.column;
 
 import io.sparkragged.kernels.Gather;
 import io.sparkragged.kernels.Reduction;
-import io.sparkragged.udf.internal.function.Binding;
-import io.sparkragged.udf.internal.function.FunctionDefinition;
-import io.sparkragged.udf.internal.function.FunctionDefinition.Example;
+import io.sparkragged.udf.internal.function.BoundFunction;
 import io.sparkragged.udf.internal.function.Numbers;
+import io.sparkragged.udf.internal.function.UnboundFunction;
+import io.sparkragged.udf.internal.function.UnboundFunction.Example;
 import java.util.List;
 
 /** Defines {@code ragged_gather} and its gradient. */
 final class GatherFunctions {
-  private static final FunctionDefinition RAGGED_GATHER =
-      new FunctionDefinition(
+  private static final UnboundFunction RAGGED_GATHER =
+      new UnboundFunction(
           "ragged_gather",
           List.of(column("params"), column("indices")),
           """
@@ -24,13 +24,13 @@ final class GatherFunctions {
           List.of(new Example("ragged_gather(array('a', 'b', 'c'), array(2, 0, 2))", "[c, a, c]")),
           arguments -> {
             arguments.integers("indices", 1);
-            return new Binding(
+            return BoundFunction.of(
                 arguments.list("params"),
                 (inputs, context) -> Gather.gather(inputs.list(0), inputs.list(1), context));
           });
 
-  private static final FunctionDefinition RAGGED_GATHER_GRAD =
-      new FunctionDefinition(
+  private static final UnboundFunction RAGGED_GATHER_GRAD =
+      new UnboundFunction(
           "ragged_gather_grad",
           List.of(column("grad"), column("indices"), column("dense_shape")),
           """
@@ -44,14 +44,14 @@ final class GatherFunctions {
                   "{[2, 0, 2], [1, 2, 4], [3]}")),
           arguments -> {
             arguments.integers("indices", 1);
-            return new Binding(
+            return BoundFunction.of(
                 SlicesTypes.of(
                     Numbers.reduced(SlicesTypes.takeValues(arguments, "grad"), Reduction.SUM)),
                 (inputs, context) ->
                     Gather.gradient(inputs.list(0), inputs.list(1), inputs.list(2), context));
           });
 
-  static final List<FunctionDefinition> ALL = List.of(RAGGED_GATHER, RAGGED_GATHER_GRAD);
+  static final List<UnboundFunction> ALL = List.of(RAGGED_GATHER, RAGGED_GATHER_GRAD);
 
   private GatherFunctions() {}
 }

@@ -3,15 +3,15 @@ package io.sparkragged.internal.function;
 import static io.sparkragged.udf.internal.function.Parameter.Kind.COUNT;
 import static io.sparkragged.udf.internal.function.Parameter.column;
 
+import io.sparkragged.bridge.internal.convert.Types;
 import io.sparkragged.kernels.FromRowPartitions;
 import io.sparkragged.kernels.RowPartitions;
 import io.sparkragged.udf.internal.function.Arguments;
-import io.sparkragged.udf.internal.function.Binding;
-import io.sparkragged.udf.internal.function.FunctionDefinition;
-import io.sparkragged.udf.internal.function.FunctionDefinition.Example;
+import io.sparkragged.udf.internal.function.BoundFunction;
 import io.sparkragged.udf.internal.function.Kernel;
 import io.sparkragged.udf.internal.function.Parameter;
-import io.sparkragged.udf.internal.function.Types;
+import io.sparkragged.udf.internal.function.UnboundFunction;
+import io.sparkragged.udf.internal.function.UnboundFunction.Example;
 import java.util.List;
 import org.apache.spark.sql.types.DataTypes;
 
@@ -19,8 +19,8 @@ import org.apache.spark.sql.types.DataTypes;
 final class PartitionFunctions {
   private static final String NESTED = "[[a, b], [], [c]]";
 
-  private static final FunctionDefinition FROM_ROW_LENGTHS =
-      new FunctionDefinition(
+  private static final UnboundFunction FROM_ROW_LENGTHS =
+      new UnboundFunction(
           "from_row_lengths",
           List.of(column("values"), column("lengths")),
           """
@@ -34,8 +34,8 @@ final class PartitionFunctions {
                   (inputs, context) ->
                       FromRowPartitions.fromLengths(inputs.list(0), inputs.list(1), context)));
 
-  private static final FunctionDefinition FROM_ROW_SPLITS =
-      new FunctionDefinition(
+  private static final UnboundFunction FROM_ROW_SPLITS =
+      new UnboundFunction(
           "from_row_splits",
           List.of(column("values"), column("splits")),
           """
@@ -49,8 +49,8 @@ final class PartitionFunctions {
                   (inputs, context) ->
                       FromRowPartitions.fromSplits(inputs.list(0), inputs.list(1), context)));
 
-  private static final FunctionDefinition FROM_VALUE_ROWIDS =
-      new FunctionDefinition(
+  private static final UnboundFunction FROM_VALUE_ROWIDS =
+      new UnboundFunction(
           "from_value_rowids",
           List.of(column("values"), column("rowids", "value_rowids"), Parameter.of(COUNT, "nrows")),
           """
@@ -70,7 +70,7 @@ final class PartitionFunctions {
                         inputs.list(0), inputs.list(1), inputs.get(2), context));
           });
 
-  static final List<FunctionDefinition> ALL =
+  static final List<UnboundFunction> ALL =
       List.of(
           partition(
               "row_lengths",
@@ -93,21 +93,21 @@ final class PartitionFunctions {
 
   private PartitionFunctions() {}
 
-  private static FunctionDefinition partition(
+  private static UnboundFunction partition(
       String name, String summary, String exampleResult, Kernel kernel) {
-    return new FunctionDefinition(
+    return new UnboundFunction(
         name,
         List.of(column("nested")),
         summary + "\n\nThe result is an `array<bigint>`. A NULL inner list counts as empty.\n",
         List.of(new Example(name + "(array(array('a', 'b'), array(), array('c')))", exampleResult)),
         arguments -> {
           arguments.list("nested", 2);
-          return new Binding(Types.nest(DataTypes.LongType, 1), kernel);
+          return BoundFunction.of(Types.nest(DataTypes.LongType, 1), kernel);
         });
   }
 
-  private static Binding split(Arguments arguments, String partition, Kernel kernel) {
+  private static BoundFunction split(Arguments arguments, String partition, Kernel kernel) {
     arguments.integers(partition, 1);
-    return new Binding(Types.nest(arguments.list("values"), 1), kernel);
+    return BoundFunction.of(Types.nest(arguments.list("values"), 1), kernel);
   }
 }

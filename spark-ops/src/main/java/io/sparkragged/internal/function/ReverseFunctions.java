@@ -4,22 +4,22 @@ import static io.sparkragged.udf.internal.function.Parameter.Kind.COUNT;
 import static io.sparkragged.udf.internal.function.Parameter.column;
 import static io.sparkragged.udf.internal.function.Parameter.option;
 
+import io.sparkragged.bridge.internal.convert.Types;
 import io.sparkragged.kernels.ReverseSequence;
 import io.sparkragged.udf.internal.function.Arguments;
-import io.sparkragged.udf.internal.function.Binding;
+import io.sparkragged.udf.internal.function.BoundFunction;
 import io.sparkragged.udf.internal.function.DirectPath;
-import io.sparkragged.udf.internal.function.FunctionDefinition;
-import io.sparkragged.udf.internal.function.FunctionDefinition.Example;
 import io.sparkragged.udf.internal.function.Parameter;
-import io.sparkragged.udf.internal.function.Types;
+import io.sparkragged.udf.internal.function.UnboundFunction;
+import io.sparkragged.udf.internal.function.UnboundFunction.Example;
 import io.sparkragged.udf.internal.function.WrongCall;
 import java.util.List;
 import org.apache.spark.sql.types.ArrayType;
 
 /** Defines {@code reverse_sequence}. */
 final class ReverseFunctions {
-  private static final FunctionDefinition REVERSE_SEQUENCE =
-      new FunctionDefinition(
+  private static final UnboundFunction REVERSE_SEQUENCE =
+      new UnboundFunction(
           "reverse_sequence",
           List.of(
               column("values", "tensor"),
@@ -45,7 +45,7 @@ final class ReverseFunctions {
                   "[[3, 2, 1], [5, 4]]")),
           arguments -> isTensorForm(arguments) ? bindTensor(arguments) : bindRow(arguments));
 
-  static final List<FunctionDefinition> ALL = List.of(REVERSE_SEQUENCE);
+  static final List<UnboundFunction> ALL = List.of(REVERSE_SEQUENCE);
 
   private ReverseFunctions() {}
 
@@ -56,19 +56,19 @@ final class ReverseFunctions {
             && arguments.integerOption("batch_axis") != 0);
   }
 
-  private static Binding bindRow(Arguments arguments) {
+  private static BoundFunction bindRow(Arguments arguments) {
     ArrayType values = arguments.list("values");
     arguments.count("length");
     int sequenceAxis = axis(arguments, "seq_axis", 1, Types.depth(values));
     axis(arguments, "batch_axis", 0, 0);
-    return new Binding(
+    return BoundFunction.of(
         values,
         (inputs, context) ->
             ReverseSequence.reverse(inputs.list(0), inputs.get(1), sequenceAxis, context),
         sequenceAxis == 1 ? DirectPath.firstWithStartReversed(values) : null);
   }
 
-  private static Binding bindTensor(Arguments arguments) {
+  private static BoundFunction bindTensor(Arguments arguments) {
     ArrayType tensor = arguments.list("tensor", 2);
     arguments.integers("lengths", 1);
     int sequenceAxis = axis(arguments, "seq_axis", 0, Types.depth(tensor) - 1);
@@ -76,7 +76,7 @@ final class ReverseFunctions {
     if (sequenceAxis == batchAxis) {
       throw new WrongCall("seq_axis and batch_axis are both " + batchAxis + " but must differ");
     }
-    return new Binding(
+    return BoundFunction.of(
         tensor,
         (inputs, context) ->
             ReverseSequence.reverseTensor(

@@ -4,16 +4,16 @@ import static io.sparkragged.udf.internal.function.Parameter.Kind.COUNT;
 import static io.sparkragged.udf.internal.function.Parameter.Kind.REDUCTION_OPTION;
 import static io.sparkragged.udf.internal.function.Parameter.column;
 
+import io.sparkragged.bridge.internal.convert.Types;
 import io.sparkragged.kernels.Reduction;
 import io.sparkragged.kernels.SegmentReduce;
 import io.sparkragged.kernels.SegmentReduceGradient;
 import io.sparkragged.udf.internal.function.Arguments;
-import io.sparkragged.udf.internal.function.Binding;
-import io.sparkragged.udf.internal.function.FunctionDefinition;
-import io.sparkragged.udf.internal.function.FunctionDefinition.Example;
+import io.sparkragged.udf.internal.function.BoundFunction;
 import io.sparkragged.udf.internal.function.Numbers;
 import io.sparkragged.udf.internal.function.Parameter;
-import io.sparkragged.udf.internal.function.Types;
+import io.sparkragged.udf.internal.function.UnboundFunction;
+import io.sparkragged.udf.internal.function.UnboundFunction.Example;
 import java.util.List;
 import org.apache.spark.sql.types.DataType;
 
@@ -24,8 +24,8 @@ final class SegmentFunctions {
   private static final Parameter OP = Parameter.of(REDUCTION_OPTION, "op");
   private static final Parameter NUM_SEGMENTS = Parameter.of(COUNT, "num_segments").optional();
 
-  private static final FunctionDefinition SEGMENT_REDUCE =
-      new FunctionDefinition(
+  private static final UnboundFunction SEGMENT_REDUCE =
+      new UnboundFunction(
           "segment_reduce",
           List.of(DATA, SEGMENT_IDS, OP, NUM_SEGMENTS),
           """
@@ -46,8 +46,8 @@ final class SegmentFunctions {
                   "[[3, 6], [0, 0]]")),
           arguments -> bindByIds(arguments, op(arguments)));
 
-  private static final FunctionDefinition LENGTHS_REDUCE =
-      new FunctionDefinition(
+  private static final UnboundFunction LENGTHS_REDUCE =
+      new UnboundFunction(
           "lengths_reduce",
           List.of(DATA, column("lengths"), OP),
           """
@@ -58,14 +58,14 @@ final class SegmentFunctions {
           arguments -> {
             Reduction op = op(arguments);
             arguments.integers("lengths", 1);
-            return new Binding(
+            return BoundFunction.of(
                 Numbers.reduced(arguments.numbers("data", 1), op),
                 (inputs, context) ->
                     SegmentReduce.byLengths(inputs.list(0), inputs.list(1), op, context));
           });
 
-  private static final FunctionDefinition RAGGED_REDUCE =
-      new FunctionDefinition(
+  private static final UnboundFunction RAGGED_REDUCE =
+      new UnboundFunction(
           "ragged_reduce",
           List.of(column("values"), OP),
           """
@@ -77,13 +77,13 @@ final class SegmentFunctions {
               new Example("ragged_reduce(array(array(1, 2), array(3, 6)), 'mean')", "[2.0, 4.0]")),
           arguments -> {
             Reduction op = op(arguments);
-            return new Binding(
+            return BoundFunction.of(
                 Types.descend(Numbers.reduced(arguments.numbers("values", 1), op), 1),
                 (inputs, context) -> SegmentReduce.wholeRow(inputs.list(0), op, context));
           });
 
-  private static final FunctionDefinition SEGMENT_REDUCE_GRAD =
-      new FunctionDefinition(
+  private static final UnboundFunction SEGMENT_REDUCE_GRAD =
+      new UnboundFunction(
           "segment_reduce_grad",
           List.of(column("grad"), DATA, SEGMENT_IDS, OP),
           """
@@ -101,15 +101,15 @@ final class SegmentFunctions {
           arguments -> {
             Reduction op = op(arguments);
             arguments.integers("segment_ids", 1);
-            return new Binding(
+            return BoundFunction.of(
                 gradientType(arguments, "data", 0, op),
                 (inputs, context) ->
                     SegmentReduceGradient.byIds(
                         inputs.list(0), inputs.list(1), inputs.list(2), op, context));
           });
 
-  private static final FunctionDefinition LENGTHS_REDUCE_GRAD =
-      new FunctionDefinition(
+  private static final UnboundFunction LENGTHS_REDUCE_GRAD =
+      new UnboundFunction(
           "lengths_reduce_grad",
           List.of(column("grad"), DATA, column("lengths"), OP),
           """
@@ -122,15 +122,15 @@ final class SegmentFunctions {
           arguments -> {
             Reduction op = op(arguments);
             arguments.integers("lengths", 1);
-            return new Binding(
+            return BoundFunction.of(
                 gradientType(arguments, "data", 0, op),
                 (inputs, context) ->
                     SegmentReduceGradient.byLengths(
                         inputs.list(0), inputs.list(1), inputs.list(2), op, context));
           });
 
-  private static final FunctionDefinition RAGGED_REDUCE_GRAD =
-      new FunctionDefinition(
+  private static final UnboundFunction RAGGED_REDUCE_GRAD =
+      new UnboundFunction(
           "ragged_reduce_grad",
           List.of(column("grad"), column("values"), OP),
           """
@@ -139,13 +139,13 @@ final class SegmentFunctions {
           List.of(new Example("ragged_reduce_grad(1, array(2, 0, 5), 'prod')", "[0.0, 10.0, 0.0]")),
           arguments -> {
             Reduction op = op(arguments);
-            return new Binding(
+            return BoundFunction.of(
                 gradientType(arguments, "values", 1, op),
                 (inputs, context) ->
                     SegmentReduceGradient.wholeRow(inputs.get(0), inputs.list(1), op, context));
           });
 
-  static final List<FunctionDefinition> ALL =
+  static final List<UnboundFunction> ALL =
       List.of(
           SEGMENT_REDUCE,
           shorthand(Reduction.SUM, "[8, 0, 3]"),
@@ -162,9 +162,9 @@ final class SegmentFunctions {
 
   private SegmentFunctions() {}
 
-  private static FunctionDefinition shorthand(Reduction op, String exampleResult) {
+  private static UnboundFunction shorthand(Reduction op, String exampleResult) {
     String name = "segment_" + op.sqlName();
-    return new FunctionDefinition(
+    return new UnboundFunction(
         name,
         List.of(DATA, SEGMENT_IDS, NUM_SEGMENTS),
         "Short for `segment_reduce` with `'" + op.sqlName() + "'`; the ids need not be sorted.\n",
@@ -176,16 +176,16 @@ final class SegmentFunctions {
     return arguments.choice("op", Reduction.class);
   }
 
-  private static Binding bindByIds(Arguments arguments, Reduction op) {
+  private static BoundFunction bindByIds(Arguments arguments, Reduction op) {
     DataType type = Numbers.reduced(arguments.numbers("data", 1), op);
     arguments.integers("segment_ids", 1);
     if (!arguments.isGiven("num_segments")) {
-      return new Binding(
+      return BoundFunction.of(
           type,
           (inputs, context) -> SegmentReduce.byIds(inputs.list(0), inputs.list(1), op, context));
     }
     arguments.count("num_segments");
-    return new Binding(
+    return BoundFunction.of(
         type,
         (inputs, context) ->
             SegmentReduce.byIds(inputs.list(0), inputs.list(1), inputs.get(2), op, context));

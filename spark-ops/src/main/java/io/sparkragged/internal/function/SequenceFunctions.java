@@ -4,18 +4,18 @@ import static io.sparkragged.udf.internal.function.Parameter.Kind.COUNT;
 import static io.sparkragged.udf.internal.function.Parameter.Kind.FILL_VALUE;
 import static io.sparkragged.udf.internal.function.Parameter.column;
 
+import io.sparkragged.bridge.internal.convert.Types;
 import io.sparkragged.kernels.HashBucket;
 import io.sparkragged.kernels.Keep;
 import io.sparkragged.kernels.Padding;
 import io.sparkragged.kernels.Side;
 import io.sparkragged.kernels.SlidingWindows;
 import io.sparkragged.udf.internal.function.Arguments;
-import io.sparkragged.udf.internal.function.Binding;
-import io.sparkragged.udf.internal.function.FunctionDefinition;
-import io.sparkragged.udf.internal.function.FunctionDefinition.Example;
+import io.sparkragged.udf.internal.function.BoundFunction;
 import io.sparkragged.udf.internal.function.Orderings;
 import io.sparkragged.udf.internal.function.Parameter;
-import io.sparkragged.udf.internal.function.Types;
+import io.sparkragged.udf.internal.function.UnboundFunction;
+import io.sparkragged.udf.internal.function.UnboundFunction.Example;
 import java.util.List;
 import org.apache.spark.sql.types.BinaryType;
 import org.apache.spark.sql.types.DataType;
@@ -30,8 +30,8 @@ final class SequenceFunctions {
   private static final Parameter SIDE = Parameter.option("side", Side.RIGHT);
   private static final Parameter KEEP = Parameter.option("keep", Keep.FIRST);
 
-  private static final FunctionDefinition PAD_SEQUENCE =
-      new FunctionDefinition(
+  private static final UnboundFunction PAD_SEQUENCE =
+      new UnboundFunction(
           "pad_sequence",
           List.of(VALUES, LENGTH, PAD, SIDE, KEEP),
           """
@@ -47,8 +47,8 @@ final class SequenceFunctions {
               new Example("pad_sequence(array(1, 2, 3), 2, 0, keep => 'last')", "[2, 3]")),
           SequenceFunctions::bindPad);
 
-  private static final FunctionDefinition TRUNCATE_SEQUENCE =
-      new FunctionDefinition(
+  private static final UnboundFunction TRUNCATE_SEQUENCE =
+      new UnboundFunction(
           "truncate_sequence",
           List.of(VALUES, LENGTH, KEEP),
           """
@@ -60,14 +60,14 @@ final class SequenceFunctions {
           arguments -> {
             arguments.count("length");
             Keep keep = arguments.choice("keep", Keep.class);
-            return new Binding(
+            return BoundFunction.of(
                 arguments.list("values"),
                 (inputs, context) ->
                     Padding.truncate(inputs.list(0), inputs.get(1), keep, context));
           });
 
-  private static final FunctionDefinition SEQUENCE_MASK =
-      new FunctionDefinition(
+  private static final UnboundFunction SEQUENCE_MASK =
+      new UnboundFunction(
           "sequence_mask",
           List.of(column("n"), LENGTH, SIDE),
           """
@@ -82,13 +82,13 @@ final class SequenceFunctions {
             arguments.integers("n", 0);
             arguments.count("length");
             Side side = arguments.choice("side", Side.class);
-            return new Binding(
+            return BoundFunction.of(
                 Types.nest(DataTypes.BooleanType, 1),
                 (inputs, context) -> Padding.mask(inputs.get(0), inputs.get(1), side, context));
           });
 
-  private static final FunctionDefinition STRIP_PADDING =
-      new FunctionDefinition(
+  private static final UnboundFunction STRIP_PADDING =
+      new UnboundFunction(
           "strip_padding",
           List.of(VALUES, PAD, SIDE),
           """
@@ -103,8 +103,8 @@ final class SequenceFunctions {
               new Example("strip_padding(array(NULL, 'a'), NULL, 'left')", "[a]")),
           SequenceFunctions::bindStrip);
 
-  private static final FunctionDefinition SLIDING_WINDOWS =
-      new FunctionDefinition(
+  private static final UnboundFunction SLIDING_WINDOWS =
+      new UnboundFunction(
           "sliding_windows",
           List.of(VALUES, Parameter.of(COUNT, "size"), Parameter.of(COUNT, "step").withDefault(1)),
           """
@@ -118,14 +118,14 @@ final class SequenceFunctions {
           arguments -> {
             arguments.count("size", 1);
             arguments.count("step", 1);
-            return new Binding(
+            return BoundFunction.of(
                 Types.nest(arguments.list("values"), 1),
                 (inputs, context) ->
                     SlidingWindows.windows(inputs.list(0), inputs.get(1), inputs.get(2), context));
           });
 
-  private static final FunctionDefinition HASH_BUCKET =
-      new FunctionDefinition(
+  private static final UnboundFunction HASH_BUCKET =
+      new UnboundFunction(
           "hash_bucket",
           List.of(VALUES, Parameter.of(COUNT, "num_buckets")),
           """
@@ -140,7 +140,7 @@ final class SequenceFunctions {
               new Example("hash_bucket(-17, 1000) = hash_bucket('-17', 1000)", "true")),
           SequenceFunctions::bindHash);
 
-  static final List<FunctionDefinition> ALL =
+  static final List<UnboundFunction> ALL =
       List.of(
           PAD_SEQUENCE,
           TRUNCATE_SEQUENCE,
@@ -151,18 +151,18 @@ final class SequenceFunctions {
 
   private SequenceFunctions() {}
 
-  private static Binding bindPad(Arguments arguments) {
+  private static BoundFunction bindPad(Arguments arguments) {
     arguments.list("values");
     arguments.count("length");
     Side side = arguments.choice("side", Side.class);
     Keep keep = arguments.choice("keep", Keep.class);
-    return new Binding(
+    return BoundFunction.of(
         arguments.fillValue("pad", "values", 1),
         (inputs, context) ->
             Padding.pad(inputs.list(0), inputs.get(1), inputs.get(2), side, keep, context));
   }
 
-  private static Binding bindStrip(Arguments arguments) {
+  private static BoundFunction bindStrip(Arguments arguments) {
     arguments.list("values");
     DataType stripped = arguments.fillValue("pad", "values", 1);
     if (!Orderings.isOrderable(stripped)) {
@@ -172,11 +172,11 @@ final class SequenceFunctions {
       throw arguments.wrongType("values", "free of collations; cast its strings to UTF8_BINARY");
     }
     Side side = arguments.choice("side", Side.class);
-    return new Binding(
+    return BoundFunction.of(
         stripped, (inputs, context) -> Padding.strip(inputs.list(0), inputs.get(1), side, context));
   }
 
-  private static Binding bindHash(Arguments arguments) {
+  private static BoundFunction bindHash(Arguments arguments) {
     DataType type = arguments.type("values");
     DataType leaf = Types.leaf(type);
     if (Types.isUntyped(type)) {
@@ -187,7 +187,7 @@ final class SequenceFunctions {
       throw arguments.wrongType("values", "strings, binary values or integers");
     }
     arguments.count("num_buckets", 1);
-    return new Binding(
+    return BoundFunction.of(
         Types.withLeaf(type, DataTypes.LongType),
         (inputs, context) -> HashBucket.buckets(inputs.get(0), inputs.get(1), context));
   }

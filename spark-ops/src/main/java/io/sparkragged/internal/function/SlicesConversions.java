@@ -3,18 +3,18 @@ package io.sparkragged.internal.function;
 import static io.sparkragged.udf.internal.function.Parameter.Kind.INTEGER_OPTION;
 import static io.sparkragged.udf.internal.function.Parameter.column;
 
+import io.sparkragged.bridge.internal.convert.Types;
 import io.sparkragged.kernels.Reduction;
 import io.sparkragged.kernels.SlicesDense;
 import io.sparkragged.kernels.SlicesFromSparse;
 import io.sparkragged.kernels.SlicesToSparse;
 import io.sparkragged.kernels.internal.slices.IndexedSlicesColumn;
 import io.sparkragged.udf.internal.function.Arguments;
-import io.sparkragged.udf.internal.function.Binding;
-import io.sparkragged.udf.internal.function.FunctionDefinition;
-import io.sparkragged.udf.internal.function.FunctionDefinition.Example;
+import io.sparkragged.udf.internal.function.BoundFunction;
 import io.sparkragged.udf.internal.function.Numbers;
 import io.sparkragged.udf.internal.function.Parameter;
-import io.sparkragged.udf.internal.function.Types;
+import io.sparkragged.udf.internal.function.UnboundFunction;
+import io.sparkragged.udf.internal.function.UnboundFunction.Example;
 import io.sparkragged.udf.internal.function.WrongCall;
 import java.util.List;
 import java.util.OptionalInt;
@@ -25,8 +25,8 @@ import org.apache.spark.sql.types.DataTypes;
 final class SlicesConversions {
   private static final int MATRIX_RANK = 2;
 
-  private static final FunctionDefinition SLICES_TO_DENSE =
-      new FunctionDefinition(
+  private static final UnboundFunction SLICES_TO_DENSE =
+      new UnboundFunction(
           "slices_to_dense",
           List.of(column("s")),
           """
@@ -37,12 +37,12 @@ final class SlicesConversions {
                   "slices_to_dense(indexed_slices(array(2, 0, 2), array(1, 2, 10), array(4)))",
                   "[2, 0, 11, 0]")),
           arguments ->
-              new Binding(
+              BoundFunction.of(
                   Numbers.reduced(SlicesTypes.take(arguments, "s"), Reduction.SUM),
                   (inputs, context) -> SlicesDense.toDense(inputs.struct(0), context)));
 
-  private static final FunctionDefinition SLICES_FROM_DENSE =
-      new FunctionDefinition(
+  private static final UnboundFunction SLICES_FROM_DENSE =
+      new UnboundFunction(
           "slices_from_dense",
           List.of(column("tensor")),
           """
@@ -56,12 +56,12 @@ final class SlicesConversions {
                   "slices_from_dense(array(array(0, 0), array(0, 2), array(0, 0)))",
                   "{[1], [[0, 2]], [3, 2]}")),
           arguments ->
-              new Binding(
+              BoundFunction.of(
                   SlicesTypes.of(arguments.numbers("tensor", 1).asNullable()),
                   (inputs, context) -> SlicesDense.fromDense(inputs.list(0), context)));
 
-  private static final FunctionDefinition SLICES_TO_SPARSE =
-      new FunctionDefinition(
+  private static final UnboundFunction SLICES_TO_SPARSE =
+      new UnboundFunction(
           "slices_to_sparse",
           List.of(column("s")),
           """
@@ -74,7 +74,7 @@ final class SlicesConversions {
                   "slices_to_sparse(indexed_slices(array(7), array(array(3, 0, 1)), array(9, 3)))",
                   "{[[7, 0], [7, 2]], [3, 1], [9, 3]}")),
           arguments ->
-              new Binding(
+              BoundFunction.of(
                   Types.struct(
                       IndexedSlicesColumn.FIELDS,
                       Types.nest(DataTypes.LongType, 2),
@@ -82,8 +82,8 @@ final class SlicesConversions {
                       Types.nest(DataTypes.LongType, 1)),
                   (inputs, context) -> SlicesToSparse.convert(inputs.struct(0), context)));
 
-  private static final FunctionDefinition SLICES_FROM_SPARSE =
-      new FunctionDefinition(
+  private static final UnboundFunction SLICES_FROM_SPARSE =
+      new UnboundFunction(
           "slices_from_sparse",
           List.of(
               column("indices"),
@@ -106,12 +106,12 @@ final class SlicesConversions {
                   "{[2, 7], [[2, 0], [0, 1]], [9, 2]}")),
           SlicesConversions::bindFromSparse);
 
-  static final List<FunctionDefinition> ALL =
+  static final List<UnboundFunction> ALL =
       List.of(SLICES_TO_DENSE, SLICES_FROM_DENSE, SLICES_TO_SPARSE, SLICES_FROM_SPARSE);
 
   private SlicesConversions() {}
 
-  private static Binding bindFromSparse(Arguments arguments) {
+  private static BoundFunction bindFromSparse(Arguments arguments) {
     arguments.integers("indices", 2);
     arguments.integers("dense_shape", 1);
     DataType values = arguments.numbersExactly("values", 1);
@@ -122,7 +122,7 @@ final class SlicesConversions {
     if (size.orElse(rank) != rank) {
       throw new WrongCall("dense_shape has " + size.getAsInt() + " dimensions but rank is " + rank);
     }
-    return new Binding(
+    return BoundFunction.of(
         SlicesTypes.of(sums(values, rank)),
         (inputs, context) ->
             SlicesFromSparse.convert(

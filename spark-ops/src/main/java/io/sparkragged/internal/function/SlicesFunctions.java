@@ -3,6 +3,7 @@ package io.sparkragged.internal.function;
 import static io.sparkragged.udf.internal.function.Parameter.Kind.FACTOR;
 import static io.sparkragged.udf.internal.function.Parameter.column;
 
+import io.sparkragged.bridge.internal.convert.Types;
 import io.sparkragged.kernels.Reduction;
 import io.sparkragged.kernels.SlicesCoalesce;
 import io.sparkragged.kernels.SlicesDense;
@@ -10,12 +11,11 @@ import io.sparkragged.kernels.SlicesFromParts;
 import io.sparkragged.kernels.SlicesNorm;
 import io.sparkragged.kernels.SlicesScale;
 import io.sparkragged.udf.internal.function.Arguments;
-import io.sparkragged.udf.internal.function.Binding;
-import io.sparkragged.udf.internal.function.FunctionDefinition;
-import io.sparkragged.udf.internal.function.FunctionDefinition.Example;
+import io.sparkragged.udf.internal.function.BoundFunction;
 import io.sparkragged.udf.internal.function.Numbers;
 import io.sparkragged.udf.internal.function.Parameter;
-import io.sparkragged.udf.internal.function.Types;
+import io.sparkragged.udf.internal.function.UnboundFunction;
+import io.sparkragged.udf.internal.function.UnboundFunction.Example;
 import java.util.List;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DataTypes;
@@ -25,8 +25,8 @@ final class SlicesFunctions {
   private static final Parameter SLICES = column("s");
   private static final String REPEATS = "indexed_slices(array(4, 0, 4), array(1, 4, 2), array(9))";
 
-  private static final FunctionDefinition INDEXED_SLICES =
-      new FunctionDefinition(
+  private static final UnboundFunction INDEXED_SLICES =
+      new UnboundFunction(
           "indexed_slices",
           List.of(column("indices"), column("values"), column("dense_shape")),
           """
@@ -47,15 +47,15 @@ final class SlicesFunctions {
                   "{[4, 0], [[1, 2], [3, 4]], [9, 2]}")),
           arguments -> {
             arguments.integers("indices", 1);
-            return new Binding(
+            return BoundFunction.of(
                 SlicesTypes.of(SlicesTypes.takeValues(arguments, "values").asNullable()),
                 (inputs, context) ->
                     SlicesFromParts.assemble(
                         inputs.list(0), inputs.list(1), inputs.list(2), context));
           });
 
-  private static final FunctionDefinition SLICES_COALESCE =
-      new FunctionDefinition(
+  private static final UnboundFunction SLICES_COALESCE =
+      new UnboundFunction(
           "slices_coalesce",
           List.of(SLICES),
           """
@@ -63,12 +63,12 @@ final class SlicesFunctions {
           """,
           List.of(new Example("slices_coalesce(" + REPEATS + ")", "{[0, 4], [4, 3], [9]}")),
           arguments ->
-              new Binding(
+              BoundFunction.of(
                   SlicesTypes.of(Numbers.reduced(SlicesTypes.take(arguments, "s"), Reduction.SUM)),
                   (inputs, context) -> SlicesCoalesce.coalesce(inputs.struct(0), context)));
 
-  private static final FunctionDefinition SLICES_ADD =
-      new FunctionDefinition(
+  private static final UnboundFunction SLICES_ADD =
+      new UnboundFunction(
           "slices_add",
           List.of(column("a"), column("b")),
           """
@@ -80,8 +80,8 @@ final class SlicesFunctions {
                   "{[0, 2], [5, 3], [3]}")),
           SlicesFunctions::bindAdd);
 
-  private static final FunctionDefinition SLICES_SCALE =
-      new FunctionDefinition(
+  private static final UnboundFunction SLICES_SCALE =
+      new UnboundFunction(
           "slices_scale",
           List.of(SLICES, Parameter.of(FACTOR, "factor")),
           """
@@ -94,13 +94,13 @@ final class SlicesFunctions {
                   "slices_scale(" + REPEATS + ", 0.5)", "{[4, 0, 4], [0.5, 2.0, 1.0], [9]}")),
           arguments -> {
             arguments.numbersExactly("factor", 0);
-            return new Binding(
+            return BoundFunction.of(
                 scaledType(arguments),
                 (inputs, context) -> SlicesScale.scale(inputs.struct(0), inputs.get(1), context));
           });
 
-  private static final FunctionDefinition SLICES_NORM =
-      new FunctionDefinition(
+  private static final UnboundFunction SLICES_NORM =
+      new UnboundFunction(
           "slices_norm",
           List.of(SLICES),
           """
@@ -109,13 +109,13 @@ final class SlicesFunctions {
           List.of(new Example("slices_norm(" + REPEATS + ")", "5.0")),
           arguments -> {
             SlicesTypes.take(arguments, "s");
-            return new Binding(
+            return BoundFunction.of(
                 DataTypes.DoubleType,
                 (inputs, context) -> SlicesNorm.norm(inputs.struct(0), context));
           });
 
-  private static final FunctionDefinition SLICES_CLIP_BY_NORM =
-      new FunctionDefinition(
+  private static final UnboundFunction SLICES_CLIP_BY_NORM =
+      new UnboundFunction(
           "slices_clip_by_norm",
           List.of(SLICES, Parameter.of(FACTOR, "max_norm")),
           """
@@ -128,13 +128,13 @@ final class SlicesFunctions {
               new Example("slices_clip_by_norm(" + REPEATS + ", 1)", "{[0, 4], [0.8, 0.6], [9]}")),
           arguments -> {
             arguments.magnitude("max_norm");
-            return new Binding(
+            return BoundFunction.of(
                 scaledType(arguments),
                 (inputs, context) -> SlicesNorm.clip(inputs.struct(0), inputs.get(1), context));
           });
 
-  private static final FunctionDefinition SCATTER_ADD =
-      new FunctionDefinition(
+  private static final UnboundFunction SCATTER_ADD =
+      new UnboundFunction(
           "scatter_add",
           List.of(column("params"), SLICES),
           """
@@ -148,7 +148,7 @@ final class SlicesFunctions {
                   "[1, 1, 8]")),
           SlicesFunctions::bindScatter);
 
-  static final List<FunctionDefinition> ALL =
+  static final List<UnboundFunction> ALL =
       List.of(
           INDEXED_SLICES,
           SLICES_COALESCE,
@@ -165,7 +165,7 @@ final class SlicesFunctions {
     return SlicesTypes.of(Numbers.with(values, Numbers.of(values).scaled()));
   }
 
-  private static Binding bindAdd(Arguments arguments) {
+  private static BoundFunction bindAdd(Arguments arguments) {
     boolean swaps = SlicesTypes.isUntyped(arguments, "a");
     String second = swaps ? "a" : "b";
     DataType values = SlicesTypes.take(arguments, swaps ? "b" : "a");
@@ -173,12 +173,12 @@ final class SlicesFunctions {
     if (Types.depth(others) != Types.depth(values)) {
       throw arguments.wrongType(second, ofRank(values));
     }
-    return new Binding(
+    return BoundFunction.of(
         SlicesTypes.of(sumType(values, others)),
         (inputs, context) -> SlicesCoalesce.add(inputs.struct(0), inputs.struct(1), context));
   }
 
-  private static Binding bindScatter(Arguments arguments) {
+  private static BoundFunction bindScatter(Arguments arguments) {
     if (Types.isUntyped(arguments.type("params")) && !SlicesTypes.isUntyped(arguments, "s")) {
       DataType values = SlicesTypes.take(arguments, "s");
       if (Types.depth(arguments.type("params")) <= Types.depth(values)) {
@@ -190,7 +190,7 @@ final class SlicesFunctions {
     if (Types.depth(values) != Types.depth(params)) {
       throw arguments.wrongType("s", ofRank(params));
     }
-    return new Binding(
+    return BoundFunction.of(
         sumType(params, values),
         (inputs, context) -> SlicesDense.scatterAdd(inputs.list(0), inputs.struct(1), context));
   }

@@ -1,8 +1,8 @@
 package io.sparkragged.internal.function;
 
+import io.sparkragged.bridge.internal.convert.Types;
 import io.sparkragged.kernels.internal.slices.IndexedSlicesColumn;
 import io.sparkragged.udf.internal.function.Arguments;
-import io.sparkragged.udf.internal.function.Types;
 import io.sparkragged.udf.internal.function.WrongCall;
 import java.util.Arrays;
 import java.util.Locale;

@@ -3,22 +3,22 @@ package io.sparkragged.internal.function;
 import static io.sparkragged.udf.internal.function.Parameter.Kind.COUNT;
 import static io.sparkragged.udf.internal.function.Parameter.column;
 
+import io.sparkragged.bridge.internal.convert.Types;
 import io.sparkragged.kernels.LengthsTile;
 import io.sparkragged.kernels.Reduction;
 import io.sparkragged.udf.internal.function.Arguments;
-import io.sparkragged.udf.internal.function.Binding;
-import io.sparkragged.udf.internal.function.FunctionDefinition;
-import io.sparkragged.udf.internal.function.FunctionDefinition.Example;
+import io.sparkragged.udf.internal.function.BoundFunction;
 import io.sparkragged.udf.internal.function.Numbers;
 import io.sparkragged.udf.internal.function.Parameter;
-import io.sparkragged.udf.internal.function.Types;
+import io.sparkragged.udf.internal.function.UnboundFunction;
+import io.sparkragged.udf.internal.function.UnboundFunction.Example;
 import java.util.List;
 import org.apache.spark.sql.types.DataType;
 
 /** Defines {@code lengths_tile} and its gradient. */
 final class TileFunctions {
-  private static final FunctionDefinition LENGTHS_TILE =
-      new FunctionDefinition(
+  private static final UnboundFunction LENGTHS_TILE =
+      new UnboundFunction(
           "lengths_tile",
           List.of(column("data"), Parameter.of(COUNT, "lengths")),
           """
@@ -33,8 +33,8 @@ final class TileFunctions {
               new Example("lengths_tile(array(1, 2), 2)", "[[1, 2], [1, 2]]")),
           TileFunctions::bindTile);
 
-  private static final FunctionDefinition LENGTHS_TILE_GRAD =
-      new FunctionDefinition(
+  private static final UnboundFunction LENGTHS_TILE_GRAD =
+      new UnboundFunction(
           "lengths_tile_grad",
           List.of(column("grad"), Parameter.of(COUNT, "lengths")),
           """
@@ -47,33 +47,33 @@ final class TileFunctions {
               new Example("lengths_tile_grad(array(array(1, 2), array(10, 20)), 2)", "[11, 22]")),
           TileFunctions::bindGradient);
 
-  static final List<FunctionDefinition> ALL = List.of(LENGTHS_TILE, LENGTHS_TILE_GRAD);
+  static final List<UnboundFunction> ALL = List.of(LENGTHS_TILE, LENGTHS_TILE_GRAD);
 
   private TileFunctions() {}
 
-  private static Binding bindTile(Arguments arguments) {
+  private static BoundFunction bindTile(Arguments arguments) {
     if (arguments.isList("lengths")) {
       arguments.integers("lengths", 1);
-      return new Binding(
+      return BoundFunction.of(
           arguments.list("data"),
           (inputs, context) -> LengthsTile.tile(inputs.list(0), inputs.list(1), context));
     }
     arguments.count("lengths");
-    return new Binding(
+    return BoundFunction.of(
         Types.nest(arguments.type("data"), 1),
         (inputs, context) -> LengthsTile.repeat(inputs.get(0), inputs.get(1), context));
   }
 
-  private static Binding bindGradient(Arguments arguments) {
+  private static BoundFunction bindGradient(Arguments arguments) {
     DataType sums = Numbers.reduced(arguments.numbers("grad", 1), Reduction.SUM);
     if (arguments.isList("lengths")) {
       arguments.integers("lengths", 1);
-      return new Binding(
+      return BoundFunction.of(
           sums,
           (inputs, context) -> LengthsTile.tileGradient(inputs.list(0), inputs.list(1), context));
     }
     arguments.count("lengths");
-    return new Binding(
+    return BoundFunction.of(
         Types.descend(sums, 1),
         (inputs, context) -> LengthsTile.repeatGradient(inputs.list(0), inputs.get(1), context));
   }

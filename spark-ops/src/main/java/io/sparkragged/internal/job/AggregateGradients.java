@@ -2,9 +2,9 @@ package io.sparkragged.internal.job;
 
 import static io.sparkragged.internal.frame.Entries.INDEX;
 
+import io.sparkragged.formats.internal.badrows.FaultColumns;
 import io.sparkragged.internal.frame.Checks;
 import io.sparkragged.internal.frame.Entries;
-import io.sparkragged.internal.frame.Marks;
 import io.sparkragged.internal.frame.TypedColumn;
 import io.sparkragged.kernels.Reduction;
 import java.io.IOException;
@@ -82,10 +82,11 @@ final class AggregateGradients implements Job {
     return output.badRows.run(
         context,
         input,
-        sieve -> {
-          Dataset<Row> marked = columns(Marks.without(sieve.input())).verdicts(sieve.input());
-          sieve.setAside(marked);
-          return reduce(sieve.rest(marked), destination);
+        splitter -> {
+          Dataset<Row> marked =
+              columns(FaultColumns.dropFrom(splitter.input())).verdicts(splitter.input());
+          splitter.setAside(marked);
+          return reduce(splitter.rest(marked), destination);
         });
   }
 

@@ -4,9 +4,9 @@ import static org.apache.spark.sql.functions.col;
 import static org.apache.spark.sql.functions.udf;
 import static org.apache.spark.sql.functions.when;
 
-import io.sparkragged.internal.frame.Marks;
+import io.sparkragged.formats.internal.CurrentFile;
+import io.sparkragged.formats.internal.badrows.FaultColumns;
 import io.sparkragged.internal.frame.TypedColumn;
-import io.sparkragged.udf.internal.CurrentFile;
 import java.net.URI;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -33,11 +33,11 @@ final class BadRowColumns {
       columns.add(storable(field).as(field.name()));
     }
     UDF1<String, String> display = uri -> CurrentFile.display(URI.create(uri));
-    Column file = udf(display, DataTypes.StringType).apply(col(Marks.FILE));
-    columns.add(col(Marks.FAULT).as(freeName("reason", input)));
-    columns.add(when(col(Marks.FILE).notEqual(""), file).as(freeName("input_file", input)));
-    columns.add(col(Marks.RECORD).as(freeName("raw_record", input)));
-    return marked.where(col(Marks.FAULT).isNotNull()).select(columns.toArray(Column[]::new));
+    Column file = udf(display, DataTypes.StringType).apply(col(FaultColumns.FILE));
+    columns.add(col(FaultColumns.FAULT).as(freeName("reason", input)));
+    columns.add(when(col(FaultColumns.FILE).notEqual(""), file).as(freeName("input_file", input)));
+    columns.add(col(FaultColumns.RECORD).as(freeName("raw_record", input)));
+    return marked.where(col(FaultColumns.FAULT).isNotNull()).select(columns.toArray(Column[]::new));
   }
 
   private static String freeName(String name, StructType input) {

@@ -1,6 +1,6 @@
 package io.sparkragged.internal.job;
 
-import io.sparkragged.udf.internal.Attempts;
+import io.sparkragged.formats.internal.badrows.Attempts;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.Objects;
@@ -25,7 +25,7 @@ final class BadRows {
 
   /** A job from its input on. It returns the start of the closing line. */
   interface Work {
-    String run(Sieve sieve) throws IOException;
+    String run(BadRowSplitter splitter) throws IOException;
   }
 
   boolean isGiven() {
@@ -57,9 +57,9 @@ final class BadRows {
     Objects.requireNonNull(staged)
         .write(
             folder -> {
-              try (Sieve sieve = new Sieve(marked, folder)) {
-                summary.append(work.run(sieve));
-                summary.append("; %s (set aside in %s)".formatted(sieve.counts(), path));
+              try (BadRowSplitter splitter = new BadRowSplitter(marked, folder)) {
+                summary.append(work.run(splitter));
+                summary.append("; %s (set aside in %s)".formatted(splitter.counts(), path));
               } catch (IOException failure) {
                 throw new UncheckedIOException(failure);
               }

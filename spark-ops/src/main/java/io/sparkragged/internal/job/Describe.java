@@ -63,9 +63,9 @@ final class Describe implements Job {
     return badRows.run(
         context,
         input,
-        sieve -> {
-          sieve.setAside(sieve.input());
-          return describe(context, sieve.rest(sieve.input()));
+        splitter -> {
+          splitter.setAside(splitter.input());
+          return describe(context, splitter.rest(splitter.input()));
         });
   }
 

@@ -1,9 +1,9 @@
 package io.sparkragged.internal.job;
 
+import io.sparkragged.formats.internal.CurrentFile;
 import io.sparkragged.formats.internal.FileException;
-import io.sparkragged.internal.text.TextException;
+import io.sparkragged.formats.internal.text.TextException;
 import io.sparkragged.kernels.RaggedException;
-import io.sparkragged.udf.internal.CurrentFile;
 import java.net.URI;
 import java.util.Arrays;
 import java.util.List;

@@ -1,6 +1,6 @@
 package io.sparkragged.internal.job;
 
-import io.sparkragged.udf.internal.CurrentFile;
+import io.sparkragged.formats.internal.CurrentFile;
 import java.net.URI;
 import java.util.Arrays;
 import java.util.Optional;

@@ -2,7 +2,7 @@ package io.sparkragged.internal.job;
 
 import static java.util.stream.Collectors.joining;
 
-import io.sparkragged.internal.text.TextSource;
+import io.sparkragged.formats.internal.text.TextSource;
 import java.util.List;
 import java.util.regex.Pattern;
 import org.apache.commons.lang3.StringUtils;

@@ -21,9 +21,9 @@ import static org.apache.spark.sql.functions.struct;
 import static org.apache.spark.sql.functions.transform;
 import static org.apache.spark.sql.functions.when;
 
+import io.sparkragged.formats.internal.badrows.FaultColumns;
 import io.sparkragged.internal.frame.Checks;
 import io.sparkragged.internal.frame.Entries;
-import io.sparkragged.internal.frame.Marks;
 import io.sparkragged.internal.frame.TypedColumn;
 import java.util.ArrayList;
 import java.util.List;
@@ -56,16 +56,17 @@ record GradientColumns(Checks checks, TypedColumn indices, TypedColumn values) {
     rows =
         attempt(rows, sliceCheck())
             .withColumn(
-                Marks.FAULT,
+                FaultColumns.FAULT,
                 regexp_replace(
-                    col(Marks.FAULT),
+                    col(FaultColumns.FAULT),
                     "^ragged_reduce: (.*?) of values ",
                     "segment_agg: $1 of a group "));
     if (marked.select(explode(shapes())).na().drop().distinct().count() < 2) {
       return rows;
     }
-    Dataset<Row> identified = rows.withColumn(Marks.IDENTITY, monotonically_increasing_id());
-    return Marks.blame(identified, oddShapes(identified.where(col(Marks.FAULT).isNull())));
+    Dataset<Row> identified = rows.withColumn(FaultColumns.IDENTITY, monotonically_increasing_id());
+    return FaultColumns.joinFaults(
+        identified, oddShapes(identified.where(col(FaultColumns.FAULT).isNull())));
   }
 
   private Column indexCheck() {
@@ -88,8 +89,8 @@ record GradientColumns(Checks checks, TypedColumn indices, TypedColumn values) {
    */
   private Dataset<Row> oddShapes(Dataset<Row> rows) {
     Dataset<Row> slices =
-        rows.select(col(Marks.IDENTITY), inline(arrays_zip(listOf(indices), shapes())))
-            .toDF(Marks.IDENTITY, INDEX, SHAPE)
+        rows.select(col(FaultColumns.IDENTITY), inline(arrays_zip(listOf(indices), shapes())))
+            .toDF(FaultColumns.IDENTITY, INDEX, SHAPE)
             .where(col(SHAPE).isNotNull());
     Dataset<Row> overall = slices.groupBy(SHAPE).agg(count(lit(1)).as("overall"));
     WindowSpec ofIndex = Window.partitionBy(INDEX);
@@ -111,7 +112,7 @@ record GradientColumns(Checks checks, TypedColumn indices, TypedColumn values) {
             col(INDEX), col("other"), col(SHAPE));
     return slices
         .join(odd, new String[] {INDEX, SHAPE})
-        .select(col(Marks.IDENTITY), fault.as(Marks.FAULT));
+        .select(col(FaultColumns.IDENTITY), fault.as(FaultColumns.FAULT));
   }
 
   /** The shape of each of a row's slices as text, and NULL for a NULL slice. */
@@ -153,7 +154,7 @@ record GradientColumns(Checks checks, TypedColumn indices, TypedColumn values) {
   }
 
   private static Dataset<Row> attempt(Dataset<Row> marked, Column check) {
-    String name = Marks.named("check");
-    return Marks.attempt(marked, Map.of(name, check)).drop(name);
+    String name = FaultColumns.named("check");
+    return FaultColumns.attempt(marked, Map.of(name, check)).drop(name);
   }
 }

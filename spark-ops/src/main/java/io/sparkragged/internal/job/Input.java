@@ -2,12 +2,12 @@ package io.sparkragged.internal.job;
 
 import static org.apache.spark.sql.functions.input_file_name;
 
-import io.sparkragged.internal.frame.Marks;
-import io.sparkragged.internal.text.CsvInput;
-import io.sparkragged.internal.text.JsonInput;
-import io.sparkragged.internal.text.TextOptions;
-import io.sparkragged.internal.text.TextSource;
-import io.sparkragged.udf.internal.FileSources;
+import io.sparkragged.formats.internal.FileSources;
+import io.sparkragged.formats.internal.badrows.FaultColumns;
+import io.sparkragged.formats.internal.text.CsvInput;
+import io.sparkragged.formats.internal.text.JsonInput;
+import io.sparkragged.formats.internal.text.TextOptions;
+import io.sparkragged.formats.internal.text.TextSource;
 import java.io.IOException;
 import java.net.URI;
 import java.time.DateTimeException;
@@ -110,14 +110,17 @@ final class Input {
   }
 
   /**
-   * With {@code marked}, a record that cannot be parsed is a row too, and all have {@link Marks}.
+   * With {@code marked}, a record that cannot be parsed is a row too, and all have {@link
+   * FaultColumns}.
    */
   Dataset<Row> read(JobContext context, boolean marked) throws IOException {
     Dataset<Row> rows = rows(context, marked);
-    if (Marks.without(rows).schema().isEmpty()) {
+    if (FaultColumns.dropFrom(rows).schema().isEmpty()) {
       throw new JobFailedException(path + " has no row to take the columns from; give --schema");
     }
-    return marked && !List.of(rows.columns()).contains(Marks.FAULT) ? Marks.sound(rows) : rows;
+    return marked && !List.of(rows.columns()).contains(FaultColumns.FAULT)
+        ? FaultColumns.addTo(rows)
+        : rows;
   }
 
   private Dataset<Row> rows(JobContext context, boolean marked) throws IOException {
@@ -134,11 +137,11 @@ final class Input {
     if (!marked || !format.equals(Format.TFRECORD)) {
       return load(reader, files.pattern());
     }
-    reader.option("reasonColumn", Marks.FAULT).option("recordColumn", Marks.RECORD);
+    reader.option("reasonColumn", FaultColumns.FAULT).option("recordColumn", FaultColumns.RECORD);
     schema()
-        .map(given -> given.add(Marks.FAULT, "string").add(Marks.RECORD, "binary"))
+        .map(given -> given.add(FaultColumns.FAULT, "string").add(FaultColumns.RECORD, "binary"))
         .ifPresent(reader::schema);
-    return load(reader, files.pattern()).withColumn(Marks.FILE, input_file_name());
+    return load(reader, files.pattern()).withColumn(FaultColumns.FILE, input_file_name());
   }
 
   private Dataset<Row> readText(JobContext context, Format format, InputFiles files, boolean marked)

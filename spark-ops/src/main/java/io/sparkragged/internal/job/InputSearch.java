@@ -2,8 +2,8 @@ package io.sparkragged.internal.job;
 
 import static java.util.stream.Collectors.toSet;
 
-import io.sparkragged.internal.text.TextSource;
-import io.sparkragged.udf.internal.PartitionValues;
+import io.sparkragged.formats.internal.PartitionValues;
+import io.sparkragged.formats.internal.text.TextSource;
 import java.io.IOException;
 import java.nio.file.AccessDeniedException;
 import java.util.ArrayList;

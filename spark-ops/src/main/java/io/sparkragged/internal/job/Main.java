@@ -3,7 +3,7 @@ package io.sparkragged.internal.job;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.sparkragged.Ragged;
-import io.sparkragged.udf.internal.SparkLine;
+import io.sparkragged.bridge.internal.shim.SparkLine;
 import java.io.PrintStream;
 import java.io.PrintWriter;
 import java.util.Locale;

@@ -3,10 +3,10 @@ package io.sparkragged.internal.job;
 import static org.apache.spark.sql.functions.col;
 import static org.apache.spark.sql.functions.expr;
 
-import io.sparkragged.internal.frame.Marks;
+import io.sparkragged.formats.internal.badrows.Attempts;
+import io.sparkragged.formats.internal.badrows.FaultColumns;
+import io.sparkragged.formats.internal.badrows.StarExpansion;
 import io.sparkragged.internal.frame.TypedColumn;
-import io.sparkragged.udf.internal.Attempts;
-import io.sparkragged.udf.internal.Stars;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -54,10 +54,10 @@ final class NewColumns {
     Vocabularies.Encoding encoding = vocabularies.prepare(input, outputs(), false);
     Dataset<Row> rows = encoding.apply(input);
     for (int i = 0; i < definitions.size(); i++) {
-      rows = add(rows, definitions.get(i), Trial.drawn(rows, i));
+      rows = add(rows, definitions.get(i), DryRun.drawn(rows, i));
     }
     for (int i = 0; i < definitions.size(); i++) {
-      rows = Trial.withoutDrawn(rows, i);
+      rows = DryRun.withoutDrawn(rows, i);
     }
     // Only now, so that a wrong call leaves no file.
     encoding.save(input.sparkSession());
@@ -65,19 +65,20 @@ final class NewColumns {
   }
 
   /** Prepares to find the marked rows that {@link #addTo} would fail on. It saves no vocabulary. */
-  Trial tryOn(Dataset<Row> marked) throws IOException {
+  DryRun tryOn(Dataset<Row> marked) throws IOException {
     Vocabularies.Encoding encoding =
         vocabularies.prepare(
-            Marks.without(marked.where(col(Marks.FAULT).isNull())), outputs(), true);
-    Dataset<Row> rows = encoding.apply(Marks.without(marked));
-    List<Trial.Step> steps = new ArrayList<>();
+            FaultColumns.dropFrom(marked.where(col(FaultColumns.FAULT).isNull())), outputs(), true);
+    Dataset<Row> rows = encoding.apply(FaultColumns.dropFrom(marked));
+    List<DryRun.Step> steps = new ArrayList<>();
     for (Definition definition : definitions) {
       Dataset<Row> next = add(rows, definition, Optional.empty());
       steps.add(
-          new Trial.Step(name(rows, definition), sql(rows, definition), Attempts.kind(rows, next)));
+          new DryRun.Step(
+              name(rows, definition), sql(rows, definition), Attempts.kind(rows, next)));
       rows = next;
     }
-    return new Trial(marked, encoding, steps, rows);
+    return new DryRun(marked, encoding, steps, rows);
   }
 
   /** The folders that the job replaces, by their options. */
@@ -108,10 +109,10 @@ final class NewColumns {
     }
     String columns =
         Arrays.stream(rows.columns())
-            .filter(name -> !Marks.isMark(name))
+            .filter(name -> !FaultColumns.includes(name))
             .map(TypedColumn::quote)
             .collect(Collectors.joining(", "));
-    return Stars.spellOut(rows.sparkSession(), definition.expression(), columns);
+    return StarExpansion.spellOut(rows.sparkSession(), definition.expression(), columns);
   }
 
   private static String name(Dataset<Row> rows, Definition definition) {

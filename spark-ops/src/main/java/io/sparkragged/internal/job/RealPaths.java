@@ -1,6 +1,6 @@
 package io.sparkragged.internal.job;
 
-import io.sparkragged.udf.internal.CurrentFile;
+import io.sparkragged.formats.internal.CurrentFile;
 import java.io.File;
 import java.io.IOException;
 import org.apache.hadoop.conf.Configuration;

@@ -1,9 +1,9 @@
 package io.sparkragged.internal.job;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
-import io.sparkragged.internal.text.TextException;
+import io.sparkragged.bridge.internal.Attempt;
+import io.sparkragged.formats.internal.text.TextException;
 import io.sparkragged.kernels.RaggedException;
-import io.sparkragged.udf.internal.expression.Attempt;
 import java.io.CharConversionException;
 import java.io.IOException;
 import java.nio.charset.CharacterCodingException;

@@ -2,9 +2,9 @@ package io.sparkragged.internal.job;
 
 import static org.apache.spark.sql.functions.col;
 
+import io.sparkragged.formats.internal.badrows.Attempts;
+import io.sparkragged.formats.internal.badrows.FaultColumns;
 import io.sparkragged.internal.frame.EventLog;
-import io.sparkragged.internal.frame.Marks;
-import io.sparkragged.udf.internal.Attempts;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -101,33 +101,37 @@ final class Sequences implements Job {
     }
     Destination destination = output.prepare(context, input);
     if (output.badRows.isGiven()) {
-      return output.badRows.run(context, input, sieve -> sift(context, sieve, destination));
+      return output.badRows.run(
+          context, input, splitter -> runWithoutBadRows(context, splitter, destination));
     }
     EventLog log = eventLog(input.read(context, false));
     return finish(sequences(context, log, checkAndCountLeftOut(context, log)), destination);
   }
 
   /** A key's lists are good or bad as a whole, and so are its events. */
-  private String sift(JobContext context, Sieve sieve, Destination destination) throws IOException {
-    EventLog log = eventLog(Marks.without(sieve.input().where(col(Marks.FAULT).isNull())));
+  private String runWithoutBadRows(
+      JobContext context, BadRowSplitter splitter, Destination destination) throws IOException {
+    EventLog log =
+        eventLog(FaultColumns.dropFrom(splitter.input().where(col(FaultColumns.FAULT).isNull())));
     long leftOut = checkAndCountLeftOut(context, log);
-    sieve.countApart(leftOut);
+    splitter.countApart(leftOut);
     Dataset<Row> sequences = sequences(context, log, leftOut);
     if (newColumns.definitions.isEmpty()) {
-      sieve.setAside(sieve.input());
+      splitter.setAside(splitter.input());
       return finish(sequences, destination);
     }
-    Trial trial = newColumns.tryOn(sequences.withColumn(Marks.FAULT, Marks.noText()));
-    Dataset<Row> verdicts = trial.verdicts(log.key());
-    if (trial.has(Attempts.Kind.RANDOM)) {
+    DryRun dryRun =
+        newColumns.tryOn(sequences.withColumn(FaultColumns.FAULT, FaultColumns.nullString()));
+    Dataset<Row> verdicts = dryRun.verdicts(log.key());
+    if (dryRun.has(Attempts.Kind.RANDOM)) {
       // Rows leave a shuffle in no fixed order, so a seed does not settle their draws.
-      verdicts = sieve.hold(verdicts);
+      verdicts = splitter.hold(verdicts);
     }
-    sieve.setAside(
-        Marks.blame(
-            sieve.input().withColumn(Marks.IDENTITY, log.key()),
-            verdicts.withColumn(Marks.IDENTITY, log.key())));
-    return finish(sieve.rest(verdicts), destination);
+    splitter.setAside(
+        FaultColumns.joinFaults(
+            splitter.input().withColumn(FaultColumns.IDENTITY, log.key()),
+            verdicts.withColumn(FaultColumns.IDENTITY, log.key())));
+    return finish(splitter.rest(verdicts), destination);
   }
 
   private Dataset<Row> sequences(JobContext context, EventLog all, long leftOut)

@@ -2,7 +2,7 @@ package io.sparkragged.internal.job;
 
 import static org.apache.spark.sql.functions.monotonically_increasing_id;
 
-import io.sparkragged.udf.internal.Attempts;
+import io.sparkragged.formats.internal.badrows.Attempts;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -52,21 +52,23 @@ final class Transform implements Job {
   public String run(JobContext context) throws IOException {
     Destination destination = output.prepare(context, input);
     if (output.badRows.isGiven()) {
-      return output.badRows.run(context, input, sieve -> sift(sieve, destination));
+      return output.badRows.run(
+          context, input, splitter -> runWithoutBadRows(splitter, destination));
     }
     return destination.receive(select(newColumns.addTo(input.read(context, false))));
   }
 
-  private String sift(Sieve sieve, Destination destination) throws IOException {
-    Trial trial = newColumns.tryOn(sieve.input());
+  private String runWithoutBadRows(BadRowSplitter splitter, Destination destination)
+      throws IOException {
+    DryRun dryRun = newColumns.tryOn(splitter.input());
     // A wrong call fails before the pass over the data.
-    select(trial.unguarded());
-    Dataset<Row> marked = trial.verdicts(monotonically_increasing_id());
-    sieve.setAside(marked);
-    Dataset<Row> rows = select(newColumns.addTo(sieve.rest(marked)));
-    return trial.has(Attempts.Kind.GENERATOR)
+    select(dryRun.unguarded());
+    Dataset<Row> marked = dryRun.verdicts(monotonically_increasing_id());
+    splitter.setAside(marked);
+    Dataset<Row> rows = select(newColumns.addTo(splitter.rest(marked)));
+    return dryRun.has(Attempts.Kind.GENERATOR)
         ? destination.receive(rows)
-        : destination.receive(rows, sieve::requireGood);
+        : destination.receive(rows, splitter::requireGood);
   }
 
   private Dataset<Row> select(Dataset<Row> rows) {

@@ -4,11 +4,11 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.apache.spark.sql.functions.col;
 import static org.apache.spark.sql.functions.explode;
 
+import io.sparkragged.bridge.internal.convert.Types;
 import io.sparkragged.internal.frame.Checks;
 import io.sparkragged.internal.frame.TypedColumn;
 import io.sparkragged.kernels.RaggedException;
-import io.sparkragged.kernels.ValueIds;
-import io.sparkragged.udf.internal.function.Types;
+import io.sparkragged.kernels.internal.vocabulary.ValueIds;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;

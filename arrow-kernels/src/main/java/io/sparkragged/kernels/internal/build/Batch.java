@@ -51,6 +51,18 @@ public final class Batch {
     return Objects.requireNonNull(reused);
   }
 
+  public BufferAllocator allocator() {
+    return allocator;
+  }
+
+  public int maxRowElements() {
+    return maxRowElements;
+  }
+
+  public long maxBatchBytes() {
+    return maxBatchBytes;
+  }
+
   public int rowCount() {
     return rowCount;
   }

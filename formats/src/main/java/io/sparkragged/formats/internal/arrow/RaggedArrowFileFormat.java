@@ -1,5 +1,6 @@
 package io.sparkragged.formats.internal.arrow;
 
+import io.sparkragged.bridge.internal.shim.SparkLine;
 import io.sparkragged.formats.internal.DamageFilter;
 import io.sparkragged.formats.internal.FileException;
 import io.sparkragged.formats.internal.FileSchemas;
@@ -7,12 +8,12 @@ import io.sparkragged.formats.internal.FileSurvey;
 import io.sparkragged.formats.internal.JavaFileFormat;
 import io.sparkragged.formats.internal.Options;
 import io.sparkragged.formats.internal.TypeMerger;
+import io.sparkragged.formats.internal.arrow.ipc.StoredTypes;
 import io.sparkragged.formats.internal.arrow.read.ArrowFile;
 import io.sparkragged.formats.internal.arrow.read.ArrowScan;
 import io.sparkragged.formats.internal.arrow.read.ReadSettings;
 import io.sparkragged.formats.internal.arrow.read.WiderTypes;
 import io.sparkragged.formats.internal.arrow.write.ArrowWriterFactory;
-import io.sparkragged.udf.internal.SparkLine;
 import java.io.Serializable;
 import java.util.Comparator;
 import java.util.List;

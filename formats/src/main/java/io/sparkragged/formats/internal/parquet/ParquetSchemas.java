@@ -1,10 +1,10 @@
 package io.sparkragged.formats.internal.parquet;
 
+import io.sparkragged.bridge.internal.shim.Scala;
 import io.sparkragged.formats.internal.FileException;
 import io.sparkragged.formats.internal.FileSchemas;
 import io.sparkragged.formats.internal.FileSurvey;
 import io.sparkragged.formats.internal.TypeMerger;
-import io.sparkragged.udf.internal.Scala;
 import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.util.Comparator;

@@ -2,11 +2,11 @@ package io.sparkragged.formats.internal.parquet;
 
 import static org.apache.parquet.hadoop.ParquetOutputFormat.COMPRESSION;
 
+import io.sparkragged.bridge.internal.shim.Scala;
+import io.sparkragged.bridge.internal.shim.SparkLine;
 import io.sparkragged.formats.internal.DamageFilter;
 import io.sparkragged.formats.internal.parquet.read.ListReadingFormat;
 import io.sparkragged.formats.internal.parquet.write.PagedWriterFactory;
-import io.sparkragged.udf.internal.Scala;
-import io.sparkragged.udf.internal.SparkLine;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.mapreduce.Job;

@@ -1,6 +1,6 @@
 package io.sparkragged.formats.internal.tfrecord;
 
-import io.sparkragged.udf.internal.Scala;
+import io.sparkragged.bridge.internal.shim.Scala;
 import java.io.IOException;
 import java.io.Serializable;
 import java.util.NoSuchElementException;

@@ -1,9 +1,9 @@
 package io.sparkragged.formats.internal.tfrecord;
 
+import io.sparkragged.bridge.internal.shim.SparkLine;
 import io.sparkragged.formats.internal.DamageFilter;
 import io.sparkragged.formats.internal.FileException;
 import io.sparkragged.formats.internal.JavaFileFormat;
-import io.sparkragged.udf.internal.SparkLine;
 import java.util.List;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileStatus;

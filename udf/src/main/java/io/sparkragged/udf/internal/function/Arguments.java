@@ -1,7 +1,6 @@
 package io.sparkragged.udf.internal.function;
 
-import io.sparkragged.udf.internal.expression.ExactCast;
-import io.sparkragged.udf.internal.expression.ExactConversion;
+import io.sparkragged.bridge.internal.convert.Types;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -33,7 +32,7 @@ public final class Arguments {
   private final List<Parameter> parameters;
   private final List<Expression> expressions;
 
-  Arguments(
+  public Arguments(
       String functionName,
       boolean nullOnError,
       List<Parameter> parameters,
@@ -220,7 +219,8 @@ public final class Arguments {
         name + " has the type " + type(name).simpleString() + " but must be " + expected);
   }
 
-  List<Expression> expressions() {
+  /** Returns the arguments with the casts that the binder has asked for. */
+  public List<Expression> expressions() {
     return expressions;
   }
 

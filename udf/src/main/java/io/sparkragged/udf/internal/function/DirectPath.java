@@ -1,7 +1,8 @@
 package io.sparkragged.udf.internal.function;
 
+import io.sparkragged.bridge.internal.convert.ListReverser;
+import io.sparkragged.bridge.internal.convert.Types;
 import io.sparkragged.kernels.internal.build.Batch;
-import io.sparkragged.udf.internal.arrow.ListReverser;
 import org.apache.spark.sql.catalyst.expressions.UnsafeArrayData;
 import org.apache.spark.sql.catalyst.util.ArrayData;
 import org.apache.spark.sql.catalyst.util.GenericArrayData;

@@ -1,5 +1,7 @@
 package io.sparkragged.udf.internal.function;
 
+import io.sparkragged.kernels.internal.build.Batch;
+import java.util.function.IntFunction;
 import org.apache.arrow.vector.FieldVector;
 import org.apache.arrow.vector.complex.ListVector;
 import org.apache.arrow.vector.complex.StructVector;
@@ -7,9 +9,16 @@ import org.apache.arrow.vector.complex.StructVector;
 /** The vectors that a {@link Kernel} runs on. */
 public final class Inputs {
   private final FieldVector[] vectors;
+  private final IntFunction<Batch> newBatch;
 
-  public Inputs(FieldVector... vectors) {
+  public Inputs(FieldVector[] vectors, IntFunction<Batch> newBatch) {
     this.vectors = vectors;
+    this.newBatch = newBatch;
+  }
+
+  /** Starts the result, for a kernel outside {@code io.sparkragged.kernels}. */
+  public Batch newBatch() {
+    return newBatch.apply(vectors[0].getValueCount());
   }
 
   public int count() {

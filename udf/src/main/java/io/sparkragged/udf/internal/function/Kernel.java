@@ -13,4 +13,13 @@ public interface Kernel extends Serializable {
    * @param inputs the arguments that were given, but for options, in the order of the parameters
    */
   FieldVector apply(Inputs inputs, KernelContext context);
+
+  default boolean isDeterministic() {
+    return true;
+  }
+
+  /** Tells apart kernels that have the same name and arguments, as a user's can. */
+  default Object identity() {
+    return Kernel.class;
+  }
 }

@@ -1,5 +1,6 @@
 package io.sparkragged.udf.internal.function;
 
+import io.sparkragged.bridge.internal.convert.Types;
 import io.sparkragged.kernels.Reduction;
 import io.sparkragged.kernels.internal.reduce.NumberType;
 import java.util.Map;

@@ -1,7 +1,9 @@
 package io.sparkragged.udf.internal.plan;
 
-import io.sparkragged.udf.internal.Scala;
-import io.sparkragged.udf.internal.expression.RaggedAggregate;
+import io.sparkragged.bridge.internal.shim.Scala;
+import io.sparkragged.udf.internal.exec.RaggedFinalAggregateExec;
+import io.sparkragged.udf.internal.exec.RaggedPartialAggregateExec;
+import io.sparkragged.udf.internal.exec.expression.RaggedAggregate;
 import io.sparkragged.udf.internal.function.Orderings;
 import java.util.List;
 import org.apache.spark.sql.catalyst.expressions.Attribute;

@@ -1,7 +1,7 @@
 package io.sparkragged.udf.internal.plan;
 
-import io.sparkragged.udf.internal.Scala;
-import io.sparkragged.udf.internal.expression.RaggedAggregate;
+import io.sparkragged.bridge.internal.shim.Scala;
+import io.sparkragged.udf.internal.exec.expression.RaggedAggregate;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -12,7 +12,6 @@ import org.apache.spark.sql.catalyst.expressions.AttributeSet;
 import org.apache.spark.sql.catalyst.expressions.ExprId;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.NamedExpression;
-import org.apache.spark.sql.catalyst.expressions.SubqueryExpression;
 import org.apache.spark.sql.catalyst.expressions.aggregate.AggregateExpression;
 import org.apache.spark.sql.catalyst.plans.logical.Filter;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
@@ -42,7 +41,7 @@ public final class AlignSequences extends Rule<LogicalPlan> {
     if (!plan.containsPattern(TreePattern.AGGREGATE_EXPRESSION())) {
       return plan;
     }
-    LogicalPlan operator = plan.mapChildren(this::apply).mapExpressions(this::visitSubqueries);
+    LogicalPlan operator = Expressions.mapSubqueries(plan.mapChildren(this::apply), this::apply);
     if (!operator.expressions().exists(field -> field.exists(AlignSequences::isOrdered))) {
       return operator;
     }
@@ -61,12 +60,6 @@ public final class AlignSequences extends Rule<LogicalPlan> {
     return dropped.isEmpty()
         ? aligned
         : new Project(Scala.seq(Scala.list(window.output())), keeping(dropped, aligned));
-  }
-
-  private Expression visitSubqueries(Expression expression) {
-    return expression instanceof SubqueryExpression subquery
-        ? subquery.withNewPlan(apply(subquery.plan()))
-        : expression.mapChildren(this::visitSubqueries);
   }
 
   /** Lets some columns through the projections that drop them. */
@@ -96,7 +89,7 @@ public final class AlignSequences extends Rule<LogicalPlan> {
   private static boolean isOrdered(Expression expression) {
     return expression instanceof AggregateExpression call
         && call.aggregateFunction() instanceof RaggedAggregate function
-        && function.aggregate().isOrdered()
+        && function.isOrdered()
         && !call.isDistinct();
   }
 

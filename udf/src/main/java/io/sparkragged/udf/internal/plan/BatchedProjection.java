@@ -1,8 +1,9 @@
 package io.sparkragged.udf.internal.plan;
 
-import io.sparkragged.udf.internal.Scala;
-import io.sparkragged.udf.internal.Settings;
-import io.sparkragged.udf.internal.expression.RaggedCall;
+import io.sparkragged.bridge.internal.Settings;
+import io.sparkragged.bridge.internal.shim.Scala;
+import io.sparkragged.udf.internal.exec.RaggedProjectExec;
+import io.sparkragged.udf.internal.exec.expression.RaggedCall;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;

@@ -1,6 +1,6 @@
 package io.sparkragged.udf.internal.plan;
 
-import io.sparkragged.udf.internal.Scala;
+import io.sparkragged.bridge.internal.shim.Scala;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.spark.sql.catalyst.plans.logical.Filter;

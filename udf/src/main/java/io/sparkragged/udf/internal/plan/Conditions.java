@@ -1,6 +1,6 @@
 package io.sparkragged.udf.internal.plan;
 
-import io.sparkragged.udf.internal.expression.ShortCircuit;
+import io.sparkragged.udf.internal.exec.expression.ShortCircuit;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;

@@ -1,8 +1,8 @@
 package io.sparkragged.udf.internal.plan;
 
-import io.sparkragged.udf.internal.Scala;
-import io.sparkragged.udf.internal.expression.ExactCast;
-import io.sparkragged.udf.internal.expression.RaggedCall;
+import io.sparkragged.bridge.internal.shim.Scala;
+import io.sparkragged.udf.internal.exec.expression.RaggedCall;
+import io.sparkragged.udf.internal.function.ExactCast;
 import java.util.List;
 import java.util.function.UnaryOperator;
 import org.apache.spark.sql.catalyst.expressions.Alias;
@@ -28,8 +28,6 @@ import org.apache.spark.sql.catalyst.expressions.UnaryExpression;
 import org.apache.spark.sql.catalyst.expressions.XxHash64;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.plans.logical.Project;
-import org.apache.spark.sql.catalyst.plans.physical.Distribution;
-import org.apache.spark.sql.execution.SparkPlan;
 
 /** Small things that the planning rules do with expressions. */
 final class Expressions {
@@ -122,22 +120,5 @@ final class Expressions {
             || expression instanceof HigherOrderFunction
             || expression instanceof Concat;
     return startsWithFirstChild ? Math.min(1, expression.children().size()) : 0;
-  }
-
-  /** Asks Spark's window operator, since the class's constructor differs between releases. */
-  static Distribution clusteredBy(List<Expression> keys, SparkPlan child) {
-    return new org.apache.spark.sql.execution.window.WindowExec(
-            Scala.seq(List.of()), Scala.seq(keys), Scala.seq(List.of()), child)
-        .requiredChildDistribution()
-        .head();
-  }
-
-  static boolean hasOnlyDirectCalls(List<Expression> expressions) {
-    return expressions.stream()
-        .noneMatch(
-            expression ->
-                expression.exists(
-                    part ->
-                        part instanceof RaggedCall call && call.function().directPath() == null));
   }
 }

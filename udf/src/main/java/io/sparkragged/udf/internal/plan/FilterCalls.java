@@ -1,7 +1,7 @@
 package io.sparkragged.udf.internal.plan;
 
-import io.sparkragged.udf.internal.Scala;
-import io.sparkragged.udf.internal.expression.RaggedCall;
+import io.sparkragged.bridge.internal.shim.Scala;
+import io.sparkragged.udf.internal.exec.expression.RaggedCall;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.spark.sql.catalyst.expressions.Alias;

@@ -1,7 +1,7 @@
 package io.sparkragged.udf.internal.plan;
 
-import io.sparkragged.udf.internal.Scala;
-import io.sparkragged.udf.internal.Settings;
+import io.sparkragged.bridge.internal.Settings;
+import io.sparkragged.bridge.internal.shim.Scala;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.spark.sql.catalyst.expressions.CollectionGenerator;

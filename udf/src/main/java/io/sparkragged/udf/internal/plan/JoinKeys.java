@@ -1,11 +1,11 @@
 package io.sparkragged.udf.internal.plan;
 
-import io.sparkragged.udf.internal.Scala;
-import io.sparkragged.udf.internal.expression.Attempt;
-import io.sparkragged.udf.internal.expression.BucketIfNew;
-import io.sparkragged.udf.internal.expression.GuardedKey;
-import io.sparkragged.udf.internal.expression.RaiseFault;
-import io.sparkragged.udf.internal.expression.ShortCircuit;
+import io.sparkragged.bridge.internal.Attempt;
+import io.sparkragged.bridge.internal.shim.Scala;
+import io.sparkragged.udf.internal.exec.expression.BucketIfNew;
+import io.sparkragged.udf.internal.exec.expression.GuardedKey;
+import io.sparkragged.udf.internal.exec.expression.RaiseFault;
+import io.sparkragged.udf.internal.exec.expression.ShortCircuit;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;

@@ -1,11 +1,10 @@
 package io.sparkragged.udf.internal.plan;
 
-import io.sparkragged.udf.internal.Scala;
-import io.sparkragged.udf.internal.expression.BoundKernel;
-import io.sparkragged.udf.internal.expression.Guard;
-import io.sparkragged.udf.internal.expression.GuardedKey;
-import io.sparkragged.udf.internal.expression.RaggedCall;
-import io.sparkragged.udf.internal.expression.ShortCircuit;
+import io.sparkragged.bridge.internal.shim.Scala;
+import io.sparkragged.udf.internal.exec.expression.Guard;
+import io.sparkragged.udf.internal.exec.expression.GuardedKey;
+import io.sparkragged.udf.internal.exec.expression.RaggedCall;
+import io.sparkragged.udf.internal.exec.expression.ShortCircuit;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -187,8 +186,7 @@ public final class KeepCallsGuarded extends Rule<LogicalPlan> {
   }
 
   private static boolean isStrictCall(Expression expression) {
-    return expression instanceof RaggedCall call
-        && !(call.function() instanceof BoundKernel twin && twin.name().startsWith("try_"));
+    return expression instanceof RaggedCall call && !call.function().nullOnError();
   }
 
   /**

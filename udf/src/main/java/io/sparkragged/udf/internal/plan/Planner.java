@@ -1,5 +1,6 @@
 package io.sparkragged.udf.internal.plan;
 
+import io.sparkragged.bridge.internal.ScanUpgrade;
 import java.util.Arrays;
 import java.util.List;
 import java.util.ServiceLoader;

@@ -1,6 +1,6 @@
 package io.sparkragged.formats.internal.arrow.read;
 
-import io.sparkragged.formats.internal.arrow.StoredTypes;
+import io.sparkragged.formats.internal.arrow.ipc.StoredTypes;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;

@@ -1,7 +1,7 @@
 package io.sparkragged.formats.internal.arrow.read;
 
 import com.google.flatbuffers.Table;
-import io.sparkragged.formats.internal.arrow.Codec;
+import io.sparkragged.formats.internal.arrow.ipc.Codec;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;

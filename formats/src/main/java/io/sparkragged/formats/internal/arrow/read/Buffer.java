@@ -1,6 +1,6 @@
 package io.sparkragged.formats.internal.arrow.read;
 
-import io.sparkragged.formats.internal.arrow.Codec;
+import io.sparkragged.formats.internal.arrow.ipc.Codec;
 import io.sparkragged.kernels.internal.memory.Bits;
 import java.io.IOException;
 import java.lang.invoke.MethodHandles;

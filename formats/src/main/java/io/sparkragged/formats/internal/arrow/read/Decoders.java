@@ -1,6 +1,6 @@
 package io.sparkragged.formats.internal.arrow.read;
 
-import io.sparkragged.formats.internal.arrow.StoredTypes;
+import io.sparkragged.formats.internal.arrow.ipc.StoredTypes;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;

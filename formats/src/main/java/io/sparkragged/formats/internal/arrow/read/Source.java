@@ -1,6 +1,6 @@
 package io.sparkragged.formats.internal.arrow.read;
 
-import io.sparkragged.udf.internal.Scala;
+import io.sparkragged.bridge.internal.shim.Scala;
 import java.io.Closeable;
 import java.io.EOFException;
 import java.io.IOException;

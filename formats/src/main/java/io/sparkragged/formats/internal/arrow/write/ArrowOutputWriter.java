@@ -1,8 +1,8 @@
 package io.sparkragged.formats.internal.arrow.write;
 
-import io.sparkragged.formats.internal.arrow.Codec;
-import io.sparkragged.udf.internal.Scala;
-import io.sparkragged.udf.internal.arrow.Workspace;
+import io.sparkragged.bridge.internal.convert.Workspace;
+import io.sparkragged.bridge.internal.shim.Scala;
+import io.sparkragged.formats.internal.arrow.ipc.Codec;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;

@@ -1,10 +1,10 @@
 package io.sparkragged.formats.internal.arrow.write;
 
+import io.sparkragged.bridge.internal.Settings;
+import io.sparkragged.bridge.internal.shim.Scala;
 import io.sparkragged.formats.internal.Options;
-import io.sparkragged.formats.internal.arrow.Codec;
-import io.sparkragged.formats.internal.arrow.StoredTypes;
-import io.sparkragged.udf.internal.Scala;
-import io.sparkragged.udf.internal.Settings;
+import io.sparkragged.formats.internal.arrow.ipc.Codec;
+import io.sparkragged.formats.internal.arrow.ipc.StoredTypes;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;

@@ -1,9 +1,9 @@
 package io.sparkragged.formats.internal.arrow.write;
 
-import io.sparkragged.formats.internal.arrow.StoredTypes;
+import io.sparkragged.bridge.internal.convert.Appender;
+import io.sparkragged.bridge.internal.convert.Workspace;
+import io.sparkragged.formats.internal.arrow.ipc.StoredTypes;
 import io.sparkragged.kernels.internal.memory.Column;
-import io.sparkragged.udf.internal.arrow.Appender;
-import io.sparkragged.udf.internal.arrow.Workspace;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;

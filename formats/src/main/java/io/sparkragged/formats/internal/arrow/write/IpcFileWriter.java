@@ -1,7 +1,7 @@
 package io.sparkragged.formats.internal.arrow.write;
 
 import com.google.flatbuffers.FlatBufferBuilder;
-import io.sparkragged.formats.internal.arrow.Codec;
+import io.sparkragged.formats.internal.arrow.ipc.Codec;
 import io.sparkragged.formats.internal.arrow.read.ArrowFile;
 import java.io.Closeable;
 import java.io.IOException;

@@ -1,6 +1,6 @@
 package io.sparkragged.formats.internal.parquet.read;
 
-import io.sparkragged.udf.internal.Shared;
+import io.sparkragged.bridge.internal.Shared;
 import java.io.IOException;
 import java.io.Serializable;
 import java.util.Map;

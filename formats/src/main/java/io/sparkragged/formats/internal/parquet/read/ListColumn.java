@@ -1,6 +1,6 @@
 package io.sparkragged.formats.internal.parquet.read;
 
-import io.sparkragged.udf.internal.function.Types;
+import io.sparkragged.bridge.internal.convert.Types;
 import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.List;

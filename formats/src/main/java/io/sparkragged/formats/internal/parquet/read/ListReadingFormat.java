@@ -1,9 +1,9 @@
 package io.sparkragged.formats.internal.parquet.read;
 
-import io.sparkragged.udf.internal.Scala;
-import io.sparkragged.udf.internal.Settings;
-import io.sparkragged.udf.internal.Shared;
-import io.sparkragged.udf.internal.SparkLine;
+import io.sparkragged.bridge.internal.Settings;
+import io.sparkragged.bridge.internal.Shared;
+import io.sparkragged.bridge.internal.shim.Scala;
+import io.sparkragged.bridge.internal.shim.SparkLine;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;

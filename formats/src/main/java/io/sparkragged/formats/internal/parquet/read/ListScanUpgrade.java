@@ -1,7 +1,7 @@
 package io.sparkragged.formats.internal.parquet.read;
 
-import io.sparkragged.udf.internal.Settings;
-import io.sparkragged.udf.internal.plan.ScanUpgrade;
+import io.sparkragged.bridge.internal.ScanUpgrade;
+import io.sparkragged.bridge.internal.Settings;
 import org.apache.spark.sql.execution.datasources.HadoopFsRelation;
 import org.apache.spark.sql.execution.datasources.parquet.ParquetFileFormat;
 import org.apache.spark.sql.sources.BaseRelation;

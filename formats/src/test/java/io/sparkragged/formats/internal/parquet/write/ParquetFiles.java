@@ -1,6 +1,6 @@
 package io.sparkragged.formats.internal.parquet.write;
 
-import io.sparkragged.udf.internal.Scala;
+import io.sparkragged.bridge.internal.shim.Scala;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -1,0 +1,67 @@
+package io.sparkragged.formats.internal.text;
+
+import java.time.format.DateTimeFormatter;
+import java.time.format.DateTimeFormatterBuilder;
+import java.time.format.ResolverStyle;
+import java.time.temporal.ChronoField;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** The user's patterns for dates and times. */
+final class DatePatterns {
+  private static final String QUOTED = "'[^']*'";
+  private static final Pattern QUOTED_OR_YEAR = Pattern.compile(QUOTED + "|y+");
+  private static final Map<String, DateTimeFormatter> FORMATTERS = new ConcurrentHashMap<>();
+
+  private DatePatterns() {}
+
+  static DateTimeFormatter formatter(String pattern) {
+    return FORMATTERS.computeIfAbsent(pattern, DatePatterns::compile);
+  }
+
+  /** What a pattern says about dates that could be read in several orders. */
+  static Optional<Reading> order(String pattern) {
+    String letters = pattern.replaceAll(QUOTED, "").replace('u', 'y').replaceAll("[^dMy]", "");
+    if (letters.matches("d+MM?y+")) {
+      return Optional.of(Reading.DAY_FIRST);
+    } else if (letters.matches("MM?d+y+")) {
+      return Optional.of(Reading.MONTH_FIRST);
+    }
+    return letters.matches("yyMM?d+") ? Optional.of(Reading.YEAR_FIRST) : Optional.empty();
+  }
+
+  private static DateTimeFormatter compile(String pattern) {
+    requireWholeHours(pattern);
+    DateTimeFormatterBuilder builder = new DateTimeFormatterBuilder().parseCaseInsensitive();
+    int done = 0;
+    for (Matcher part = QUOTED_OR_YEAR.matcher(pattern); part.find(); ) {
+      // Java would read 99 as 2099.
+      if (part.group().equals("yy")) {
+        builder
+            .appendPattern(pattern.substring(done, part.start()))
+            .appendValueReduced(ChronoField.YEAR_OF_ERA, 2, 2, DateTimes.FIRST_SHORT_YEAR);
+        done = part.end();
+      }
+    }
+    return builder
+        .appendPattern(pattern.substring(done))
+        .parseDefaulting(ChronoField.ERA, 1)
+        .toFormatter(Locale.US)
+        .withResolverStyle(ResolverStyle.STRICT);
+  }
+
+  /** Without AM or PM, {@code hh} leaves the hour open, and the time of day would be dropped. */
+  private static void requireWholeHours(String pattern) {
+    String letters = pattern.replaceAll(QUOTED, "");
+    if ((letters.contains("h") || letters.contains("K")) && !letters.contains("a")) {
+      throw new TextException(
+          "the pattern "
+              + TextException.quote(pattern)
+              + " has an hour of the 12-hour clock, but no a for AM or PM; write HH");
+    }
+  }
+}

@@ -1,0 +1,62 @@
+package io.sparkragged.bridge.internal;
+
+import java.io.DataInput;
+import java.io.DataOutput;
+import java.io.IOException;
+import java.io.ObjectInput;
+import java.io.ObjectOutput;
+import java.io.Serializable;
+import java.util.Objects;
+import org.apache.hadoop.io.Writable;
+import org.apache.spark.SerializableWritable;
+import org.apache.spark.api.java.JavaSparkContext;
+import org.apache.spark.broadcast.Broadcast;
+import org.apache.spark.sql.SparkSession;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A broadcast that travels by Java serialization whatever spark.serializer says. Kryo may refuse
+ * every class that is not registered, and Spark registers {@link SerializableWritable} for that.
+ */
+public final class Shared<T extends Serializable> implements Serializable {
+  private static final long serialVersionUID = 1L;
+
+  private final Broadcast<SerializableWritable<Box>> broadcast;
+
+  public Shared(SparkSession spark, T value) {
+    Box box = new Box();
+    box.content = value;
+    broadcast =
+        JavaSparkContext.fromSparkContext(spark.sparkContext())
+            .broadcast(new SerializableWritable<>(box));
+  }
+
+  /** Returns a number that no other broadcast of this application has. */
+  public long id() {
+    return broadcast.id();
+  }
+
+  @SuppressWarnings("unchecked")
+  public T value() {
+    return (T) Objects.requireNonNull(broadcast.value().value().content);
+  }
+
+  /** Is handed the object streams that carry the {@link SerializableWritable} around it. */
+  private static final class Box implements Writable {
+    private @Nullable Object content;
+
+    @Override
+    public void write(DataOutput out) throws IOException {
+      ((ObjectOutput) out).writeObject(content);
+    }
+
+    @Override
+    public void readFields(DataInput in) throws IOException {
+      try {
+        content = ((ObjectInput) in).readObject();
+      } catch (ClassNotFoundException missing) {
+        throw new IOException(missing);
+      }
+    }
+  }
+}

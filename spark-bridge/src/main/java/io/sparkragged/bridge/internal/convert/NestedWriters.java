@@ -1,0 +1,78 @@
+package io.sparkragged.bridge.internal.convert;
+
+import io.sparkragged.kernels.internal.memory.Column;
+import java.util.Arrays;
+import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
+import org.apache.spark.sql.types.MapType;
+import org.apache.spark.sql.types.StructType;
+
+/** The {@link ValueWriter}s of arrays, maps and structs. */
+final class NestedWriters {
+  private NestedWriters() {}
+
+  private abstract static class NestedWriter extends ValueWriter {
+    NestedWriter() {
+      super(Long.BYTES);
+    }
+
+    abstract void appendValue(RowBuffer out, Column column, int index);
+
+    @Override
+    final void write(RowBuffer out, int base, int slot, Column column, int index) {
+      int position = out.size();
+      appendValue(out, column, index);
+      putPointer(out, base, slot, position, out.size() - position);
+    }
+  }
+
+  static final class ArrayWriter extends NestedWriter {
+    private final ValueWriter elements;
+
+    ArrayWriter(ValueWriter elements) {
+      this.elements = elements;
+    }
+
+    @Override
+    void appendValue(RowBuffer out, Column lists, int index) {
+      elements.writeArray(out, lists.elements(), lists.start(index), lists.end(index));
+    }
+  }
+
+  /** A map is the size of its array of keys, that array, and the array of its values. */
+  static final class MapWriter extends NestedWriter {
+    private final ValueWriter keys;
+    private final ValueWriter values;
+
+    MapWriter(MapType type) {
+      keys = create(type.keyType());
+      values = create(type.valueType());
+    }
+
+    @Override
+    void appendValue(RowBuffer out, Column maps, int index) {
+      int position = out.extend(Long.BYTES);
+      keys.writeArray(out, maps.elements().child(0), maps.start(index), maps.end(index));
+      out.putLong(position, out.size() - position - (long) Long.BYTES);
+      values.writeArray(out, maps.elements().child(1), maps.start(index), maps.end(index));
+    }
+  }
+
+  static final class StructWriter extends NestedWriter {
+    private final ValueWriter[] fields;
+
+    StructWriter(StructType type) {
+      fields = new ValueWriter[type.length()];
+      Arrays.setAll(fields, i -> create(type.fields()[i].dataType()));
+    }
+
+    @Override
+    void appendValue(RowBuffer out, Column structs, int index) {
+      int row =
+          out.extendWithZeros(
+              UnsafeRow.calculateBitSetWidthInBytes(fields.length) + 8L * fields.length);
+      for (int i = 0; i < fields.length; i++) {
+        fields[i].writeField(out, row, fields.length, i, structs.child(i), index);
+      }
+    }
+  }
+}

@@ -1,0 +1,110 @@
+package io.sparkragged.udf.internal.exec;
+
+import io.sparkragged.bridge.internal.Settings;
+import io.sparkragged.bridge.internal.shim.Scala;
+import io.sparkragged.udf.internal.exec.aggregate.AggregateTask;
+import io.sparkragged.udf.internal.exec.batch.BatchLimits;
+import io.sparkragged.udf.internal.exec.expression.RaggedAggregate;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.apache.spark.sql.catalyst.expressions.Attribute;
+import org.apache.spark.sql.catalyst.expressions.AttributeSet;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.NamedExpression;
+import org.apache.spark.sql.catalyst.expressions.aggregate.AggregateExpression;
+import org.apache.spark.sql.catalyst.plans.physical.Partitioning;
+import org.apache.spark.sql.execution.ExplainUtils;
+import org.apache.spark.sql.execution.ProjectExec;
+import org.apache.spark.sql.execution.SparkPlan;
+import org.apache.spark.sql.execution.metric.SQLMetric;
+import org.apache.spark.sql.execution.metric.SQLMetrics;
+import org.jspecify.annotations.Nullable;
+
+/** What the operators before and after an aggregation's shuffle share. */
+public abstract class AggregateExec extends JavaUnaryExec {
+  private static final long serialVersionUID = 1L;
+
+  final scala.collection.immutable.List<NamedExpression> keys;
+  final scala.collection.immutable.List<AggregateExpression> aggregates;
+
+  /** The columns that follow the keys, one for each aggregate. */
+  final scala.collection.immutable.List<Attribute> results;
+
+  private transient @Nullable SQLMetric spills;
+
+  AggregateExec(
+      scala.collection.Seq<NamedExpression> keys,
+      scala.collection.Seq<AggregateExpression> aggregates,
+      scala.collection.Seq<Attribute> results,
+      SparkPlan child) {
+    super(child);
+    this.keys = keys.toList();
+    this.aggregates = aggregates.toList();
+    this.results = results.toList();
+  }
+
+  final AggregateTask task() {
+    return new AggregateTask(
+        bind(Scala.list(keys).stream().map(Expression.class::cast).toList()),
+        Scala.list(aggregates).stream().map(each -> function(each).aggregate()).toList(),
+        BatchLimits.fromSettings(),
+        Settings.maxAggregateBytes(),
+        operatorMetrics(),
+        spills());
+  }
+
+  static RaggedAggregate function(AggregateExpression aggregate) {
+    return (RaggedAggregate) aggregate.aggregateFunction();
+  }
+
+  @Override
+  public final scala.collection.immutable.List<Attribute> output() {
+    List<Attribute> output = new ArrayList<>();
+    Scala.list(keys).forEach(key -> output.add(key.toAttribute()));
+    output.addAll(Scala.list(results));
+    return Scala.seq(output);
+  }
+
+  @Override
+  public final AttributeSet producedAttributes() {
+    return AttributeSet.apply(Scala.<Expression>seq(Scala.list(results)));
+  }
+
+  @Override
+  public final Partitioning outputPartitioning() {
+    return new ProjectExec(keys, child()).outputPartitioning();
+  }
+
+  @Override
+  public final scala.collection.immutable.Map<String, SQLMetric> metrics() {
+    Map<String, SQLMetric> metrics = new HashMap<>(operatorMetrics().byName());
+    metrics.put("numSpills", spills());
+    return Scala.map(metrics);
+  }
+
+  @Override
+  public final String verboseStringWithOperatorId() {
+    return String.join(
+        "\n",
+        formattedNodeName(),
+        ExplainUtils.generateFieldString("Input", child().output()),
+        ExplainUtils.generateFieldString("Keys", keys),
+        ExplainUtils.generateFieldString("Functions", aggregates),
+        ExplainUtils.generateFieldString("Results", results),
+        "");
+  }
+
+  @Override
+  protected final List<Object> fields() {
+    return List.of(keys, aggregates, results, child());
+  }
+
+  private synchronized SQLMetric spills() {
+    if (spills == null) {
+      spills = SQLMetrics.createMetric(sparkContext(), "times memory ran out");
+    }
+    return spills;
+  }
+}

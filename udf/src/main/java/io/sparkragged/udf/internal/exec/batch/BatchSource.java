@@ -1,0 +1,133 @@
+package io.sparkragged.udf.internal.exec.batch;
+
+import io.sparkragged.bridge.internal.convert.Appender;
+import io.sparkragged.bridge.internal.convert.Workspace;
+import io.sparkragged.bridge.internal.shim.Scala;
+import java.util.List;
+import org.apache.arrow.vector.FieldVector;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.catalyst.expressions.BoundReference;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.UnsafeProjection;
+import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
+import org.apache.spark.sql.vectorized.ColumnarBatch;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Turns a partition into batches: some expressions as Arrow vectors, and the others carried along
+ * as a row for each input row.
+ *
+ * <p>Reading ahead must not show. A row that cannot be read ends its batch, and fails only when the
+ * next batch is asked for, which under a {@code LIMIT} may be never.
+ */
+public abstract class BatchSource {
+  final Appender[] appenders;
+  final UnsafeProjection carry;
+  final long maxBytes;
+
+  /** For each input, its column in the partition, or -1 if it is computed. */
+  final int[] ordinals;
+
+  private final @Nullable UnsafeProjection compute;
+  private @Nullable RuntimeException failure;
+  int count;
+
+  /**
+   * What to read, as expressions that are bound to the partition's columns.
+   *
+   * @param carried the fields of the rows that {@link #carried} returns
+   */
+  public record Plan(List<Expression> inputs, List<Expression> carried, long maxBytes) {}
+
+  BatchSource(Plan plan, int partition, Workspace workspace) {
+    List<Expression> inputs = plan.inputs();
+    appenders =
+        inputs.stream()
+            .map(input -> workspace.newAppender(input.dataType()))
+            .toArray(Appender[]::new);
+    ordinals =
+        inputs.stream()
+            .mapToInt(input -> input instanceof BoundReference column ? column.ordinal() : -1)
+            .toArray();
+    List<Expression> computed =
+        inputs.stream().filter(input -> !(input instanceof BoundReference)).toList();
+    compute = computed.isEmpty() ? null : projection(computed, partition);
+    carry = projection(plan.carried(), partition);
+    maxBytes = plan.maxBytes();
+  }
+
+  /** Reads a partition of {@code ColumnarBatch}es or of {@code InternalRow}s. */
+  @SuppressWarnings("unchecked")
+  public static BatchSource of(
+      scala.collection.Iterator<?> input,
+      boolean columnar,
+      Plan plan,
+      int partition,
+      Workspace workspace) {
+    return columnar
+        ? new ColumnarSource(
+            (scala.collection.Iterator<ColumnarBatch>) input, plan, partition, workspace)
+        : new RowSource((scala.collection.Iterator<InternalRow>) input, plan, partition, workspace);
+  }
+
+  /** Loads the next batch, of at most {@code maxRows}, and returns its rows: 0 at the end. */
+  public final int load(int maxRows) {
+    count = 0;
+    for (Appender appender : appenders) {
+      appender.clear();
+    }
+    if (failure == null) {
+      fill(maxRows);
+    }
+    if (count == 0 && failure != null) {
+      throw failure;
+    }
+    return count;
+  }
+
+  /** Returns an input of the loaded batch. */
+  public final FieldVector vector(int input) {
+    return appenders[input].finish();
+  }
+
+  /** Returns a row of the loaded batch. Ask for each at most once, and in order. */
+  public abstract UnsafeRow carried(int row);
+
+  /** Appends rows and counts them, until the batch is full or {@link #failLater} is called. */
+  abstract void fill(int maxRows);
+
+  final void failLater(RuntimeException exception) {
+    failure = exception;
+  }
+
+  final boolean computesInputs() {
+    return compute != null;
+  }
+
+  /** Returns the computed inputs of a row, in order. */
+  final InternalRow compute(InternalRow row) {
+    return compute == null ? row : compute.apply(row);
+  }
+
+  final void appendComputed(InternalRow computed) {
+    for (int input = 0, field = 0; input < appenders.length; input++) {
+      if (ordinals[input] < 0) {
+        appenders[input].append(computed, field++);
+      }
+    }
+  }
+
+  final long inputBytes() {
+    long bytes = 0;
+    for (Appender appender : appenders) {
+      bytes += appender.bytes();
+    }
+    return bytes;
+  }
+
+  private static UnsafeProjection projection(List<Expression> expressions, int partition) {
+    UnsafeProjection projection = UnsafeProjection.create(Scala.<Expression>seq(expressions));
+    projection.initialize(partition);
+    return projection;
+  }
+}

@@ -1,0 +1,127 @@
+package io.sparkragged.udf.internal.exec.batch;
+
+import io.sparkragged.bridge.internal.convert.RowBuffer;
+import io.sparkragged.bridge.internal.convert.ValueWriter;
+import io.sparkragged.kernels.BatchTooLargeException;
+import io.sparkragged.kernels.RaggedException;
+import io.sparkragged.kernels.internal.memory.Column;
+import io.sparkragged.udf.internal.exec.expression.RaggedCall;
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.Literal;
+import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
+import org.apache.spark.sql.types.DataTypes;
+
+/** Computes a projection over one partition, its calls a batch at a time. */
+public final class ProjectionIterator extends TaskIterator {
+  private final OperatorMetrics metrics;
+  private final KernelProgram program;
+  private final BatchSource source;
+  private final int maxRows;
+
+  private final int fieldCount;
+  private final int[] resultFields;
+  private final ValueWriter[] writers;
+  private final RowBuffer buffer = new RowBuffer();
+  private final UnsafeRow output;
+
+  private Column[] results = {};
+  private int targetRows;
+  private int loaded;
+  private int computedFrom;
+  private int computedTo;
+  private int position;
+
+  /** Takes fields that are bound to the input's columns, and batches those that are calls. */
+  public ProjectionIterator(
+      List<Expression> fields,
+      scala.collection.Iterator<?> input,
+      boolean columnar,
+      int partition,
+      BatchLimits limits,
+      OperatorMetrics metrics) {
+
+    this.metrics = metrics;
+    fieldCount = fields.size();
+    output = new UnsafeRow(fieldCount);
+    resultFields =
+        IntStream.range(0, fieldCount).filter(i -> fields.get(i) instanceof RaggedCall).toArray();
+    List<RaggedCall> calls =
+        Arrays.stream(resultFields).mapToObj(i -> (RaggedCall) fields.get(i)).toList();
+    writers =
+        calls.stream().map(call -> ValueWriter.create(call.dataType())).toArray(ValueWriter[]::new);
+    program = new KernelProgram(calls, workspace, limits.bytes());
+
+    // Carried rows have the output's fields, so a result only has to be added in place of its NULL.
+    Expression placeholder = new Literal(null, DataTypes.LongType);
+    List<Expression> carried =
+        fields.stream().map(field -> field instanceof RaggedCall ? placeholder : field).toList();
+    BatchSource.Plan plan = new BatchSource.Plan(program.inputs(), carried, limits.inputBytes());
+    source = BatchSource.of(input, columnar, plan, partition, workspace);
+    maxRows = Math.min(limits.rows(), program.maxRows());
+    targetRows = maxRows;
+  }
+
+  @Override
+  protected boolean isReady() {
+    return position < computedTo;
+  }
+
+  @Override
+  protected InternalRow takeRow() {
+    buffer.clear();
+    buffer.append(source.carried(position));
+    for (int i = 0; i < writers.length; i++) {
+      writers[i].writeField(
+          buffer, 0, fieldCount, resultFields[i], results[i], position - computedFrom);
+    }
+    position++;
+    metrics.rows().add(1);
+    return buffer.point(output, 0, buffer.size());
+  }
+
+  @Override
+  protected void advance() {
+    task.killTaskIfInterrupted();
+    if (position == loaded) {
+      position = 0;
+      computedTo = 0;
+      loaded = 0;
+      loaded = source.load(targetRows);
+      if (loaded == 0) {
+        return;
+      }
+    }
+    long started = System.nanoTime();
+    computedTo = computeAsFarAsPossible(position + Math.min(targetRows, loaded - position));
+    computedFrom = position;
+    metrics.kernelTime().add(System.nanoTime() - started);
+    metrics.batches().add(1);
+    metrics.recordPeakMemory(workspace.allocator().getPeakMemoryAllocation());
+  }
+
+  /**
+   * Stops short of a row that would make the batch too large, and of a bad one. The rows before a
+   * bad one are handed on first, as they would be by a plan that takes a row at a time.
+   */
+  private int computeAsFarAsPossible(int end) {
+    targetRows = (int) Math.min(maxRows, targetRows + targetRows / 16 + 1L);
+    while (true) {
+      try {
+        results = program.run(source, position, end, loaded);
+        return end;
+      } catch (BatchTooLargeException e) {
+        end = position + e.rowsThatFit();
+        targetRows = Math.max(1, e.rowsThatFit() / 2);
+      } catch (RaggedException e) {
+        if (e.row() == 0) {
+          throw e;
+        }
+        end = position + e.row();
+      }
+    }
+  }
+}
