@@ -158,6 +158,8 @@
           <version>3.5.4</version>
           <configuration>
             <forkCount>2</forkCount>
+            <!-- In this order the long classes come early, and the two JVMs end together. -->
+            <runOrder>alphabetical</runOrder>
             <argLine>-Xmx3g -XX:+UseParallelGC ${spark.jvm.flags} ${recent.jvm.flags} ${test.jvm.flags}</argLine>
             <environmentVariables>
               <SPARK_LOCAL_IP>127.0.0.1</SPARK_LOCAL_IP>

@@ -71,7 +71,7 @@ final class SchemaConflict {
           .or(() -> difference(name + ".value", first.valueType(), second.valueType()));
     }
     boolean merges =
-        earlier instanceof DecimalType first && later instanceof DecimalType second
+        (earlier instanceof DecimalType first && later instanceof DecimalType second)
             ? first.scale() == second.scale()
             : earlier.equals(later);
     return merges ? Optional.empty() : Optional.of(new Difference(name, earlier, later));

@@ -7,6 +7,7 @@ import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
 import java.time.ZoneId;
+import java.time.temporal.ChronoField;
 import java.time.temporal.Temporal;
 import java.util.Optional;
 import java.util.regex.Pattern;
@@ -90,7 +91,7 @@ final class Values {
     if (type instanceof DateType) {
       return Optional.of(", as it has a time of day; give it the type timestamp in --schema")
           .filter(loss -> !local.toLocalTime().equals(LocalTime.MIDNIGHT));
-    } else if (local.getNano() % 1000 != 0) {
+    } else if (local.get(ChronoField.NANO_OF_SECOND) % 1000 != 0) {
       return Optional.of(
           ", as it is finer than a microsecond; --read-option truncateTimes=true rounds it down");
     }
