@@ -185,6 +185,9 @@ final class Shapes {
             "(nvl(%1$s, false) AND %2$s = j AND t > 2) OR (nvl(%1$s, false) AND %2$s = j AND x < 5)",
             guard, key),
         Twin.format("size(a) > 1 AND %s = j", key),
+        new Twin(
+            "k = j AND y = 1 AND y = x AND ragged_gather(array(5, 6), array(x))[0] > 0",
+            "k = j AND y = 1 AND y = x"),
         Twin.format("k = j AND %s", calls.guardedCondition()));
   }
 

@@ -6,6 +6,7 @@ import static org.apache.spark.sql.functions.struct;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.sparkragged.Ragged;
+import io.sparkragged.support.Plans;
 import io.sparkragged.support.Results;
 import io.sparkragged.support.Sessions;
 import io.sparkragged.testkit.LocalSpark;
@@ -64,6 +65,29 @@ class AlignedSequencesTest {
   }
 
   @Test
+  void anOrderKeyIsTheSameUnderOtherNames(SparkSession spark) {
+    Dataset<Row> lists =
+        spark.sql(
+            """
+            SELECT collect_sequence(item, struct(at + 1, k)), collect_sequence(price, struct(next, K AS other))
+            FROM (SELECT *, at + 1 AS next FROM %s)"""
+                .formatted(EVENTS));
+    assertThat(Results.of(lists)).containsExactly(ITEMS + ", " + PRICES);
+  }
+
+  @Test
+  void anAggregationHoldsEachValueOnce(SparkSession spark) {
+    Dataset<Row> lists =
+        spark.sql(
+            "SELECT collect_sequence(item, at), collect_sequence(price, at), collect_sequence(n, at) FROM "
+                + EVENTS);
+    assertThat(Results.of(lists)).containsExactly(ITEMS + ", " + PRICES + ", [0, 9, 3, 2, 7]");
+    assertThat(Plans.batchOperators(lists))
+        .hasSize(2)
+        .allMatch(operator -> operator.output().size() == 1);
+  }
+
+  @Test
   void aSubqueryAndATableKeepTheOrder(SparkSession spark, @TempDir Path folder) {
     String prices =
         "SELECT p FROM (SELECT collect_sequence(item, at), collect_sequence(price, at) AS p FROM %s)"
@@ -78,10 +102,13 @@ class AlignedSequencesTest {
     Dataset<Row> events = spark.sql(EVENTS);
     for (String name : List.of("item", "price", "n")) {
       events =
-          events.withColumn(
-              name,
-              collect_sequence(col(name), struct(col("at"), col("k")))
-                  .over(Window.partitionBy(col("k").plus(1))));
+          events
+              .withColumn(
+                  name,
+                  collect_sequence(col(name), struct(col("at"), col("k")))
+                      .over(Window.partitionBy(col("k").plus(1))))
+              .repartition(2)
+              .orderBy("at");
     }
     assertThat(events.columns()).containsExactly("k", "at", "item", "price", "n");
     assertThat(Results.of(events.select("item", "price")))

@@ -61,6 +61,34 @@ class JoinGuardsTest {
         rows.formatted("ANTI"));
   }
 
+  /** Spark would test the call on each side, for the values that it has there. */
+  @Test
+  void anEqualityCarriesNoCallToTheOtherSide() {
+    spark.sql(
+        "CREATE TEMP VIEW wide AS SELECT id, array(1, 2, 3) AS a, int(id) AS n FROM range(6)");
+    spark.sql("CREATE TEMP VIEW narrow AS SELECT id AS j, int(id) AS k FROM range(4)");
+    String call = "reverse_sequence(array(1, 2, 3), %s)[0]";
+    for (String query :
+        List.of(
+            "SELECT id FROM wide JOIN narrow ON n = k AND reverse_sequence(a, n)[0] > 1",
+            "SELECT id FROM wide SEMI JOIN narrow ON id = k AND %s > 1"
+                .formatted(call.formatted("id")),
+            "SELECT id FROM (SELECT * FROM narrow LEFT JOIN wide ON n = k AND %s > 1) WHERE j > 1"
+                .formatted(call.formatted("n")),
+            "SELECT id FROM wide, narrow WHERE n = k AND %s > 1".formatted(call.formatted("n")),
+            "SELECT id FROM (SELECT k AS key FROM narrow WHERE %s > 1) JOIN wide ON n = key"
+                .formatted(call.formatted("k")),
+            "SELECT id FROM (SELECT * FROM (SELECT k, %s AS c FROM narrow) WHERE c > 1), wide WHERE n = k"
+                .formatted(call.formatted("k")))) {
+      Dataset<Row> rows = spark.sql(query);
+      assertThat(Results.of(rows)).as(query).containsExactlyInAnyOrder("2", "3");
+      assertThat(Plans.names(Plans.of(rows)))
+          .as(query)
+          .contains("BroadcastHashJoin")
+          .doesNotContain("Generate");
+    }
+  }
+
   @Test
   void guardsOfEveryShape() {
     spark.conf().set("spark.sql.codegen.wholeStage", false);

@@ -31,8 +31,9 @@ final class CollectFunctions {
 
           Equal keys go by value, so reruns agree. Calls of one aggregation or window that have the
           same `order_key` and `FILTER` give lists that line up: ties go by the first call's value,
-          then by the second's, and so on, even if a later step drops some of the lists. One call on
-          a struct gives the same order, and is faster for many columns.
+          then by the second's, and so on, even if a later step drops some of the lists. `DISTINCT` calls
+          each have rows of their own. In a window or a stream, one call on a struct is much faster
+          than many calls, and gives the same order.
 
           `max_length` is a constant. No more values than that are held for a group, however many
           rows it has.

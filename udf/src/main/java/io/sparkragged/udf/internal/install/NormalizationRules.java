@@ -4,6 +4,7 @@ import io.sparkragged.bridge.internal.shim.Scala;
 import io.sparkragged.udf.internal.plan.AlignSequences;
 import io.sparkragged.udf.internal.plan.KeepCallsGuarded;
 import io.sparkragged.udf.internal.plan.PinColumns;
+import io.sparkragged.udf.internal.plan.StopInference;
 import java.lang.reflect.Field;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -22,7 +23,11 @@ import org.apache.spark.sql.internal.SessionState;
  */
 final class NormalizationRules {
   private static final List<Rule<LogicalPlan>> RULES =
-      List.of(new AlignSequences(), KeepCallsGuarded.BEFORE_OPTIMIZER, PinColumns.BEFORE_OPTIMIZER);
+      List.of(
+          new AlignSequences(),
+          KeepCallsGuarded.BEFORE_OPTIMIZER,
+          PinColumns.BEFORE_OPTIMIZER,
+          new StopInference());
 
   private static final Set<SparkSessionExtensions> EXTENDED =
       Collections.newSetFromMap(new WeakHashMap<>());

@@ -15,7 +15,8 @@ public final class AfterOptimizer extends Rule<LogicalPlan> {
     // A correlated subquery comes by again, as a side of a join.
     return plan instanceof Subquery subquery && subquery.correlated()
         ? plan
-        : inSubqueries(FilterCalls.apply(JoinKeys.apply(PinColumns.release(plan))));
+        : inSubqueries(
+            FilterCalls.apply(JoinKeys.apply(PinColumns.release(MergeSequences.apply(plan)))));
   }
 
   /** Partition pruning holds a copy of a join's side, and works only while the two are equal. */

@@ -9,17 +9,25 @@ import java.util.Map;
 import org.apache.spark.sql.catalyst.expressions.Alias;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.AttributeSet;
+import org.apache.spark.sql.catalyst.expressions.CreateNamedStruct;
 import org.apache.spark.sql.catalyst.expressions.ExprId;
 import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.Literal;
+import org.apache.spark.sql.catalyst.expressions.Literal$;
 import org.apache.spark.sql.catalyst.expressions.NamedExpression;
 import org.apache.spark.sql.catalyst.expressions.aggregate.AggregateExpression;
 import org.apache.spark.sql.catalyst.plans.logical.Filter;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.plans.logical.Project;
+import org.apache.spark.sql.catalyst.plans.logical.RebalancePartitions;
+import org.apache.spark.sql.catalyst.plans.logical.RepartitionOperation;
+import org.apache.spark.sql.catalyst.plans.logical.ResolvedHint;
+import org.apache.spark.sql.catalyst.plans.logical.Sort;
 import org.apache.spark.sql.catalyst.plans.logical.SubqueryAlias;
 import org.apache.spark.sql.catalyst.plans.logical.Window;
 import org.apache.spark.sql.catalyst.rules.Rule;
 import org.apache.spark.sql.catalyst.trees.TreePattern;
+import org.apache.spark.sql.types.DataTypes;
 
 /**
  * Gives the ordered aggregates of one grouping or window one order of rows, where they have the
@@ -46,12 +54,13 @@ public final class AlignSequences extends Rule<LogicalPlan> {
       return operator;
     }
     Orders orders = new Orders();
+    List<Window> earlier = new ArrayList<>();
+    orders.lookBelow(operator.children().head(), earlier);
     if (!(operator instanceof Window window)) {
       return operator.mapExpressions(orders::align);
     }
     // Each withColumn makes a Window of its own, and may drop the column that it collects.
-    List<Window> earlier = new ArrayList<>();
-    orders.lookBelow(window.child(), earlier);
+
     earlier.stream()
         .filter(other -> orders.specOf(other).equals(orders.specOf(window)))
         .forEach(other -> other.mapExpressions(orders::align));
@@ -82,11 +91,15 @@ public final class AlignSequences extends Rule<LogicalPlan> {
     return plan instanceof Project
         || plan instanceof Window
         || plan instanceof Filter
+        || plan instanceof Sort
+        || plan instanceof RepartitionOperation
+        || plan instanceof RebalancePartitions
+        || plan instanceof ResolvedHint
         || plan instanceof SubqueryAlias;
   }
 
   /** DISTINCT calls each have rows of their own. */
-  private static boolean isOrdered(Expression expression) {
+  static boolean isOrdered(Expression expression) {
     return expression instanceof AggregateExpression call
         && call.aggregateFunction() instanceof RaggedAggregate function
         && function.isOrdered()
@@ -99,7 +112,7 @@ public final class AlignSequences extends Rule<LogicalPlan> {
     private final Map<Expression, Expression> aliasOfValue = new HashMap<>();
     private final Map<ExprId, Expression> firstAliases = new HashMap<>();
 
-    /** Notes the aliases below a window, and lists the windows there from the lowest up. */
+    /** Notes the aliases below an operator, and lists the windows there from the lowest up. */
     void lookBelow(LogicalPlan plan, List<Window> windows) {
       if (!passesColumnsOn(plan)) {
         return;
@@ -116,7 +129,9 @@ public final class AlignSequences extends Rule<LogicalPlan> {
       }
     }
 
-    /** The analyzer names a window's computed arguments anew in each step. */
+    /**
+     * The analyzer names a window's computed arguments, and a SQL function's, anew for each use.
+     */
     private void define(Alias alias) {
       Expression value = meaning(alias.child());
       firstAliases.put(
@@ -164,9 +179,24 @@ public final class AlignSequences extends Rule<LogicalPlan> {
     }
 
     private Expression substitute(Expression expression) {
-      return expression instanceof Attribute column
-          ? firstAliases.getOrDefault(column.exprId(), column)
-          : expression.mapChildren(this::substitute);
+      if (expression instanceof Attribute column) {
+        return firstAliases.getOrDefault(column.exprId(), column);
+      }
+      Expression substituted = withoutNames(expression).mapChildren(this::substitute);
+      return aliasOfValue.getOrDefault(substituted.canonicalized(), substituted);
+    }
+
+    /** The names of a struct's fields take no part in its order. PIVOT adds a NULL of its type. */
+    private static Expression withoutNames(Expression expression) {
+      if (expression instanceof CreateNamedStruct struct) {
+        List<Expression> unnamed = new ArrayList<>();
+        Scala.<Expression>list(struct.valExprs())
+            .forEach(value -> unnamed.addAll(List.of(Literal$.MODULE$.apply(""), value)));
+        return new CreateNamedStruct(Scala.seq(unnamed));
+      }
+      return expression instanceof Literal literal && literal.value() == null
+          ? new Literal(null, DataTypes.NullType)
+          : expression;
     }
   }
 }

@@ -43,6 +43,21 @@ final class Conditions {
         : Stream.of(condition);
   }
 
+  /** Returns the parts that Spark sees, to which a {@link ShortCircuit} is one. */
+  static List<Expression> conjuncts(Expression condition) {
+    return condition instanceof And
+        ? Expressions.children(condition).stream()
+            .flatMap(part -> conjuncts(part).stream())
+            .toList()
+        : List.of(condition);
+  }
+
+  /** Tells whether a condition is an equality whose two sides both read columns. */
+  static boolean couldBeKey(Expression condition) {
+    return (condition instanceof EqualTo || condition instanceof EqualNullSafe)
+        && condition.children().forall(side -> columns(side).nonEmpty());
+  }
+
   static Expression all(List<Expression> conditions) {
     return conditions.stream().reduce(And::new).orElse(Literal.TrueLiteral());
   }
@@ -127,16 +142,13 @@ final class Conditions {
 
     /** Tells whether a condition is an equality on which Spark can hash or sort the sides. */
     boolean areJoinedBy(Expression condition) {
-      if (!(condition instanceof EqualTo || condition instanceof EqualNullSafe)
-          || !condition.deterministic()) {
+      if (!couldBeKey(condition) || !condition.deterministic()) {
         return false;
       }
       AttributeSet first = columns(condition.children().head());
       AttributeSet second = columns(condition.children().last());
-      return first.nonEmpty()
-          && second.nonEmpty()
-          && ((first.subsetOf(left) && second.subsetOf(right))
-              || (first.subsetOf(right) && second.subsetOf(left)));
+      return (first.subsetOf(left) && second.subsetOf(right))
+          || (first.subsetOf(right) && second.subsetOf(left));
     }
 
     /** Returns the side that a key reads. */

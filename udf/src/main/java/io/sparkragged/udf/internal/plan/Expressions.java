@@ -4,6 +4,7 @@ import io.sparkragged.bridge.internal.shim.Scala;
 import io.sparkragged.udf.internal.exec.expression.RaggedCall;
 import io.sparkragged.udf.internal.function.ExactCast;
 import java.util.List;
+import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import org.apache.spark.sql.catalyst.expressions.Alias;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
@@ -26,6 +27,7 @@ import org.apache.spark.sql.catalyst.expressions.TernaryExpression;
 import org.apache.spark.sql.catalyst.expressions.TryEval;
 import org.apache.spark.sql.catalyst.expressions.UnaryExpression;
 import org.apache.spark.sql.catalyst.expressions.XxHash64;
+import org.apache.spark.sql.catalyst.expressions.aggregate.AggregateExpression;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.plans.logical.Project;
 
@@ -39,6 +41,19 @@ final class Expressions {
 
   static boolean hasCall(Expression expression) {
     return expression.exists(part -> part instanceof RaggedCall);
+  }
+
+  /** Tells whether it has a call that a row can fail, which a {@code try_} twin is not. */
+  static boolean hasStrictCall(Expression expression) {
+    return expression.exists(
+        part -> part instanceof RaggedCall call && !call.function().nullOnError());
+  }
+
+  static Expression mapAggregates(
+      Expression expression, Function<AggregateExpression, Expression> replace) {
+    return expression instanceof AggregateExpression aggregate
+        ? replace.apply(aggregate)
+        : expression.mapChildren(child -> mapAggregates(child, replace));
   }
 
   /** Replaces each part that computes the same as {@code part}. */

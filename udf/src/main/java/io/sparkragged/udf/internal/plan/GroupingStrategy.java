@@ -6,7 +6,6 @@ import io.sparkragged.udf.internal.exec.expression.RaggedAggregate;
 import io.sparkragged.udf.internal.exec.expression.RaggedCall;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.function.Function;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.NamedExpression;
@@ -48,7 +47,9 @@ public final class GroupingStrategy extends SparkStrategy {
     BatchedProjection.Fields results = new BatchedProjection.Fields();
     List<NamedExpression> above =
         fields.stream()
-            .map(field -> (NamedExpression) mapAggregates((Expression) field, results::add))
+            .map(
+                field ->
+                    (NamedExpression) Expressions.mapAggregates((Expression) field, results::add))
             .toList();
     List<NamedExpression> plain =
         new ArrayList<>(Expressions.columnsRead(Scala.list(grouping.child().output()), above));
@@ -74,7 +75,8 @@ public final class GroupingStrategy extends SparkStrategy {
     BatchedProjection.Fields below = new BatchedProjection.Fields();
     LogicalPlan detached =
         grouping.mapExpressions(
-            field -> mapAggregates(field, aggregate -> detachArguments(aggregate, below)));
+            field ->
+                Expressions.mapAggregates(field, aggregate -> detachArguments(aggregate, below)));
     return below.aliases.isEmpty()
         ? grouping
         : detached.withNewChildren(
@@ -90,13 +92,6 @@ public final class GroupingStrategy extends SparkStrategy {
     return aggregate.mapChildren(
         function ->
             function.mapChildren(argument -> BatchedProjection.detachCalls(argument, below)));
-  }
-
-  private static Expression mapAggregates(
-      Expression expression, Function<AggregateExpression, Expression> replace) {
-    return expression instanceof AggregateExpression aggregate
-        ? replace.apply(aggregate)
-        : expression.mapChildren(child -> mapAggregates(child, replace));
   }
 
   private static boolean isOurs(Expression expression) {

@@ -79,18 +79,19 @@ final class JoinKeys {
     return join.left().isStreaming() && join.right().isStreaming();
   }
 
+  static boolean isInner(LogicalPlan plan) {
+    return plan instanceof Join join && join.joinType() instanceof InnerLike && !storesRows(join);
+  }
+
   static boolean isInnerWithoutKeys(Join join) {
     return join.joinType() instanceof InnerLike && equalities(condition(join), join).isEmpty();
   }
 
   /** Returns what Spark takes for the join's keys, which is nothing in a {@link ShortCircuit}. */
   private static List<Expression> equalities(Expression condition, Join join) {
-    if (condition instanceof And) {
-      return Expressions.children(condition).stream()
-          .flatMap(part -> equalities(part, join).stream())
-          .toList();
-    }
-    return new Conditions.Sides(join).areJoinedBy(condition) ? List.of(condition) : List.of();
+    return Conditions.conjuncts(condition).stream()
+        .filter(new Conditions.Sides(join)::areJoinedBy)
+        .toList();
   }
 
   /** Spark 4 moves no condition that can fail into a join, and would form all pairs of rows. */

@@ -3,7 +3,6 @@ package io.sparkragged.udf.internal.plan;
 import io.sparkragged.bridge.internal.shim.Scala;
 import io.sparkragged.udf.internal.exec.expression.Guard;
 import io.sparkragged.udf.internal.exec.expression.GuardedKey;
-import io.sparkragged.udf.internal.exec.expression.RaggedCall;
 import io.sparkragged.udf.internal.exec.expression.ShortCircuit;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -173,7 +172,7 @@ public final class KeepCallsGuarded extends Rule<LogicalPlan> {
   /** A key can hold the conditions on its own side. For any others, its errors must wait. */
   private static Expression guardKey(
       Expression key, List<Expression> earlier, Conditions.Sides sides, boolean inBranch) {
-    if (!key.exists(KeepCallsGuarded::isStrictCall) || key instanceof GuardedKey) {
+    if (!Expressions.hasStrictCall(key) || key instanceof GuardedKey) {
       return key;
     }
     List<Expression> own =
@@ -183,10 +182,6 @@ public final class KeepCallsGuarded extends Rule<LogicalPlan> {
             .toList();
     Expression guarded = guard(key, own);
     return inBranch || own.size() < earlier.size() ? new GuardedKey(guarded) : guarded;
-  }
-
-  private static boolean isStrictCall(Expression expression) {
-    return expression instanceof RaggedCall call && !call.function().nullOnError();
   }
 
   /**

@@ -105,20 +105,47 @@ public final class PinColumns extends Rule<LogicalPlan> {
         + Expressions.children(expression).stream().mapToInt(child -> count(child, calls)).sum();
   }
 
+  /**
+   * Some columns, and the parts of an operator's condition that are to read copies of them.
+   *
+   * @param belowJoins makes the copies under any inner joins, of which those parts may be the keys
+   */
+  record Pin(List<Attribute> columns, Predicate<Expression> readsCopies, boolean belowJoins) {}
+
   private static LogicalPlan pin(LogicalPlan reader, List<Attribute> columns) {
-    if (columns.isEmpty()) {
+    return pinAll(reader, List.of(new Pin(columns, part -> true, false)));
+  }
+
+  static LogicalPlan pinAll(LogicalPlan reader, List<Pin> pins) {
+    if (pins.stream().allMatch(pin -> pin.columns().isEmpty())) {
       return reader;
     }
-    Map<ExprId, Attribute> copies = new HashMap<>();
-    columns.forEach(column -> copies.put(column.exprId(), column.newInstance()));
-    LogicalPlan pinned =
-        reader
-            .mapChildren(child -> withCopies(child, copies))
-            .mapExpressions(expression -> readCopies(expression, copies));
+    LogicalPlan pinned = reader;
+    for (Pin pin : pins) {
+      Map<ExprId, Attribute> copies = new HashMap<>();
+      pin.columns().forEach(column -> copies.put(column.exprId(), column.newInstance()));
+      pinned =
+          pinned
+              .mapChildren(child -> withCopies(child, copies, pin.belowJoins()))
+              .mapExpressions(
+                  expression ->
+                      Conditions.all(
+                          Conditions.conjuncts(expression).stream()
+                              .map(
+                                  part ->
+                                      pin.readsCopies().test(part)
+                                          ? readCopies(part, copies)
+                                          : part)
+                              .toList()));
+    }
     return Expressions.select(Scala.list(reader.output()), pinned);
   }
 
-  private static LogicalPlan withCopies(LogicalPlan plan, Map<ExprId, Attribute> copies) {
+  private static LogicalPlan withCopies(
+      LogicalPlan plan, Map<ExprId, Attribute> copies, boolean belowJoins) {
+    if (belowJoins && JoinKeys.isInner(plan)) {
+      return plan.mapChildren(side -> withCopies(side, copies, true));
+    }
     List<Expression> arguments = new ArrayList<>(List.of(ONCE));
     List<Attribute> output = new ArrayList<>();
     for (Attribute column : Scala.<Attribute>list(plan.output())) {

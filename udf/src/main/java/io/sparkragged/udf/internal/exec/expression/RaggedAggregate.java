@@ -1,14 +1,18 @@
 package io.sparkragged.udf.internal.exec.expression;
 
+import io.sparkragged.bridge.internal.convert.Types;
 import io.sparkragged.bridge.internal.shim.Scala;
 import io.sparkragged.kernels.internal.memory.Column;
 import io.sparkragged.kernels.internal.memory.Storage;
+import io.sparkragged.udf.internal.function.BoundFunction;
 import java.io.Serializable;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.catalyst.expressions.CreateStruct;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.Literal;
 import org.apache.spark.sql.catalyst.expressions.aggregate.ImperativeAggregate;
@@ -66,7 +70,7 @@ public final class RaggedAggregate extends TypedImperativeAggregate<NamedAccumul
     return children.head();
   }
 
-  private List<Expression> arguments() {
+  public List<Expression> arguments() {
     return Scala.<Expression>list(children).subList(1, 1 + aggregate.argumentTypes().size());
   }
 
@@ -81,6 +85,33 @@ public final class RaggedAggregate extends TypedImperativeAggregate<NamedAccumul
     all.addAll(values);
     return new RaggedAggregate(
         aggregate, Scala.seq(all), mutableAggBufferOffset, inputAggBufferOffset);
+  }
+
+  /**
+   * Returns the tie-breakers and then the value, by which an ordered aggregate sorts equal keys.
+   */
+  public List<Expression> sortedValues() {
+    return Stream.concat(tieBreakers().stream(), Stream.of(arguments().get(0))).toList();
+  }
+
+  /**
+   * Returns an ordered aggregate that lists a struct of {@link #sortedValues}, in this one's order.
+   */
+  public RaggedAggregate ofAllValues() {
+    List<Expression> arguments = new ArrayList<>(arguments());
+    arguments.set(0, CreateStruct.create(Scala.seq(sortedValues())));
+    ResolvedCall call =
+        new ResolvedCall(
+            aggregate.name(),
+            BoundFunction.orderedAggregate(
+                Types.nest(arguments.get(0).dataType(), 1), aggregate.aggregate().accumulators()),
+            arguments.stream().map(Expression::dataType).toList(),
+            aggregate.inputs(),
+            aggregate.boxedInputs(),
+            aggregate.nullOnError(),
+            aggregate.maxRowElements());
+    return new RaggedAggregate(
+        call, Scala.<Expression>seq(arguments).$colon$colon(condition()), 0, 0);
   }
 
   /** Returns what the accumulator gets: the arguments but for options, then the tie-breakers. */
