@@ -9,6 +9,7 @@ import java.util.Map;
 import org.apache.spark.sql.types.ArrayType;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DataTypes;
+import org.apache.spark.sql.types.DecimalType;
 import org.apache.spark.sql.types.MapType;
 import org.apache.spark.sql.types.NullType;
 import org.apache.spark.sql.types.StructField;
@@ -17,9 +18,32 @@ import org.jspecify.annotations.Nullable;
 
 /** Finds the type that holds the values of two files' types exactly, and that both are read as. */
 public record TypeMerger(boolean caseSensitive, Widening widening) {
+  private static final List<List<DataType>> WIDER_NUMBERS =
+      List.of(
+          List.of(
+              DataTypes.ByteType, DataTypes.ShortType, DataTypes.IntegerType, DataTypes.LongType),
+          List.of(
+              DataTypes.ByteType, DataTypes.ShortType, DataTypes.IntegerType, DataTypes.DoubleType),
+          List.of(DataTypes.FloatType, DataTypes.DoubleType));
+
   /** A format's rule for two different types that hold no others. */
   public interface Widening {
     @Nullable DataType holding(DataType first, DataType second);
+  }
+
+  /** The one of two number types that holds all values of the other, if there is one. */
+  public static @Nullable DataType widerNumber(DataType first, DataType second) {
+    if (first instanceof DecimalType one
+        && second instanceof DecimalType other
+        && one.scale() == other.scale()) {
+      return one.precision() > other.precision() ? one : other;
+    }
+    for (List<DataType> ladder : WIDER_NUMBERS) {
+      if (ladder.contains(first) && ladder.contains(second)) {
+        return ladder.indexOf(first) > ladder.indexOf(second) ? first : second;
+      }
+    }
+    return null;
   }
 
   StructType merge(StructType first, StructType second) {

@@ -3,6 +3,7 @@ package io.sparkragged.internal.job;
 import static org.apache.spark.sql.functions.input_file_name;
 
 import io.sparkragged.formats.internal.FileSources;
+import io.sparkragged.formats.internal.OrcSchemas;
 import io.sparkragged.formats.internal.badrows.FaultColumns;
 import io.sparkragged.formats.internal.text.CsvInput;
 import io.sparkragged.formats.internal.text.JsonInput;
@@ -16,6 +17,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.TreeMap;
+import org.apache.commons.lang3.exception.ExceptionUtils;
 import org.apache.hadoop.fs.Path;
 import org.apache.spark.sql.DataFrameReader;
 import org.apache.spark.sql.Dataset;
@@ -134,6 +136,9 @@ final class Input {
       return readText(context, format, files, marked);
     }
     DataFrameReader reader = reader(context, format);
+    if (format.name().equals("orc")) {
+      return loadOrc(context, reader, files);
+    }
     if (!marked || !format.equals(Format.TFRECORD)) {
       return load(reader, files.pattern());
     }
@@ -190,24 +195,18 @@ final class Input {
     try {
       return reader.load(location);
     } catch (Exception failure) {
-      throw conflict(reader, failure)
-          .map(JobFailedException::new)
-          .orElseGet(() -> new JobFailedException("Cannot read " + path, failure));
+      throw new JobFailedException("Cannot read " + path, failure);
     }
   }
 
-  private Optional<String> conflict(DataFrameReader reader, Exception failure) {
-    if (files == null || !SchemaConflict.caused(failure)) {
-      return Optional.empty();
+  private Dataset<Row> loadOrc(JobContext context, DataFrameReader reader, InputFiles files) {
+    try {
+      return load(reader, files.pattern());
+    } catch (JobFailedException failure) {
+      if (!ExceptionUtils.getStackTrace(failure).contains("[CANNOT_MERGE_")) {
+        throw failure;
+      }
+      return load(reader.schema(OrcSchemas.merge(context.spark(), files.paths())), files.pattern());
     }
-    return SchemaConflict.describe(
-        files.paths(),
-        some ->
-            reader
-                .load(
-                    some.stream()
-                        .map(file -> TextSource.escapeGlob(file.toString()))
-                        .toArray(String[]::new))
-                .schema());
   }
 }

@@ -66,6 +66,21 @@ class MergedColumnsTest {
         .assertFailed(1, "'l[].x' is string in " + folder.resolve("in/c." + format), "but int");
   }
 
+  @ParameterizedTest
+  @ValueSource(strings = {"parquet", "orc"})
+  void widensNumbersInEitherOrder(String format, SparkSession spark) throws IOException {
+    write(spark, "a", format, "1 AS n, 0.1D AS x, array(5000000000L) AS l, array(0.5F) AS f");
+    write(spark, "b", format, "5000000000L AS n, 1.5F AS x, array(2) AS l, array(0.1D) AS f");
+    Run run = transform(spark, folder.resolve("in"));
+    if (format.equals("parquet") && spark.version().startsWith("3.")) {
+      run.assertFailed(1, "'n' is bigint", "but int");
+    } else {
+      assertThat(run.table())
+          .containsExactlyInAnyOrder(
+              "n|x|l|f", "1|0.1|[5000000000]|[0.5]", "5000000000|1.5|[2]|[0.1]");
+    }
+  }
+
   private void write(SparkSession spark, String name, String format, String columns)
       throws IOException {
     Path scratch = folder.resolve(name);

@@ -7,6 +7,7 @@ import io.sparkragged.formats.internal.FileSurvey;
 import io.sparkragged.formats.internal.TypeMerger;
 import java.io.FileNotFoundException;
 import java.io.IOException;
+import java.util.Arrays;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
@@ -25,8 +26,11 @@ import org.apache.spark.sql.execution.datasources.parquet.ParquetFileFormat;
 import org.apache.spark.sql.execution.datasources.parquet.ParquetOptions;
 import org.apache.spark.sql.execution.datasources.parquet.ParquetToSparkSchemaConverter;
 import org.apache.spark.sql.internal.SQLConf;
+import org.apache.spark.sql.types.ArrayType;
 import org.apache.spark.sql.types.DataType;
-import org.apache.spark.sql.types.DecimalType;
+import org.apache.spark.sql.types.DataTypes;
+import org.apache.spark.sql.types.MapType;
+import org.apache.spark.sql.types.StructField;
 import org.apache.spark.sql.types.StructType;
 import org.jspecify.annotations.Nullable;
 import scala.Option;
@@ -43,6 +47,9 @@ final class ParquetSchemas implements FileSchemas.Reader {
   private static final List<String> SUMMARIES =
       List.of(
           ParquetFileWriter.PARQUET_METADATA_FILE, ParquetFileWriter.PARQUET_COMMON_METADATA_FILE);
+
+  /** Stands for the type of {@link NullColumns} during a merge, since no file can have it. */
+  private static final DataType UNTYPED = DataTypes.CalendarIntervalType;
 
   /** A task outside a query does not get the session's settings. */
   private final HashMap<String, String> settings = new HashMap<>();
@@ -61,8 +68,12 @@ final class ParquetSchemas implements FileSchemas.Reader {
             .thenComparing(file -> file.getPath().toString()));
     boolean all = new ParquetOptions(options, session).mergeSchema();
     FileSurvey survey = new FileSurvey(spark, format, options);
+    boolean widens = !spark.version().startsWith("3.");
     return FileSchemas.read(spark, survey, files, all, new ParquetSchemas(session))
-        .merged(new TypeMerger(session.caseSensitiveAnalysis(), ParquetSchemas::wider));
+        .merged(
+            new TypeMerger(
+                session.caseSensitiveAnalysis(), (one, other) -> wider(one, other, widens)))
+        .map(merged -> (StructType) typed(merged));
   }
 
   @Override
@@ -76,8 +87,12 @@ final class ParquetSchemas implements FileSchemas.Reader {
     FileStatus status = new FileStatus(bytes, false, 0, 0, 0, file);
     try (ParquetFileReader reader =
         ParquetFileReader.open(HadoopInputFile.fromStatus(status, hadoop), footerOnly)) {
-      return ParquetFileFormat.readSchemaFromFooter(
-          new Footer(file, reader.getFooter()), new ParquetToSparkSchemaConverter(session));
+      ParquetToSparkSchemaConverter converter = new ParquetToSparkSchemaConverter(session);
+      StructType schema =
+          ParquetFileFormat.readSchemaFromFooter(new Footer(file, reader.getFooter()), converter);
+      return NullColumns.of(file, bytes, hadoop, converter)
+          .map(columns -> columns.retype(schema, stored -> UNTYPED))
+          .orElse(schema);
     } catch (FileNotFoundException missing) {
       throw missing;
     } catch (Exception failure) {
@@ -85,14 +100,36 @@ final class ParquetSchemas implements FileSchemas.Reader {
     }
   }
 
-  /** The reader of Spark 3.5 widens nothing else. */
-  private static @Nullable DataType wider(DataType first, DataType second) {
-    if (first instanceof DecimalType one
-        && second instanceof DecimalType other
-        && one.scale() == other.scale()) {
-      return one.precision() > other.precision() ? one : other;
+  /** The reader of Spark 3.5 does not widen a value to another physical type. */
+  private static @Nullable DataType wider(DataType first, DataType second, boolean widens) {
+    if (first.equals(UNTYPED) || second.equals(UNTYPED)) {
+      return first.equals(UNTYPED) ? second : first;
     }
-    return null;
+    DataType wider = TypeMerger.widerNumber(first, second);
+    return widens || !(DataTypes.LongType.equals(wider) || DataTypes.DoubleType.equals(wider))
+        ? wider
+        : null;
+  }
+
+  /** A column to which no file gives a type is an int, as it is for Spark. */
+  private static DataType typed(DataType type) {
+    if (type instanceof StructType struct) {
+      return new StructType(
+          Arrays.stream(struct.fields())
+              .map(
+                  field ->
+                      new StructField(
+                          field.name(),
+                          typed(field.dataType()),
+                          field.nullable(),
+                          field.metadata()))
+              .toArray(StructField[]::new));
+    } else if (type instanceof ArrayType list) {
+      return new ArrayType(typed(list.elementType()), list.containsNull());
+    } else if (type instanceof MapType map) {
+      return new MapType(typed(map.keyType()), typed(map.valueType()), map.valueContainsNull());
+    }
+    return type.equals(UNTYPED) ? DataTypes.IntegerType : type;
   }
 
   private static final class FooterException extends FileException {

@@ -13,6 +13,7 @@ import org.apache.hadoop.mapreduce.Job;
 import org.apache.parquet.hadoop.metadata.CompressionCodecName;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.execution.datasources.FileFormat;
 import org.apache.spark.sql.execution.datasources.OutputWriterFactory;
 import org.apache.spark.sql.execution.datasources.PartitionedFile;
 import org.apache.spark.sql.types.StructType;
@@ -70,8 +71,16 @@ public final class RaggedParquetFileFormat extends ListReadingFormat {
   @Override
   protected Function1<PartitionedFile, Iterator<InternalRow>> guarded(
       Function1<PartitionedFile, Iterator<InternalRow>> reader,
-      scala.collection.immutable.Map<String, String> options) {
-    return DamageFilter.around(reader, options, ParquetDamage::explains);
+      SparkSession spark,
+      StructType required,
+      StructType partitions,
+      scala.collection.immutable.Map<String, String> options,
+      Configuration hadoop) {
+    boolean batches = options.get(FileFormat.OPTION_RETURNING_BATCH()).contains("true");
+    return DamageFilter.around(
+        new NullColumnReader(reader, spark, required, partitions, batches, hadoop),
+        options,
+        ParquetDamage::explains);
   }
 
   /** Parquet's first LZ4 codec has Hadoop's framing, which other readers take only in part. */

@@ -61,13 +61,22 @@ public class ListReadingFormat extends ParquetFileFormat {
       Configuration hadoop) {
     SparkLine.check();
     return guarded(
-        reader(spark, dataSchema, partitionSchema, required, filters, options, hadoop), options);
+        reader(spark, dataSchema, partitionSchema, required, filters, options, hadoop),
+        spark,
+        required,
+        partitionSchema,
+        options,
+        hadoop);
   }
 
   /** In place of Spark's own source, this format fails and skips just as that one does. */
   protected Function1<PartitionedFile, Iterator<InternalRow>> guarded(
       Function1<PartitionedFile, Iterator<InternalRow>> reader,
-      scala.collection.immutable.Map<String, String> options) {
+      SparkSession spark,
+      StructType required,
+      StructType partitions,
+      scala.collection.immutable.Map<String, String> options,
+      Configuration hadoop) {
     return reader;
   }
 
