@@ -15,11 +15,13 @@ import org.apache.hadoop.fs.Path;
 
 /** Lets {@code --overwrite} delete an earlier output, or input that the job reads, and no more. */
 final class OverwriteGuard {
-  /** What committers and file systems leave in an output. */
+  /** The files that committers and file systems leave in an output. */
   private static final Pattern BOOKKEEPING =
       Pattern.compile(
-          "_SUCCESS|_(common_)?metadata|_(started|committed)_.*|_temporary|\\.spark-staging-.*"
-              + "|\\..*\\.crc|\\.DS_Store");
+          "_SUCCESS|_(common_)?metadata|_(started|committed)_.*|\\..*\\.crc|\\.DS_Store");
+
+  /** The folders in which committers keep unfinished files. */
+  private static final Pattern STAGING = Pattern.compile("_temporary|\\.spark-staging-.*");
 
   private final JobContext context;
   private final Configuration hadoop;
@@ -94,7 +96,7 @@ final class OverwriteGuard {
       if (table.isPresent()) {
         throw refusal((isOutput(entry) ? "is " : "holds ") + table.get());
       }
-      if (!BOOKKEEPING.matcher(name(child)).matches()) {
+      if (!(child.isDirectory() ? STAGING : BOOKKEEPING).matcher(name(child)).matches()) {
         list(child, entries);
       }
     }
@@ -116,17 +118,20 @@ final class OverwriteGuard {
     }
   }
 
-  private void requireOutput(List<FileStatus> entries) {
-    // Beside a job's part files, a data file of another name was put there by someone.
-    boolean hasParts = entries.stream().anyMatch(OverwriteGuard::isPart);
+  private void requireOutput(List<FileStatus> entries) throws IOException {
+    // A data file of another name is a job's only if the job marked it, and wrote no part files.
+    boolean renamed =
+        entries.get(0).isDirectory()
+            && entries.stream().noneMatch(OverwriteGuard::isPart)
+            && fileSystem.exists(new Path(output, "_SUCCESS"));
     for (FileStatus entry : entries) {
       boolean isData =
-          !hasParts
+          renamed
               && !InputFiles.isHidden(name(entry))
               && Format.ofFileName(name(entry)).isPresent();
       if (isOutput(entry)) {
-        if (hasBytes(entry) && !isData && !hasParts) {
-          throw refusal("is a file, and not one of data");
+        if (hasBytes(entry) && !isPart(entry)) {
+          throw refusal("is a file that the job does not read");
         }
       } else if (entry.isDirectory() ? !isPartition(entry) : !isData && !isPart(entry)) {
         throw refusal("holds '%s' and so is not a job's output".formatted(relative(entry)));

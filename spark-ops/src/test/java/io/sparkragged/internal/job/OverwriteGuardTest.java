@@ -37,7 +37,15 @@ class OverwriteGuardTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"more/part-0.json", "_backup/a.json", ".git/HEAD", "_notes", "k=1/.env"})
+  @ValueSource(
+      strings = {
+        "more/part-0.json",
+        "_backup/a.json",
+        ".git/HEAD",
+        "_notes",
+        "_metadata/a.txt",
+        "k=1/.env"
+      })
   void keepsWhatIsNeitherReadNorOutput(String name) throws IOException {
     Path kept = file("out/" + name);
     String first = name.split("/", -1)[0];
@@ -61,6 +69,18 @@ class OverwriteGuardTest {
     replace(output, output, "--read-option", "ignoreCorruptFiles=true")
         .assertFailed(2, "ignoreCorruptFiles");
     replace(input, file("thesis.tex")).assertFailed(2, "is a file");
+  }
+
+  @Test
+  void keepsRawDataThatNoJobWrote() throws IOException {
+    Path raw = file("raw/2023.csv");
+    Path partitioned = file("years/y=1/x.json");
+    replace(input, raw.getParent()).assertFailed(2, "'2023.csv'", "not a job's output");
+    replace(input, folder.resolve("years")).assertFailed(2, "'y=1/x.json'");
+    replace(input, raw).assertFailed(2, "is a file that the job does not read");
+    assertThat(List.of(raw, partitioned)).allMatch(Files::exists);
+    Files.delete(output.resolve("_SUCCESS"));
+    replace(input, output).assertSucceeded();
   }
 
   @Test
