@@ -74,6 +74,7 @@ final class Output {
     }
     Path target = folder("--output", path);
     input.output = Optional.of(target);
+    requirePortableCompression(format(target));
     if (isDeltaTable(context, target)) {
       StagedOutput.requirePermission(target, overwrite);
       // A new version in the table's own log replaces the rows at once, and keeps the history.
@@ -82,6 +83,24 @@ final class Output {
     }
     StagedOutput staged = StagedOutput.prepare(context, "--output", target, input, overwrite);
     return (rows, check) -> write(rows, check, target, SaveMode.ErrorIfExists, staged::write);
+  }
+
+  private Format format(Path target) {
+    return formatName == null
+        ? Format.ofFileName(target.getName()).orElse(Format.PARQUET)
+        : Format.named(formatName);
+  }
+
+  private void requirePortableCompression(Format format) {
+    boolean text = format.equals(Format.JSON) || format.separator().isPresent();
+    writeOptions.forEach(
+        (key, value) -> {
+          if (text && key.matches("(?i)compression|codec") && value.matches("(?i)lz4|snappy")) {
+            throw new WrongCallException(
+                "%s=%s would write %s in Hadoop's block format, which other tools cannot open; use gzip"
+                    .formatted(key, value, format.name()));
+          }
+        });
   }
 
   /** Whether the output is a Delta table that is to be written as one. */
@@ -102,10 +121,7 @@ final class Output {
   private String write(
       Dataset<Row> rows, LongConsumer check, Path target, SaveMode mode, Place place)
       throws IOException {
-    Format format =
-        formatName == null
-            ? Format.ofFileName(target.getName()).orElse(Format.PARQUET)
-            : Format.named(formatName);
+    Format format = format(target);
     boolean gzip = target.getName().toLowerCase(Locale.ROOT).endsWith(".gz");
     Dataset<Row> cells =
         format.separator().isEmpty()

@@ -165,8 +165,8 @@ class TextFilesTest {
     file("csv/part=2/empty.csv", "");
     assertThat(transform(spark, folder.resolve("csv")).table())
         .containsExactlyInAnyOrder("a|b|part", "1|say \"x\"|1", "2|y|2");
-    file("csv/part=3/c.csv", "a,c\n1,z\n");
-    transform(spark, folder.resolve("csv")).assertFailed(1, "c.csv", "[a, c]");
+    file("csv/part=3/c.csv", "c,d\n1,z\n");
+    transform(spark, folder.resolve("csv")).assertFailed(1, "c.csv", "[c, d]");
     file("json/part=1/a b.json", "{\"a\":1}\n");
     file("json/part=2/b.json", "[{\"a\":2}]");
     assertThat(transform(spark, folder.resolve("json")).table())

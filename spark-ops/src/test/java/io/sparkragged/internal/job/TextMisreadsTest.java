@@ -53,6 +53,44 @@ class TextMisreadsTest {
   }
 
   @Test
+  void aWordAboveNumbersMakesAHeader() throws IOException {
+    assertThat(read("id,2022,2023\n1,1200,1350\n").table())
+        .containsExactly("id|2022|2023", "1|1200|1350");
+    read("B0000X1,4.0\n0306406152,5.0\n").assertFailed(1, "no header");
+    read("U7,0306406152,4.0\nU7,B0000X1,5.0\n").assertFailed(1, "no header");
+  }
+
+  @Test
+  void aJsonStringIsNotNull() throws IOException {
+    Path json =
+        Files.writeString(folder.resolve("a.json"), "{\"q\":\"null\"}\n{\"q\":\"2024-01-01\"}\n");
+    assertThat(transform(spark, json).table()).containsExactly("q", "null", "2024-01-01");
+    assertThat(transform(spark, json, OPTION, "nullValue=null").table())
+        .containsExactly("q", "NULL", "2024-01-01");
+    transform(spark, json, "--schema", "q date").assertFailed(1, "null");
+  }
+
+  @Test
+  void filesOfOneKindMayEachHaveColumnsOfTheirOwn() throws IOException {
+    file("x,y\n1,2\n");
+    file("x,z\n3,4\n");
+    assertThat(transform(spark, folder, "--select", "x,y,z").table())
+        .containsExactlyInAnyOrder("x|y|z", "1|2|NULL", "3|NULL|4");
+    Path other = file("a,b\n5,6\n");
+    transform(spark, folder).assertFailed(1, "files of one kind");
+    Files.writeString(other, "x,Y\n5,6\n");
+    transform(spark, folder).assertFailed(1, "files of one kind");
+  }
+
+  @Test
+  void textIsNotWrittenInHadoopsBlockFormat() throws IOException {
+    read("a\n1\n", "--output", folder.resolve("o.csv"), "--write-option", "compression=lz4")
+        .assertFailed(2, "gzip");
+    read("a\n1\n", "--output", folder.resolve("o.json"), "--write-option", "compression=Snappy")
+        .assertFailed(2, "gzip");
+  }
+
+  @Test
   void aShortYearMayComeFirst() throws IOException {
     String dates = "a,b\n24/01/31,24.01.31 09:05\n";
     read(dates, "--select", "a").assertFailed(1, "24/01/31", "dateFormat=yy/M/d");

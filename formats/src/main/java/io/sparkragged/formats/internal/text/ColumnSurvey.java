@@ -20,10 +20,14 @@ final class ColumnSurvey implements Serializable {
   private int depth;
   private boolean blank = true;
   private @Nullable String nullMarker;
+  private @Nullable String nullWord;
 
   void add(String cell, Spellings spellings) {
     String text = cell.strip();
     blank &= text.isEmpty();
+    if (!text.isEmpty() && spellings.isNullValue(text) && !spellings.isNullText(text)) {
+      nullWord = text;
+    }
     if (spellings.isNullMarker(text)) {
       nullMarker = text;
       return;
@@ -48,6 +52,7 @@ final class ColumnSurvey implements Serializable {
     depth = Math.max(depth, other.depth);
     blank &= other.blank;
     nullMarker = nullMarker == null ? other.nullMarker : nullMarker;
+    nullWord = nullWord == null ? other.nullWord : nullWord;
   }
 
   boolean isBlank() {
@@ -61,6 +66,11 @@ final class ColumnSurvey implements Serializable {
   /** One of the cells that would be NULL among numbers, if there is any. */
   Optional<String> nullMarker() {
     return Optional.ofNullable(nullMarker);
+  }
+
+  /** One of the cells that are NULL among numbers only by custom, and not by the user's word. */
+  Optional<String> nullWord() {
+    return Optional.ofNullable(nullWord);
   }
 
   boolean hasLists() {

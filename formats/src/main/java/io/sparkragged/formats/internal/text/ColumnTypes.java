@@ -23,6 +23,7 @@ import org.apache.spark.sql.types.NumericType;
 final class ColumnTypes {
   private final TextSource source;
   private final TextOptions options;
+  private final Spellings spellings;
   private final Set<Reading> provenMarks;
   private final boolean continental;
 
@@ -31,7 +32,12 @@ final class ColumnTypes {
    *
    * @param continental whether the separator is the one that goes with decimal commas
    */
-  ColumnTypes(TextSource source, Collection<ColumnSurvey> columns, boolean continental) {
+  ColumnTypes(
+      TextSource source,
+      Spellings spellings,
+      Collection<ColumnSurvey> columns,
+      boolean continental) {
+    this.spellings = spellings;
     this.source = source;
     this.options = source.options();
     this.continental = continental;
@@ -154,8 +160,7 @@ final class ColumnTypes {
     } else if (innermost.equals(BooleanType)) {
       readings = List.of(Reading.BOOLEAN);
     }
-    return new CellReader(
-        name, type, readings, Spellings.of(options), source.zone(), options.failsFast());
+    return new CellReader(name, type, readings, spellings, source.zone(), options.failsFast());
   }
 
   private boolean infers() {

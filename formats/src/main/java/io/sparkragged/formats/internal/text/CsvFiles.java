@@ -37,7 +37,7 @@ final class CsvFiles {
 
   ColumnTypes types(TextSource source) {
     boolean continental = files.values().stream().anyMatch(file -> separator(file).equals(";"));
-    return new ColumnTypes(source, columns.values(), continental);
+    return new ColumnTypes(source, Spellings.of(source.options()), columns.values(), continental);
   }
 
   /**

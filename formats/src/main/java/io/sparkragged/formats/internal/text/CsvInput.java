@@ -87,6 +87,7 @@ public final class CsvInput {
   private void checkLayouts() {
     Map<CsvLayout, TextFile> layouts = new LinkedHashMap<>();
     files.surveys().forEach((file, survey) -> layouts.putIfAbsent(survey.layout, file));
+    List<String> all = files.names();
     CsvLayout widest =
         Collections.max(layouts.keySet(), Comparator.comparing(one -> givenNames(one).size()));
     layouts.forEach(
@@ -96,9 +97,15 @@ public final class CsvInput {
                 "Skipped what stands above the header of %s; --read-option skipLines=N says how many lines to skip."
                     .formatted(file));
           }
-          // Files may lack columns, as the older ones of a log do, if one has them all.
-          if (!givenNames(widest).containsAll(givenNames(layout))
-              || (!layout.hasHeader() && !givenNames(widest).equals(givenNames(layout)))) {
+          // The files of a log gain and lose columns, but those of one kind have some in common,
+          // and spell them in one letter case.
+          Set<String> names = givenNames(layout);
+          boolean related =
+              layout.hasHeader()
+                  && (names.isEmpty() || !Collections.disjoint(names, givenNames(widest)));
+          if ((!related && !givenNames(widest).equals(names))
+              || names.stream()
+                  .anyMatch(name -> !Headers.find(name, all).orElse(name).equals(name))) {
             throw new TextException(
                 "%s has the columns %s, but %s has %s; pick files of one kind with a glob"
                     .formatted(file, layout.names(), layouts.get(widest), widest.names()));

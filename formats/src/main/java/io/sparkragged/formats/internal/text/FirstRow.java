@@ -14,6 +14,9 @@ import org.apache.spark.sql.types.StructField;
 final class FirstRow {
   private static final Pattern DIGIT = Pattern.compile("\\d");
 
+  /** Text with a digit may be an id among ids that are mostly numbers. */
+  private static final Pattern WORD = Pattern.compile("\\D*\\p{L}\\D*");
+
   private FirstRow() {}
 
   /**
@@ -30,8 +33,10 @@ final class FirstRow {
       boolean titled) {
     List<String> first = rows.get(0).fields().stream().map(String::strip).toList();
     if (declared.isEmpty()) {
-      boolean headerLike = !CsvSniffer.hasValue(rows.get(0)) || hasTextAboveValues(rows);
-      if (isNumbering(first) || (headerLike && !resemblesRest(rows))) {
+      boolean headerLike = !CsvSniffer.hasValue(rows.get(0)) || hasAboveValues(rows, cell -> true);
+      if (isNumbering(first)
+          || hasAboveValues(rows, WORD.asMatchPredicate())
+          || (headerLike && !resemblesRest(rows))) {
         return true;
       }
       throw new TextException(
@@ -103,13 +108,16 @@ final class FirstRow {
     return DIGIT.matcher(cell.strip()).replaceAll("0");
   }
 
-  private static boolean hasTextAboveValues(List<Line> rows) {
+  private static boolean hasAboveValues(List<Line> rows, Predicate<String> text) {
     return IntStream.range(0, rows.get(0).width())
         .anyMatch(
             column -> {
               List<Boolean> above = areValues(rows.subList(0, 1), column);
               List<Boolean> below = areValues(rows.subList(1, rows.size()), column);
-              return above.contains(false) && !below.isEmpty() && !below.contains(false);
+              return above.contains(false)
+                  && text.test(rows.get(0).fields().get(column))
+                  && !below.isEmpty()
+                  && !below.contains(false);
             });
   }
 

@@ -40,14 +40,22 @@ final class JsonDates {
    * Takes a function that has Spark read the input, with a schema or with the one that it finds.
    */
   static Dataset<Row> typed(TextSource source, Function<Optional<StructType>, Dataset<Row>> read) {
-    ColumnTypes types = new ColumnTypes(source, List.of(), false);
     Spellings spellings = Spellings.of(source.options());
+    ColumnTypes types = new ColumnTypes(source, spellings.withoutNullWords(), List.of(), false);
     if (source.schema().isEmpty()) {
       Dataset<Row> rows = read.apply(Optional.empty());
       boolean infers = source.options().flag("inferSchema").orElse(true);
       List<String> strings =
           names(FaultColumns.dropFrom(rows).schema(), type -> infers && type instanceof StringType);
-      return convert(source, rows, dates(rows, strings, spellings), types::inferred);
+      Map<String, ColumnSurvey> dates = new LinkedHashMap<>();
+      dates(rows, strings, spellings)
+          .forEach(
+              (name, survey) ->
+                  survey
+                      .nullWord()
+                      .ifPresentOrElse(
+                          word -> source.remarkOnText(name, word), () -> dates.put(name, survey)));
+      return convert(source, rows, dates, types::inferred);
     }
     StructType schema = source.schema().get();
     List<String> declared = names(schema, ColumnTypes::isMoment);

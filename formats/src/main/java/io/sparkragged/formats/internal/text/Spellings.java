@@ -36,6 +36,11 @@ record Spellings(
         options.flag("truncateTimes").orElse(false));
   }
 
+  /** For JSON, which has a null of its own: no word stands for NULL, unless the user names it. */
+  Spellings withoutNullWords() {
+    return nullValue == null ? new Spellings("", datePatterns, dateOrder, truncatesTimes) : this;
+  }
+
   /** Whether a cell in a column of text is NULL, where any word may be meant. */
   boolean isNullText(String text) {
     return text.equals(nullValue);
