@@ -1,7 +1,7 @@
 """Writes random tables with ragged-parquet, and reads them back with pyarrow and DuckDB."""
 
-import math
 import itertools
+import math
 import os
 import random
 import subprocess
