@@ -4,21 +4,19 @@ import static org.apache.spark.sql.functions.col;
 import static org.apache.spark.sql.functions.udf;
 import static org.apache.spark.sql.functions.when;
 
+import io.sparkragged.bridge.internal.convert.Types;
 import io.sparkragged.formats.internal.CurrentFile;
 import io.sparkragged.formats.internal.badrows.FaultColumns;
 import io.sparkragged.internal.frame.TypedColumn;
 import java.net.URI;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import org.apache.spark.sql.Column;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.api.java.UDF1;
-import org.apache.spark.sql.types.ArrayType;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DataTypes;
-import org.apache.spark.sql.types.MapType;
 import org.apache.spark.sql.types.NullType;
 import org.apache.spark.sql.types.StructField;
 import org.apache.spark.sql.types.StructType;
@@ -52,22 +50,7 @@ final class BadRowColumns {
 
   /** Parquet has no type for what is always NULL. */
   private static DataType storable(DataType type) {
-    if (type instanceof ArrayType list) {
-      return new ArrayType(storable(list.elementType()), list.containsNull());
-    } else if (type instanceof MapType map) {
-      return new MapType(map.keyType(), storable(map.valueType()), map.valueContainsNull());
-    } else if (type instanceof StructType struct) {
-      return new StructType(
-          Arrays.stream(struct.fields())
-              .map(
-                  field ->
-                      new StructField(
-                          field.name(),
-                          storable(field.dataType()),
-                          field.nullable(),
-                          field.metadata()))
-              .toArray(StructField[]::new));
-    }
-    return type instanceof NullType ? DataTypes.StringType : type;
+    return Types.mapScalars(
+        type, scalar -> scalar instanceof NullType ? DataTypes.StringType : scalar);
   }
 }

@@ -1,5 +1,6 @@
 package io.sparkragged.formats.internal.parquet;
 
+import io.sparkragged.bridge.internal.convert.Types;
 import io.sparkragged.bridge.internal.shim.Scala;
 import io.sparkragged.formats.internal.FileException;
 import io.sparkragged.formats.internal.FileSchemas;
@@ -7,7 +8,6 @@ import io.sparkragged.formats.internal.FileSurvey;
 import io.sparkragged.formats.internal.TypeMerger;
 import java.io.FileNotFoundException;
 import java.io.IOException;
-import java.util.Arrays;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
@@ -26,11 +26,8 @@ import org.apache.spark.sql.execution.datasources.parquet.ParquetFileFormat;
 import org.apache.spark.sql.execution.datasources.parquet.ParquetOptions;
 import org.apache.spark.sql.execution.datasources.parquet.ParquetToSparkSchemaConverter;
 import org.apache.spark.sql.internal.SQLConf;
-import org.apache.spark.sql.types.ArrayType;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DataTypes;
-import org.apache.spark.sql.types.MapType;
-import org.apache.spark.sql.types.StructField;
 import org.apache.spark.sql.types.StructType;
 import org.jspecify.annotations.Nullable;
 import scala.Option;
@@ -113,23 +110,8 @@ final class ParquetSchemas implements FileSchemas.Reader {
 
   /** A column to which no file gives a type is an int, as it is for Spark. */
   private static DataType typed(DataType type) {
-    if (type instanceof StructType struct) {
-      return new StructType(
-          Arrays.stream(struct.fields())
-              .map(
-                  field ->
-                      new StructField(
-                          field.name(),
-                          typed(field.dataType()),
-                          field.nullable(),
-                          field.metadata()))
-              .toArray(StructField[]::new));
-    } else if (type instanceof ArrayType list) {
-      return new ArrayType(typed(list.elementType()), list.containsNull());
-    } else if (type instanceof MapType map) {
-      return new MapType(typed(map.keyType()), typed(map.valueType()), map.valueContainsNull());
-    }
-    return type.equals(UNTYPED) ? DataTypes.IntegerType : type;
+    return Types.mapScalars(
+        type, scalar -> scalar.equals(UNTYPED) ? DataTypes.IntegerType : scalar);
   }
 
   private static final class FooterException extends FileException {

@@ -110,6 +110,10 @@ final class RowEncoder {
       throw refusal(
           column, "holds %s, but the largest float is %s".formatted(value, Float.MAX_VALUE));
     }
+    // pandas stores a column of ids as doubles once it has a gap. Past 2^53 no double is an id.
+    if (nearest != value && value == Math.rint(value) && Math.abs(value) <= 0x1p53) {
+      throw changedInteger(column, (long) value);
+    }
     return nearest;
   }
 
@@ -119,12 +123,16 @@ final class RowEncoder {
   private static float narrow(FeatureColumn column, Decimal value) {
     float nearest = value.toFloat();
     if (value.scale() == 0 && new BigDecimal(nearest).compareTo(value.toJavaBigDecimal()) != 0) {
-      throw refusal(
-          column,
-          "holds the integer %s, which a float would change; cast it to bigint, string or float"
-              .formatted(value));
+      throw changedInteger(column, value);
     }
     return nearest;
+  }
+
+  private static RuntimeException changedInteger(FeatureColumn column, Object value) {
+    return refusal(
+        column,
+        "holds the integer %s, which a float would change; cast it to bigint, string or float"
+            .formatted(value));
   }
 
   private static void requireValue(FeatureColumn column, SpecializedGetters list, int index) {

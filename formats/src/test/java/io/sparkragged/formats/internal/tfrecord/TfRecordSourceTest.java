@@ -118,6 +118,7 @@ class TfRecordSourceTest {
         "array(array(NULL, 'a')) | NULL at position 0",
         "1e300 | 1.0E300",
         "cast(16777217 AS decimal(20, 0)) | the integer 16777217",
+        "array(0.5d, 16777217d) | the integer 16777217",
         "array(array(array(1))) | ARRAY<ARRAY<ARRAY<INT>>>",
         "array(struct(1)) | STRUCT",
         "map(1, 2) | MAP"

@@ -1,14 +1,18 @@
 package io.sparkragged.bridge.internal.convert;
 
+import java.util.Arrays;
 import java.util.List;
+import java.util.function.UnaryOperator;
 import org.apache.spark.sql.types.ArrayType;
 import org.apache.spark.sql.types.ByteType;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.IntegerType;
 import org.apache.spark.sql.types.LongType;
+import org.apache.spark.sql.types.MapType;
 import org.apache.spark.sql.types.NullType;
 import org.apache.spark.sql.types.ShortType;
+import org.apache.spark.sql.types.StructField;
 import org.apache.spark.sql.types.StructType;
 
 /** Nested array types, seen as a depth and a leaf. */
@@ -43,6 +47,30 @@ public final class Types {
       struct = struct.add(names.get(i), types[i]);
     }
     return struct;
+  }
+
+  /** Replaces each type that holds no other, inside any arrays, maps and structs. */
+  public static DataType mapScalars(DataType type, UnaryOperator<DataType> replace) {
+    if (type instanceof ArrayType list) {
+      return new ArrayType(mapScalars(list.elementType(), replace), list.containsNull());
+    } else if (type instanceof MapType map) {
+      return new MapType(
+          mapScalars(map.keyType(), replace),
+          mapScalars(map.valueType(), replace),
+          map.valueContainsNull());
+    } else if (type instanceof StructType struct) {
+      return new StructType(
+          Arrays.stream(struct.fields())
+              .map(
+                  field ->
+                      new StructField(
+                          field.name(),
+                          mapScalars(field.dataType(), replace),
+                          field.nullable(),
+                          field.metadata()))
+              .toArray(StructField[]::new));
+    }
+    return replace.apply(type);
   }
 
   /** Tells whether a type is that of a bare {@code NULL} or {@code array()}. */
