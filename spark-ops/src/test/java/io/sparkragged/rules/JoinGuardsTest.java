@@ -106,6 +106,17 @@ class JoinGuardsTest {
   }
 
   @Test
+  void aKeyKeepsItsGuardsWhenASideIsConstant() {
+    String constant = "(SELECT id, most, 2 AS k FROM r) r";
+    assertLikePlainSql(
+        "SELECT l.id, r.id FROM l JOIN " + constant + " ON n <= most AND $L = k",
+        "SELECT l.id, r.id FROM l FULL JOIN " + constant + " ON n <= most AND $L <=> k",
+        "SELECT l.id, r.id FROM l, " + constant + " WHERE n <= most AND $L = k",
+        "SELECT l.id, r.id FROM l, r WHERE k = 2 AND n <= most AND $L = k",
+        "SELECT 0, id FROM (SELECT array(1) AS a, 57 AS n FROM l) JOIN r ON n <= most AND $L = k");
+  }
+
+  @Test
   void joinsThatSparkMakesOfFilters() {
     spark.conf().set("spark.sql.adaptive.enabled", true);
     assertLikePlainSql(

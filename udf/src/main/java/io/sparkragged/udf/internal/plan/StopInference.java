@@ -28,6 +28,9 @@ import org.apache.spark.sql.catalyst.rules.Rule;
  * tests it before the join. That runs a call on the other side's rows, and turns a guard {@code n =
  * k} into true. So either the condition or the equality reads {@linkplain PinColumns a copy} of the
  * column. The one that comes later does, since the plan below must still equal one that is cached.
+ *
+ * <p>An equality with a guarded key reads copies too. If Spark found one of its sides constant, it
+ * would be no join key any more, and would be tested apart from its guards.
  */
 public final class StopInference extends Rule<LogicalPlan> {
   @Override
@@ -76,10 +79,17 @@ public final class StopInference extends Rule<LogicalPlan> {
       boolean joins = operator instanceof Join || JoinKeys.isInner(operator.children().head());
       List<Attribute> testedBelow =
           equated.stream().filter(column -> joins && tested.contains(originalOf(column))).toList();
+      List<Attribute> readByGuardedKeys =
+          conditions.stream()
+              .filter(condition -> joins && isGuardedEquality(condition))
+              .flatMap(condition -> Scala.<Attribute>list(condition.references()).stream())
+              .toList();
       conditions.forEach(this::noteTest);
       return PinColumns.pinAll(
           operator,
           List.of(
+              new PinColumns.Pin(
+                  readByGuardedKeys, StopInference::isGuardedEquality, operator instanceof Filter),
               new PinColumns.Pin(readByCalls, holdsCall, false),
               new PinColumns.Pin(
                   testedBelow,
@@ -111,6 +121,10 @@ public final class StopInference extends Rule<LogicalPlan> {
     private ExprId originalOf(Attribute column) {
       return original.getOrDefault(column.exprId(), column.exprId());
     }
+  }
+
+  private static boolean isGuardedEquality(Expression condition) {
+    return Conditions.couldBeKey(condition) && JoinKeys.isGuarded(condition);
   }
 
   /** Returns the two columns of an equality from which Spark infers, or none. */
