@@ -124,6 +124,28 @@ class ArrowWritingTest {
     assertThatDataFrame(spark.read().format(FORMAT).load(path())).isEqualTo(grids);
   }
 
+  @Test
+  void writesZerosUnderNullsAndAnOffsetForNoLists(SparkSession spark) throws IOException {
+    // The second batch is gathered in the memory of the first.
+    spark
+        .sql("VALUES (-1L, true, array(array(1))), (NULL, NULL, array())")
+        .coalesce(1)
+        .write()
+        .format(FORMAT)
+        .option("batchRows", 1)
+        .save(path());
+
+    assertThat(eachBatch(batch -> batch.getVector(0).getDataBuffer().getLong(0)))
+        .containsExactly(-1L, 0L);
+    assertThat(eachBatch(batch -> (int) batch.getVector(1).getDataBuffer().getByte(0)))
+        .containsExactly(1, 0);
+    assertThat(
+            eachBatch(
+                batch ->
+                    batch.getVector(2).getChildrenFromFields().get(0).getOffsetBuffer().capacity()))
+        .containsExactly(2L * Integer.BYTES, (long) Integer.BYTES);
+  }
+
   @ParameterizedTest
   @CsvSource(
       delimiter = '|',

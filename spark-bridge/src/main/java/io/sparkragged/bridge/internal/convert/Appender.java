@@ -23,7 +23,7 @@ public abstract class Appender {
     this.storage = storage;
   }
 
-  static Appender create(DataType declared, Storage storage) {
+  public static Appender create(DataType declared, Storage storage) {
     DataType type = Physical.underlying(declared);
     Physical physical = Physical.of(type);
     return switch (physical) {
@@ -69,7 +69,8 @@ public abstract class Appender {
     return storage.finish(size);
   }
 
-  void appendAll(ArrayData values) {
+  /** Appends the elements of an array. */
+  public void appendAll(ArrayData values) {
     int count = values.numElements();
     reserve(count);
     for (int i = 0; i < count; i++) {

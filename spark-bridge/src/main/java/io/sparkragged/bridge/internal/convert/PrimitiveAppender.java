@@ -38,7 +38,7 @@ final class PrimitiveAppender extends Appender {
   }
 
   @Override
-  void appendAll(ArrayData values) {
+  public void appendAll(ArrayData values) {
     if (values instanceof UnsafeArrayData unsafe) {
       appendUnsafe(unsafe);
     } else if (values instanceof ColumnarArray columnar && !hasNull(columnar)) {

@@ -5,6 +5,7 @@ import java.util.ArrayList;
 import java.util.List;
 import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.vector.FieldVector;
+import org.apache.arrow.vector.types.pojo.Field;
 import org.apache.spark.TaskContext;
 import org.apache.spark.sql.types.DataType;
 import org.jspecify.annotations.Nullable;
@@ -33,7 +34,11 @@ public final class Workspace implements AutoCloseable {
 
   /** Returns an empty vector for values of a Spark type. */
   public FieldVector newVector(DataType type) {
-    FieldVector vector = ArrowFields.of("column", type).createVector(allocator);
+    return newVector(ArrowFields.of("column", type));
+  }
+
+  public FieldVector newVector(Field field) {
+    FieldVector vector = field.createVector(allocator);
     vectors.add(vector);
     return vector;
   }

@@ -17,9 +17,6 @@ import org.jspecify.annotations.Nullable;
 
 /** The schema, record batches and dictionaries of a file in Arrow's IPC file or stream format. */
 public final class ArrowFile implements Closeable {
-  /** What the file format starts and ends with. */
-  public static final String MAGIC = "ARROW1";
-
   private final Source source;
   private final Frames frames;
   private final Map<Long, FileColumn> dictionaryValues = new HashMap<>();

@@ -1,7 +1,5 @@
 package io.sparkragged.formats.internal.arrow.read;
 
-import static io.sparkragged.formats.internal.arrow.read.ArrowFile.MAGIC;
-
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayDeque;
@@ -16,6 +14,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Finds the messages of an IPC file: those that its footer lists, or those of a stream in turn. */
 final class Frames {
+  private static final String MAGIC = "ARROW1";
   private static final int PREFIX_BYTES = 8;
   private static final int CONTINUATION = -1;
 

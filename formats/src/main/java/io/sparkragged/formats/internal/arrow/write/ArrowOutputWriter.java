@@ -4,9 +4,14 @@ import io.sparkragged.bridge.internal.convert.Workspace;
 import io.sparkragged.bridge.internal.shim.Scala;
 import io.sparkragged.formats.internal.arrow.ipc.Codec;
 import java.io.IOException;
+import java.nio.channels.Channels;
+import java.nio.channels.WritableByteChannel;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import org.apache.arrow.vector.VectorSchemaRoot;
+import org.apache.arrow.vector.ipc.ArrowFileWriter;
+import org.apache.arrow.vector.ipc.message.IpcOption;
 import org.apache.arrow.vector.types.pojo.Schema;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.Path;
@@ -23,11 +28,12 @@ final class ArrowOutputWriter extends OutputWriter {
   private static final long BATCH_BYTES = 8L << 20;
 
   private final String path;
-  private final @Nullable Codec codec;
   private final int batchRows;
   private final Workspace workspace = new Workspace();
   private final List<ColumnWriter> columns = new ArrayList<>();
-  private final IpcFileWriter file;
+  private final VectorSchemaRoot batch;
+  private final WritableByteChannel file;
+  private final ArrowFileWriter writer;
   private int rows;
 
   /** After a failure the columns may differ in length, and Spark still closes the writer. */
@@ -42,7 +48,6 @@ final class ArrowOutputWriter extends OutputWriter {
       Configuration hadoop)
       throws IOException {
     this.path = path;
-    this.codec = codec;
     this.batchRows = batchRows;
     Workspace memory = workspace;
     TaskContext.get().addTaskCompletionListener((TaskCompletionListener) task -> memory.close());
@@ -50,8 +55,13 @@ final class ArrowOutputWriter extends OutputWriter {
       columns.add(new ColumnWriter(field, shapes.getOrDefault(field.name(), List.of()), workspace));
     }
     Schema fields = new Schema(columns.stream().map(ColumnWriter::field).toList());
+    batch = new VectorSchemaRoot(fields, columns.stream().map(ColumnWriter::vector).toList(), 0);
     Path target = new Path(path);
-    file = new IpcFileWriter(target.getFileSystem(hadoop).create(target, false), fields);
+    file = Channels.newChannel(target.getFileSystem(hadoop).create(target, false));
+    BufferEncoder encoder = new BufferEncoder(codec);
+    writer =
+        new ArrowFileWriter(
+            batch, null, file, Map.of(), IpcOption.DEFAULT, encoder, encoder.getCodecType());
   }
 
   @Override
@@ -84,7 +94,7 @@ final class ArrowOutputWriter extends OutputWriter {
       if (intact) {
         intact = false;
         flush();
-        file.finish();
+        writer.end();
       }
     } catch (IOException e) {
       throw Scala.<RuntimeException>throwUnchecked(e);
@@ -93,9 +103,9 @@ final class ArrowOutputWriter extends OutputWriter {
 
   private void flush() throws IOException {
     if (rows > 0) {
-      BatchBody body = new BatchBody();
-      columns.forEach(column -> column.moveTo(body));
-      file.write(rows, body, codec);
+      columns.forEach(ColumnWriter::finish);
+      batch.setRowCount(rows);
+      writer.writeBatch();
       rows = 0;
     }
   }
