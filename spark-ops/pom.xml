@@ -105,13 +105,26 @@
                   <pattern>net.openhft.hashing</pattern>
                   <shadedPattern>io.sparkragged.internal.shaded.hashing</shadedPattern>
                 </relocation>
+                <relocation>
+                  <pattern>com.google.protobuf</pattern>
+                  <shadedPattern>io.sparkragged.internal.shaded.protobuf</shadedPattern>
+                </relocation>
               </relocations>
+              <!-- Drops the libraries' unused classes. Spark loads ours by name, so they all stay. -->
+              <minimizeJar>true</minimizeJar>
               <filters>
+                <filter>
+                  <artifact>io.sparkragged:*</artifact>
+                  <includes>
+                    <include>**</include>
+                  </includes>
+                </filter>
                 <filter>
                   <artifact>*:*</artifact>
                   <excludes>
                     <exclude>META-INF/MANIFEST.MF</exclude>
                     <exclude>META-INF/versions/*/module-info.class</exclude>
+                    <exclude>google/protobuf/**</exclude>
                   </excludes>
                 </filter>
                 <filter>

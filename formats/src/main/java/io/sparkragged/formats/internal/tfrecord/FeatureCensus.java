@@ -3,6 +3,7 @@ package io.sparkragged.formats.internal.tfrecord;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
+import java.io.IOException;
 import java.io.Serializable;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
@@ -12,7 +13,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
-import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DataTypes;
@@ -27,25 +27,35 @@ final class FeatureCensus implements Serializable {
 
   /** Takes in every record. What came before a failure stays counted. */
   void addAll(RecordReader records, String file) {
-    Consumer<Wire> addRecord = adder(file);
+    RecordReader.Action addRecord = adder(file);
     while (records.next(addRecord)) {}
   }
 
   /** Takes in every record that is sound, and nothing of the others. */
   void addSound(RecordReader records, String file) {
-    Consumer<Wire> tryThenAdd = new FeatureCensus().adder(file).andThen(adder(file));
+    RecordReader.Action trial = new FeatureCensus().adder(file);
+    RecordReader.Action add = adder(file);
+    RecordReader.Action tryThenAdd =
+        record -> {
+          trial.accept(record);
+          add.accept(record);
+        };
     while (records.next(tryThenAdd, (failure, record) -> {})) {}
   }
 
-  private Consumer<Wire> adder(String file) {
+  private RecordReader.Action adder(String file) {
     FeatureValues values = new FeatureValues();
     Map<ByteBuffer, Sightings> known = new HashMap<>();
-    Map<ByteBuffer, Wire> entries = new HashMap<>();
+    Map<ByteBuffer, Message> entries = new HashMap<>();
     return record -> {
       for (Section section : Section.values()) {
         entries.clear();
-        section.forEachEntry(record, entries::put);
-        entries.forEach((name, entry) -> sightings(name, known).add(section, entry, values, file));
+        for (Message entry : section.entries(record)) {
+          entries.put(Section.name(entry), entry);
+        }
+        for (Map.Entry<ByteBuffer, Message> entry : entries.entrySet()) {
+          sightings(entry.getKey(), known).add(section, entry.getValue(), values, file);
+        }
       }
     };
   }
@@ -89,14 +99,14 @@ final class FeatureCensus implements Serializable {
     private boolean severalValues;
     private boolean binary;
 
-    void add(Section section, Wire entry, FeatureValues values, String file) {
+    void add(Section section, Message entry, FeatureValues values, String file) throws IOException {
       sections.add(section);
       if (section == Section.FEATURES) {
         values.decodeEntry(entry);
         addValues(values, file);
         return;
       }
-      for (Wire step : Section.steps(entry)) {
+      for (Message step : Section.steps(entry)) {
         values.decodeStep(step);
         addValues(values, file);
       }

@@ -2,6 +2,9 @@ package io.sparkragged.formats.internal.tfrecord;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.google.protobuf.CodedInputStream;
+import com.google.protobuf.WireFormat;
+import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.CharBuffer;
 import java.util.Arrays;
@@ -17,16 +20,14 @@ final class FeatureValues {
   private @Nullable Kind kind;
 
   /** Takes the feature in an entry of {@link Section#FEATURES}. */
-  void decodeEntry(Wire entry) {
+  void decodeEntry(Message entry) throws IOException {
     restart(null);
-    for (Wire part = entry.next(Section.ENTRY_VALUE);
-        part != null;
-        part = entry.next(Section.ENTRY_VALUE)) {
+    for (Message part : entry.fields(Section.ENTRY_VALUE)) {
       merge(part);
     }
   }
 
-  void decodeStep(Wire feature) {
+  void decodeStep(Message feature) throws IOException {
     restart(null);
     merge(feature);
   }
@@ -77,50 +78,45 @@ final class FeatureValues {
         .isError();
   }
 
-  /** By protobuf's rules, a second list of the same kind adds to the first, and another wins. */
-  private void merge(Wire feature) {
+  /** In protobuf, a second list of the same kind adds to the first, and any other replaces it. */
+  private void merge(Message feature) throws IOException {
     record = feature.bytes();
-    while (feature.hasMore()) {
-      int tag = feature.tag();
-      Kind found = Kind.ofField(Wire.field(tag));
+    CodedInputStream in = feature.open();
+    for (int tag = in.readTag(); tag != 0; tag = in.readTag()) {
+      Kind found = Kind.ofField(WireFormat.getTagFieldNumber(tag));
       if (found == null) {
-        feature.skip(tag);
+        Message.skip(in, tag);
         continue;
       }
       if (found != kind) {
         restart(found);
       }
-      addList(feature.delimited(tag));
+      addList(feature.contents(in, tag));
     }
   }
 
-  private void addList(Wire list) {
-    while (list.hasMore()) {
-      int tag = list.tag();
-      if (Wire.field(tag) != Section.ITEM) {
-        list.skip(tag);
-      } else if (kind == Kind.INT64 && Wire.type(tag) == Wire.VARINT) {
-        add(list.varint());
-      } else if (kind == Kind.FLOAT && Wire.type(tag) == Wire.FIXED32) {
-        add(list.fixed32());
+  private void addList(Message list) throws IOException {
+    CodedInputStream in = list.open();
+    for (int tag = in.readTag(); tag != 0; tag = in.readTag()) {
+      if (WireFormat.getTagFieldNumber(tag) != Section.ITEM) {
+        Message.skip(in, tag);
+      } else if (kind == Kind.BYTES) {
+        Message value = list.contents(in, tag);
+        add(((long) value.start() << Integer.SIZE) | value.length());
+      } else if (Message.wireType(tag)
+          == (kind == Kind.INT64 ? WireFormat.WIRETYPE_VARINT : WireFormat.WIRETYPE_FIXED32)) {
+        addNumber(in);
       } else {
-        addDelimited(list.delimited(tag));
+        CodedInputStream packed = list.contents(in, tag).open();
+        while (!packed.isAtEnd()) {
+          addNumber(packed);
+        }
       }
     }
   }
 
-  private void addDelimited(Wire contents) {
-    if (kind == Kind.INT64) {
-      while (contents.hasMore()) {
-        add(contents.varint());
-      }
-    } else if (kind == Kind.FLOAT) {
-      while (contents.hasMore()) {
-        add(contents.fixed32());
-      }
-    } else {
-      add(((long) contents.position() << Integer.SIZE) | contents.remaining());
-    }
+  private void addNumber(CodedInputStream in) throws IOException {
+    add(kind == Kind.INT64 ? in.readInt64() : in.readFixed32());
   }
 
   private void add(long value) {

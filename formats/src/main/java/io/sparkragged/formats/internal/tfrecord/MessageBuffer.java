@@ -1,79 +1,50 @@
 package io.sparkragged.formats.internal.tfrecord;
 
+import com.google.protobuf.CodedOutputStream;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
-import org.apache.spark.unsafe.Platform;
-import org.apache.spark.unsafe.types.UTF8String;
 
-/**
- * A protobuf message that is written from its end. A field's length stands before its contents, so
- * this way it is known when it is needed, without a pass to measure.
- */
-final class MessageBuffer {
-  private byte[] bytes = new byte[1024];
-  private int start = bytes.length;
+/** Holds a protobuf message until it is complete, since its length must be written before it. */
+final class MessageBuffer extends ByteArrayOutputStream {
+  /** A large row passes through several buffers, which must not all stay that large. */
+  private static final int MAX_KEPT_BYTES = 1 << 20;
 
-  int size() {
-    return bytes.length - start;
+  final CodedOutputStream out = CodedOutputStream.newInstance(this);
+
+  void addField(int number, byte[] contents) throws IOException {
+    out.writeByteArray(number, contents);
   }
 
-  void clear() {
-    start = bytes.length;
+  /** Makes this message a field of another, and starts a new one. */
+  void moveTo(MessageBuffer parent, int number) throws IOException {
+    out.flush();
+    parent.out.writeByteArray(number, buf, 0, count);
+    clear();
   }
 
-  void writeRecordTo(OutputStream out) throws IOException {
-    Framing.write(out, bytes, start, size());
+  /** Writes this message as a record, and starts a new one. */
+  void moveToFile(OutputStream file) throws IOException {
+    out.flush();
+    Framing.write(file, buf, 0, count);
+    clear();
   }
 
-  /** Makes a delimited field of all that was prepended since the size was {@code mark}. */
-  void wrap(int field, int mark) {
-    prependVarint(size() - mark);
-    prependVarint((field << 3) | Wire.DELIMITED);
-  }
-
-  void prependVarint(long value) {
-    int length = (Long.SIZE + 6 - Long.numberOfLeadingZeros(value | 1)) / 7;
-    int at = claim(length);
-    long rest = value;
-    for (int last = at + length - 1; at < last; rest >>>= 7) {
-      bytes[at++] = (byte) (rest | 0x80);
-    }
-    bytes[at] = (byte) rest;
-  }
-
-  void prependFloat(float value) {
-    int at = claim(Float.BYTES);
-    Framing.putInt(bytes, at, Float.floatToRawIntBits(value));
-  }
-
-  /** Prepends a whole field that holds a string, which need not be valid text. */
-  void prependField(int field, UTF8String value) {
-    int mark = size();
-    int at = claim(value.numBytes());
-    value.writeToMemory(bytes, Platform.BYTE_ARRAY_OFFSET + (long) at);
-    wrap(field, mark);
-  }
-
-  /** Returns where the new bytes start. It may replace the array. */
-  private int claim(int length) {
-    if (length > start) {
-      grow(length);
-    }
-    start -= length;
-    return start;
-  }
-
-  private void grow(int more) {
-    int size = size();
-    long needed = (long) size + more;
+  @Override
+  public void write(byte[] bytes, int start, int length) {
+    long needed = (long) count + length;
     if (needed > Framing.MAX_RECORD_BYTES) {
       throw new TfRecordException(
           "a row needs %d bytes or more, but a record holds at most %d"
               .formatted(needed, Framing.MAX_RECORD_BYTES));
     }
-    byte[] larger = new byte[(int) Math.min(needed + size, Framing.MAX_RECORD_BYTES)];
-    System.arraycopy(bytes, start, larger, larger.length - size, size);
-    bytes = larger;
-    start = larger.length - size;
+    super.write(bytes, start, length);
+  }
+
+  private void clear() {
+    count = 0;
+    if (buf.length > MAX_KEPT_BYTES) {
+      buf = new byte[0];
+    }
   }
 }

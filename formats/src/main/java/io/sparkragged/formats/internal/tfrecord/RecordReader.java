@@ -1,5 +1,6 @@
 package io.sparkragged.formats.internal.tfrecord;
 
+import com.google.protobuf.InvalidProtocolBufferException;
 import io.sparkragged.bridge.internal.shim.Scala;
 import java.io.BufferedInputStream;
 import java.io.Closeable;
@@ -10,7 +11,6 @@ import java.io.InputStream;
 import java.util.Arrays;
 import java.util.Objects;
 import java.util.function.BiConsumer;
-import java.util.function.Consumer;
 import java.util.regex.Pattern;
 import org.apache.commons.compress.compressors.deflate.DeflateCompressorInputStream;
 import org.apache.commons.compress.compressors.gzip.GzipCompressorInputStream;
@@ -36,6 +36,11 @@ final class RecordReader implements Closeable {
   private long offset;
   private long nextOffset;
 
+  /** What is done with a record. */
+  interface Action {
+    void accept(Message record) throws IOException;
+  }
+
   RecordReader(InputStream in, String file, long fileBytes, int maxGzipRecordBytes) {
     // The tag tells the failures of the file system from those of gzip.
     this.in = new BufferedInputStream(new TaggedInputStream(in), BUFFER_BYTES);
@@ -54,7 +59,7 @@ final class RecordReader implements Closeable {
    * Hands the next record to {@code action}, or returns false after the last. Whatever is wrong
    * with the file or, as {@code action} sees it, with the record, is reported with its place.
    */
-  boolean next(Consumer<Wire> action) {
+  boolean next(Action action) {
     return next(
         action,
         (failure, record) -> {
@@ -66,7 +71,7 @@ final class RecordReader implements Closeable {
    * Hands a record that is bad in itself to {@code refused} instead. Its length has a checksum of
    * its own, and so does the next one, so no record can go uncounted.
    */
-  boolean next(Consumer<Wire> action, BiConsumer<TfRecordException, byte[]> refused) {
+  boolean next(Action action, BiConsumer<TfRecordException, byte[]> refused) {
     number++;
     offset = nextOffset;
     try {
@@ -84,7 +89,11 @@ final class RecordReader implements Closeable {
         if (!Framing.isIntact(data, length)) {
           throw BadRecord.corrupt("the checksum of its data is wrong, so the file is corrupt");
         }
-        action.accept(new Wire(data, 0, length));
+        action.accept(new Message(data, 0, length));
+      } catch (InvalidProtocolBufferException malformed) {
+        String reason = "it is not a tf.train.Example or SequenceExample (%s)";
+        refused.accept(
+            failure(reason.formatted(malformed.getMessage()), true), Arrays.copyOf(data, length));
       } catch (BadRecord bad) {
         refused.accept(failure(bad.reason, bad.damage), Arrays.copyOf(data, length));
       }

@@ -1,5 +1,6 @@
 package io.sparkragged.formats.internal.tfrecord;
 
+import java.io.IOException;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.util.Arrays;
@@ -17,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 final class RowDecoder {
   private final FeatureColumn[] columns;
   private final FeatureNames names;
-  private final @Nullable Wire[] entries;
+  private final @Nullable Message[] entries;
 
   /** Whether a column's name turned up in the section that its type does not read. */
   private final boolean[] misplaced;
@@ -27,7 +28,7 @@ final class RowDecoder {
 
   RowDecoder(StructType schema, boolean caseSensitive) {
     columns = FeatureColumn.allOf(schema);
-    entries = new Wire[columns.length];
+    entries = new Message[columns.length];
     misplaced = new boolean[columns.length];
     row = new UnsafeRowWriter(columns.length);
     names = new FeatureNames(schema.fieldNames(), caseSensitive);
@@ -38,7 +39,7 @@ final class RowDecoder {
     return row.getRow();
   }
 
-  void decode(Wire record) {
+  void decode(Message record) throws IOException {
     Arrays.fill(entries, null);
     Arrays.fill(misplaced, false);
     findEntries(Section.FEATURES, record);
@@ -47,7 +48,7 @@ final class RowDecoder {
     row.zeroOutNullBytes();
     for (int ordinal = 0; ordinal < columns.length; ordinal++) {
       FeatureColumn column = columns[ordinal];
-      Wire entry = entries[ordinal];
+      Message entry = entries[ordinal];
       if (entry == null && misplaced[ordinal]) {
         throw misfit(
             column,
@@ -65,17 +66,15 @@ final class RowDecoder {
     }
   }
 
-  private void findEntries(Section section, Wire record) {
-    section.forEachEntry(
-        record,
-        (name, entry) -> {
-          int ordinal = names.ordinal(name);
-          if (ordinal != FeatureNames.NO_COLUMN && columns[ordinal].section() == section) {
-            entries[ordinal] = entry;
-          } else if (ordinal != FeatureNames.NO_COLUMN) {
-            misplaced[ordinal] = true;
-          }
-        });
+  private void findEntries(Section section, Message record) throws IOException {
+    for (Message entry : section.entries(record)) {
+      int ordinal = names.ordinal(Section.name(entry));
+      if (ordinal != FeatureNames.NO_COLUMN && columns[ordinal].section() == section) {
+        entries[ordinal] = entry;
+      } else if (ordinal != FeatureNames.NO_COLUMN) {
+        misplaced[ordinal] = true;
+      }
+    }
   }
 
   private void writeFeature(FeatureColumn column, int ordinal) {
@@ -90,7 +89,8 @@ final class RowDecoder {
     }
   }
 
-  private void writeSteps(FeatureColumn column, int ordinal, List<Wire> steps) {
+  private void writeSteps(FeatureColumn column, int ordinal, List<Message> steps)
+      throws IOException {
     int start = row.cursor();
     UnsafeArrayWriter lists = new UnsafeArrayWriter(row, Long.BYTES);
     lists.initialize(steps.size());

@@ -1,5 +1,8 @@
 package io.sparkragged.formats.internal.tfrecord;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.google.protobuf.CodedOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.math.BigDecimal;
@@ -10,98 +13,94 @@ import org.apache.spark.sql.catalyst.util.ArrayData;
 import org.apache.spark.sql.types.Decimal;
 import org.apache.spark.sql.types.DecimalType;
 import org.apache.spark.sql.types.StructType;
-import org.apache.spark.unsafe.types.UTF8String;
 
-/**
- * Turns rows into Examples or, if a column holds lists of lists, SequenceExamples. All loops run
- * backwards, as {@link MessageBuffer} does.
- */
+/** Turns rows into Examples or, if a column holds lists of lists, SequenceExamples. */
 final class RowEncoder {
   private final FeatureColumn[] columns;
-  private final UTF8String[] names;
+  private final byte[][] names;
   private final boolean hasFeatureLists;
-  private final MessageBuffer message = new MessageBuffer();
+
+  // One for each level of the nesting that Section shows.
+  private final MessageBuffer record = new MessageBuffer();
+  private final MessageBuffer map = new MessageBuffer();
+  private final MessageBuffer entry = new MessageBuffer();
+  private final MessageBuffer featureList = new MessageBuffer();
+  private final MessageBuffer feature = new MessageBuffer();
+  private final MessageBuffer list = new MessageBuffer();
+  private final MessageBuffer packed = new MessageBuffer();
 
   RowEncoder(StructType schema) {
     columns = FeatureColumn.allOf(schema);
-    names =
-        Arrays.stream(schema.fieldNames()).map(UTF8String::fromString).toArray(UTF8String[]::new);
+    names = Arrays.stream(columns).map(c -> c.name().getBytes(UTF_8)).toArray(byte[][]::new);
     hasFeatureLists = Arrays.stream(columns).anyMatch(column -> column.depth() == 2);
   }
 
   void write(InternalRow row, OutputStream out) throws IOException {
-    message.clear();
+    addSection(Section.FEATURES, row);
     if (hasFeatureLists) {
-      prependSection(Section.FEATURE_LISTS, row);
+      addSection(Section.FEATURE_LISTS, row);
     }
-    prependSection(Section.FEATURES, row);
-    message.writeRecordTo(out);
+    record.moveToFile(out);
   }
 
-  private void prependSection(Section section, InternalRow row) {
-    int mark = message.size();
-    for (int ordinal = columns.length - 1; ordinal >= 0; ordinal--) {
-      if (columns[ordinal].section() == section && !row.isNullAt(ordinal)) {
-        prependEntry(row, ordinal);
+  private void addSection(Section section, InternalRow row) throws IOException {
+    for (int ordinal = 0; ordinal < columns.length; ordinal++) {
+      FeatureColumn column = columns[ordinal];
+      if (column.section() == section && !row.isNullAt(ordinal)) {
+        entry.addField(Section.ENTRY_NAME, names[ordinal]);
+        MessageBuffer value =
+            switch (column.depth()) {
+              case 0 -> feature(column, row, ordinal, ordinal + 1);
+              case 1 -> feature(column, row.getArray(ordinal));
+              default -> featureList(column, row.getArray(ordinal));
+            };
+        value.moveTo(entry, Section.ENTRY_VALUE);
+        entry.moveTo(map, Section.ITEM);
       }
     }
-    message.wrap(section.field, mark);
+    map.moveTo(record, section.field);
   }
 
-  private void prependEntry(InternalRow row, int ordinal) {
-    FeatureColumn column = columns[ordinal];
-    int mark = message.size();
-    switch (column.depth()) {
-      case 0 -> prependFeature(column, row, ordinal, ordinal + 1);
-      case 1 -> prependList(column, row.getArray(ordinal));
-      default -> prependSteps(column, row.getArray(ordinal));
-    }
-    message.wrap(Section.ENTRY_VALUE, mark);
-    message.prependField(Section.ENTRY_NAME, names[ordinal]);
-    message.wrap(Section.ITEM, mark);
-  }
-
-  private void prependSteps(FeatureColumn column, ArrayData steps) {
-    for (int step = steps.numElements() - 1; step >= 0; step--) {
+  private MessageBuffer featureList(FeatureColumn column, ArrayData steps) throws IOException {
+    for (int step = 0; step < steps.numElements(); step++) {
       requireValue(column, steps, step);
-      int mark = message.size();
-      prependList(column, steps.getArray(step));
-      message.wrap(Section.ITEM, mark);
+      feature(column, steps.getArray(step)).moveTo(featureList, Section.ITEM);
     }
+    return featureList;
   }
 
-  private void prependList(FeatureColumn column, ArrayData list) {
-    prependFeature(column, list, 0, list.numElements());
+  private MessageBuffer feature(FeatureColumn column, ArrayData values) throws IOException {
+    return feature(column, values, 0, values.numElements());
   }
 
-  private void prependFeature(FeatureColumn column, SpecializedGetters values, int from, int to) {
+  private MessageBuffer feature(FeatureColumn column, SpecializedGetters values, int from, int to)
+      throws IOException {
     Element element = column.element();
-    int mark = message.size();
-    for (int index = to - 1; index >= from; index--) {
+    CodedOutputStream numbers = packed.out;
+    for (int index = from; index < to; index++) {
       requireValue(column, values, index);
       switch (element) {
-        case BOOLEAN -> message.prependVarint(values.getBoolean(index) ? 1 : 0);
-        case BYTE -> message.prependVarint(values.getByte(index));
-        case SHORT -> message.prependVarint(values.getShort(index));
-        case INT -> message.prependVarint(values.getInt(index));
-        case LONG -> message.prependVarint(values.getLong(index));
-        case FLOAT -> message.prependFloat(values.getFloat(index));
-        case DOUBLE -> message.prependFloat(narrow(column, values.getDouble(index)));
+        case BOOLEAN -> numbers.writeBoolNoTag(values.getBoolean(index));
+        case BYTE -> numbers.writeInt64NoTag(values.getByte(index));
+        case SHORT -> numbers.writeInt64NoTag(values.getShort(index));
+        case INT -> numbers.writeInt64NoTag(values.getInt(index));
+        case LONG -> numbers.writeInt64NoTag(values.getLong(index));
+        case FLOAT -> numbers.writeFloatNoTag(values.getFloat(index));
+        case DOUBLE -> numbers.writeFloatNoTag(narrow(column, values.getDouble(index)));
         case DECIMAL -> {
           DecimalType type = (DecimalType) column.leaf();
-          message.prependFloat(
+          numbers.writeFloatNoTag(
               narrow(column, values.getDecimal(index, type.precision(), type.scale())));
         }
-        case STRING -> message.prependField(Section.ITEM, values.getUTF8String(index));
-        case BINARY ->
-            message.prependField(Section.ITEM, UTF8String.fromBytes(values.getBinary(index)));
+        case STRING -> list.addField(Section.ITEM, values.getUTF8String(index).getBytes());
+        case BINARY -> list.addField(Section.ITEM, values.getBinary(index));
       }
     }
-    // Numbers are packed into one field.
     if (element.kind != Kind.BYTES && to > from) {
-      message.wrap(Section.ITEM, mark);
+      packed.moveTo(list, Section.ITEM);
     }
-    message.wrap(element.kind.field, mark);
+    list.moveTo(feature, element.kind.field);
+    return feature;
   }
 
   private static float narrow(FeatureColumn column, double value) {

@@ -1,5 +1,6 @@
 package io.sparkragged.formats.internal.tfrecord;
 
+import java.io.IOException;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
@@ -82,7 +83,7 @@ interface RowSource {
       return row;
     }
 
-    private void accept(Wire record) {
+    private void accept(Message record) throws IOException {
       decoder.decode(record);
       for (int i = 0; i < ordinals.length; i++) {
         row.update(

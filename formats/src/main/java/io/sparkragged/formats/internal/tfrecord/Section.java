@@ -1,9 +1,9 @@
 package io.sparkragged.formats.internal.tfrecord;
 
+import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.function.BiConsumer;
 
 /**
  * The two maps of a record. An Example is a SequenceExample that has only the first.
@@ -33,32 +33,27 @@ enum Section {
     this.field = field;
   }
 
-  /** Hands over each entry with its name. Of two with one name, protobuf lets the last count. */
-  void forEachEntry(Wire record, BiConsumer<ByteBuffer, Wire> action) {
-    Wire maps = record.copy();
-    for (Wire map = maps.next(field); map != null; map = maps.next(field)) {
-      for (Wire entry = map.next(ITEM); entry != null; entry = map.next(ITEM)) {
-        action.accept(name(entry.copy()), entry);
-      }
-    }
+  /** Returns the entries of this map in a record. If two have one name, the last counts. */
+  List<Message> entries(Message record) throws IOException {
+    return items(record, field);
   }
 
-  /** The features in an entry of {@link #FEATURE_LISTS}. */
-  static List<Wire> steps(Wire entry) {
-    List<Wire> steps = new ArrayList<>();
-    for (Wire list = entry.next(ENTRY_VALUE); list != null; list = entry.next(ENTRY_VALUE)) {
-      for (Wire step = list.next(ITEM); step != null; step = list.next(ITEM)) {
-        steps.add(step);
-      }
-    }
-    return steps;
+  /** Returns the features in an entry of {@link #FEATURE_LISTS}. */
+  static List<Message> steps(Message entry) throws IOException {
+    return items(entry, ENTRY_VALUE);
   }
 
-  private static ByteBuffer name(Wire entry) {
-    Wire last = null;
-    for (Wire name = entry.next(ENTRY_NAME); name != null; name = entry.next(ENTRY_NAME)) {
-      last = name;
+  static ByteBuffer name(Message entry) throws IOException {
+    List<Message> names = entry.fields(ENTRY_NAME);
+    return names.isEmpty() ? ByteBuffer.allocate(0) : names.get(names.size() - 1).asBuffer();
+  }
+
+  /** A message may come in several parts, which protobuf joins. */
+  private static List<Message> items(Message parent, int field) throws IOException {
+    List<Message> items = new ArrayList<>();
+    for (Message part : parent.fields(field)) {
+      items.addAll(part.fields(ITEM));
     }
-    return last == null ? ByteBuffer.allocate(0) : last.rest();
+    return items;
   }
 }
