@@ -129,11 +129,9 @@ final class Frames {
   }
 
   private @Nullable Frame nextInStream(long end) {
-    if (streamPosition >= end && end < source.size()) {
+    // The format lets a stream end without its end marker.
+    if (streamPosition >= Math.min(end, source.size())) {
       return null;
-    }
-    if (streamPosition == source.size()) {
-      throw source.corrupt(streamPosition, "the stream has no end marker, so it is truncated");
     }
     Frame frame = frame(streamPosition);
     if (frame != null) {

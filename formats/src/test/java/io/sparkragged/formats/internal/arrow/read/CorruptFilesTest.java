@@ -72,13 +72,22 @@ class CorruptFilesTest {
   }
 
   @ParameterizedTest
-  @CsvSource({"dictionaries.arrows, 1", "polars-zstd.arrow, 97"})
-  void everyTruncationIsReported(String name, int step) throws IOException {
+  @CsvSource(
+      delimiter = '|',
+      // The stream is a schema, then three times a dictionary and a batch of two rows.
+      value = {"dictionaries.arrows | 1 | [0, 0, 2, 2, 4, 4, 6]", "polars-zstd.arrow | 97 | []"})
+  void everyCutIsReportedUnlessAStreamsMessageEndsThere(String name, int step, String rowCounts)
+      throws IOException {
     byte[] original = Files.readAllBytes(SAMPLES.resolve(name));
+    List<Long> rows = new ArrayList<>();
     for (int length = 0; length < original.length; length += step) {
-      byte[] cut = Arrays.copyOf(original, length);
-      assertNamesFileAndOffset(catchThrowable(() -> readAll(cut)), length + " bytes");
+      try {
+        rows.add(readAll(Arrays.copyOf(original, length)));
+      } catch (RuntimeException failure) {
+        assertNamesFileAndOffset(failure, length + " bytes");
+      }
     }
+    assertThat(rows).hasToString(rowCounts);
   }
 
   @Test
