@@ -2,8 +2,8 @@ package io.sparkragged.kernels;
 
 import io.sparkragged.kernels.internal.Checks;
 import io.sparkragged.kernels.internal.build.Batch;
+import io.sparkragged.kernels.internal.build.CopyBuilder;
 import io.sparkragged.kernels.internal.build.ListBuilder;
-import io.sparkragged.kernels.internal.build.Selection;
 import io.sparkragged.kernels.internal.build.StructBuilder;
 import io.sparkragged.kernels.internal.memory.Column;
 import io.sparkragged.kernels.internal.reduce.SegmentReducer;
@@ -36,14 +36,14 @@ public final class FillEmptyRows {
     Column rows = new Column(values);
     Column fillers = new Column(defaults);
     int depth = Math.max(1, rows.depth() - fillers.depth());
-    Selection entries = new Selection(batch, rows.descend(depth), fillers);
+    CopyBuilder entries = new CopyBuilder(batch, rows.descend(depth), fillers);
     ListBuilder[] output = ListBuilder.nest(batch, depth, entries);
     return (ListVector)
         batch.build(output[0], row -> false, row -> fill(rows, row, row, output, 0, entries));
   }
 
   private static void fill(
-      Column lists, int list, int row, ListBuilder[] output, int level, Selection entries) {
+      Column lists, int list, int row, ListBuilder[] output, int level, CopyBuilder entries) {
     boolean isNull = lists.isNull(list);
     if (level == output.length - 1) {
       if (isNull || lists.length(list) == 0) {

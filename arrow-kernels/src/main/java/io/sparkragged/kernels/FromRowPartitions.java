@@ -3,9 +3,9 @@ package io.sparkragged.kernels;
 import io.sparkragged.kernels.internal.Checks;
 import io.sparkragged.kernels.internal.build.BadRow;
 import io.sparkragged.kernels.internal.build.Batch;
+import io.sparkragged.kernels.internal.build.CopyBuilder;
 import io.sparkragged.kernels.internal.build.Footprint;
 import io.sparkragged.kernels.internal.build.ListBuilder;
-import io.sparkragged.kernels.internal.build.Selection;
 import io.sparkragged.kernels.internal.memory.Column;
 import java.util.function.IntPredicate;
 import org.apache.arrow.vector.FieldVector;
@@ -133,13 +133,13 @@ public final class FromRowPartitions {
   private static final class Splitter {
     private final Batch batch;
     private final Column rows;
-    private final Selection entries;
+    private final CopyBuilder entries;
     private final ListBuilder lists;
 
     Splitter(Batch batch, Column rows) {
       this.batch = batch;
       this.rows = rows;
-      entries = new Selection(batch, rows.elements());
+      entries = new CopyBuilder(batch, rows.elements());
       lists = new ListBuilder(batch, entries);
     }
 

@@ -2,8 +2,8 @@ package io.sparkragged.kernels;
 
 import io.sparkragged.kernels.internal.Checks;
 import io.sparkragged.kernels.internal.build.Batch;
+import io.sparkragged.kernels.internal.build.CopyBuilder;
 import io.sparkragged.kernels.internal.build.ListBuilder;
-import io.sparkragged.kernels.internal.build.Selection;
 import io.sparkragged.kernels.internal.memory.Column;
 import io.sparkragged.kernels.internal.reduce.SliceBuilder;
 import io.sparkragged.kernels.internal.reduce.Slices;
@@ -27,7 +27,7 @@ public final class Gather {
     Batch batch = context.batch(params, indices);
     Column rows = new Column(params);
     Column positions = Column.ofIntegers(indices, 1, "indices");
-    Selection entries = new Selection(batch, rows.elements());
+    CopyBuilder entries = new CopyBuilder(batch, rows.elements());
     return batch.buildLists(
         new ListBuilder(batch, entries),
         row -> rows.isNull(row) || positions.isNull(row),

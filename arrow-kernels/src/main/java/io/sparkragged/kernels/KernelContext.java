@@ -1,7 +1,10 @@
 package io.sparkragged.kernels;
 
 import io.sparkragged.kernels.internal.build.Batch;
+import io.sparkragged.kernels.internal.build.Selection;
 import io.sparkragged.kernels.internal.memory.Storage;
+import java.util.function.IntPredicate;
+import java.util.function.ObjIntConsumer;
 import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.vector.FieldVector;
 import org.jspecify.annotations.Nullable;
@@ -21,25 +24,26 @@ public final class KernelContext {
   private final BufferAllocator allocator;
   private final int maxRowElements;
   private final long maxBatchBytes;
-  private final boolean nullOnError;
+  private final Selection selection;
   private final @Nullable Storage reused;
 
   private KernelContext(
       BufferAllocator allocator,
       int maxRowElements,
       long maxBatchBytes,
-      boolean nullOnError,
+      Selection selection,
       @Nullable Storage reused) {
     this.allocator = allocator;
     this.maxRowElements = maxRowElements;
     this.maxBatchBytes = maxBatchBytes;
-    this.nullOnError = nullOnError;
+    this.selection = selection;
     this.reused = reused;
   }
 
   /** Returns a context that takes memory from {@code allocator} and fails on a bad row. */
   public static KernelContext of(BufferAllocator allocator) {
-    return new KernelContext(allocator, DEFAULT_MAX_ROW_ELEMENTS, Long.MAX_VALUE, false, null);
+    return new KernelContext(
+        allocator, DEFAULT_MAX_ROW_ELEMENTS, Long.MAX_VALUE, Selection.ALL, null);
   }
 
   /**
@@ -50,7 +54,7 @@ public final class KernelContext {
     if (limit < 1) {
       throw new IllegalArgumentException("maxRowElements is " + limit + " but must be at least 1");
     }
-    return new KernelContext(allocator, limit, maxBatchBytes, nullOnError, reused);
+    return new KernelContext(allocator, limit, maxBatchBytes, selection, reused);
   }
 
   /**
@@ -58,12 +62,22 @@ public final class KernelContext {
    * limit} bytes for several rows. Arrow's 32-bit offsets hold any batch to 1.75 GiB.
    */
   public KernelContext withMaxBatchBytes(long limit) {
-    return new KernelContext(allocator, maxRowElements, limit, nullOnError, reused);
+    return new KernelContext(allocator, maxRowElements, limit, selection, reused);
   }
 
   /** Makes a bad row give NULL and not an exception. */
   public KernelContext withNullOnError() {
-    return new KernelContext(allocator, maxRowElements, maxBatchBytes, true, reused);
+    return with(selection.withNullOnError());
+  }
+
+  /** Makes a bad row give NULL, and tells {@code handler} its reason and its position. */
+  public KernelContext withBadRowHandler(ObjIntConsumer<String> handler) {
+    return with(selection.withOnBadRow(handler));
+  }
+
+  /** Makes a kernel compute only some rows. The others give NULL, whatever data they hold. */
+  public KernelContext withSelectedRows(IntPredicate rows) {
+    return with(selection.withRows(rows));
   }
 
   /**
@@ -73,7 +87,11 @@ public final class KernelContext {
    */
   public KernelContext reusing(FieldVector result) {
     return new KernelContext(
-        allocator, maxRowElements, maxBatchBytes, nullOnError, new Storage(result));
+        allocator, maxRowElements, maxBatchBytes, selection, new Storage(result));
+  }
+
+  private KernelContext with(Selection other) {
+    return new KernelContext(allocator, maxRowElements, maxBatchBytes, other, reused);
   }
 
   Batch batch(FieldVector... arguments) {
@@ -84,6 +102,6 @@ public final class KernelContext {
             "one argument has " + rowCount + " rows but another has " + argument.getValueCount());
       }
     }
-    return new Batch(allocator, reused, maxRowElements, maxBatchBytes, nullOnError, rowCount);
+    return new Batch(allocator, reused, maxRowElements, maxBatchBytes, selection, rowCount);
   }
 }

@@ -3,8 +3,8 @@ package io.sparkragged.kernels;
 import io.sparkragged.kernels.internal.Checks;
 import io.sparkragged.kernels.internal.build.BadRow;
 import io.sparkragged.kernels.internal.build.Batch;
+import io.sparkragged.kernels.internal.build.CopyBuilder;
 import io.sparkragged.kernels.internal.build.ListBuilder;
-import io.sparkragged.kernels.internal.build.Selection;
 import io.sparkragged.kernels.internal.memory.Column;
 import io.sparkragged.kernels.internal.reduce.SegmentReducer;
 import io.sparkragged.kernels.internal.reduce.Slices;
@@ -26,7 +26,7 @@ public final class LengthsTile {
     Batch batch = context.batch(data, lengths);
     Column rows = new Column(data);
     Column counts = Column.ofIntegers(lengths, 1, "lengths");
-    Selection entries = new Selection(batch, rows.elements());
+    CopyBuilder entries = new CopyBuilder(batch, rows.elements());
     ListBuilder result = new ListBuilder(batch, entries);
     return batch.buildLists(
         result,
@@ -50,7 +50,7 @@ public final class LengthsTile {
     Batch batch = context.batch(data, count);
     Column rows = new Column(data);
     Column counts = Column.ofIntegers(count, 0, "count");
-    Selection copies = new Selection(batch, rows);
+    CopyBuilder copies = new CopyBuilder(batch, rows);
     return batch.buildLists(
         new ListBuilder(batch, copies),
         row -> rows.isNull(row) || counts.isNull(row),

@@ -3,8 +3,8 @@ package io.sparkragged.kernels;
 import io.sparkragged.kernels.internal.Checks;
 import io.sparkragged.kernels.internal.build.Batch;
 import io.sparkragged.kernels.internal.build.BooleanBuilder;
+import io.sparkragged.kernels.internal.build.CopyBuilder;
 import io.sparkragged.kernels.internal.build.ListBuilder;
-import io.sparkragged.kernels.internal.build.Selection;
 import io.sparkragged.kernels.internal.memory.Column;
 import io.sparkragged.kernels.internal.memory.Equality;
 import org.apache.arrow.vector.FieldVector;
@@ -32,7 +32,7 @@ public final class Padding {
     Batch batch = context.batch(values, length, pad);
     Column rows = new Column(values);
     Column lengths = Column.ofIntegers(length, 0, "length");
-    Selection entries = new Selection(batch, rows.elements(), new Column(pad));
+    CopyBuilder entries = new CopyBuilder(batch, rows.elements(), new Column(pad));
     return batch.buildLists(
         new ListBuilder(batch, entries),
         lengths::isNull,
@@ -61,7 +61,7 @@ public final class Padding {
     Batch batch = context.batch(values, length);
     Column rows = new Column(values);
     Column lengths = Column.ofIntegers(length, 0, "length");
-    Selection entries = new Selection(batch, rows.elements());
+    CopyBuilder entries = new CopyBuilder(batch, rows.elements());
     return batch.buildLists(
         new ListBuilder(batch, entries),
         row -> rows.isNull(row) || lengths.isNull(row),
@@ -112,7 +112,7 @@ public final class Padding {
     Batch batch = context.batch(values, pad);
     Column rows = new Column(values);
     Column pads = new Column(pad);
-    Selection entries = new Selection(batch, rows.elements(), pads);
+    CopyBuilder entries = new CopyBuilder(batch, rows.elements(), pads);
     Equality isPad = Equality.between(rows.elements(), pads);
     return batch.buildLists(
         new ListBuilder(batch, entries),
@@ -133,7 +133,7 @@ public final class Padding {
         });
   }
 
-  private static void appendKept(Selection entries, Column rows, int row, int kept, Keep keep) {
+  private static void appendKept(CopyBuilder entries, Column rows, int row, int kept, Keep keep) {
     int from = keep == Keep.FIRST ? rows.start(row) : rows.end(row) - kept;
     entries.append(from, from + kept);
   }

@@ -2,8 +2,8 @@ package io.sparkragged.kernels;
 
 import io.sparkragged.kernels.internal.build.BadRow;
 import io.sparkragged.kernels.internal.build.Batch;
+import io.sparkragged.kernels.internal.build.CopyBuilder;
 import io.sparkragged.kernels.internal.build.ListBuilder;
-import io.sparkragged.kernels.internal.build.Selection;
 import io.sparkragged.kernels.internal.memory.Column;
 import java.util.function.IntConsumer;
 import org.apache.arrow.vector.complex.ListVector;
@@ -12,7 +12,7 @@ import org.apache.arrow.vector.complex.ListVector;
 final class Reverser {
   final Column[] lists;
   final ListBuilder[] output;
-  final Selection entries;
+  final CopyBuilder entries;
   private final Batch batch;
 
   Reverser(Batch batch, Column rows, int depth) {
@@ -21,7 +21,7 @@ final class Reverser {
     for (int level = 0; level < depth; level++) {
       lists[level] = rows.descend(level);
     }
-    entries = new Selection(batch, rows.descend(depth));
+    entries = new CopyBuilder(batch, rows.descend(depth));
     output = ListBuilder.nest(batch, depth, entries);
   }
 

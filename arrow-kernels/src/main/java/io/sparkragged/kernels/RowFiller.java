@@ -3,10 +3,10 @@ package io.sparkragged.kernels;
 import io.sparkragged.kernels.internal.build.Batch;
 import io.sparkragged.kernels.internal.build.BooleanBuilder;
 import io.sparkragged.kernels.internal.build.Builder;
+import io.sparkragged.kernels.internal.build.CopyBuilder;
 import io.sparkragged.kernels.internal.build.Footprint;
 import io.sparkragged.kernels.internal.build.ListBuilder;
 import io.sparkragged.kernels.internal.build.LongBuilder;
-import io.sparkragged.kernels.internal.build.Selection;
 import io.sparkragged.kernels.internal.build.StructBuilder;
 import io.sparkragged.kernels.internal.memory.Column;
 import java.util.Arrays;
@@ -20,7 +20,7 @@ final class RowFiller {
 
   private final Batch batch;
   private final Column rows;
-  private final Selection values;
+  private final CopyBuilder values;
   private final BooleanBuilder isEmpty;
   private final LongBuilder reverseMap;
   private final ListBuilder valueLists;
@@ -35,7 +35,7 @@ final class RowFiller {
   RowFiller(Batch batch, Column rows, Column defaults) {
     this.batch = batch;
     this.rows = rows;
-    values = new Selection(batch, rows.elements(), defaults);
+    values = new CopyBuilder(batch, rows.elements(), defaults);
     isEmpty = new BooleanBuilder(batch);
     reverseMap = new LongBuilder(batch);
     valueLists = new ListBuilder(batch, values);

@@ -2,8 +2,8 @@ package io.sparkragged.kernels;
 
 import io.sparkragged.kernels.internal.build.BadRow;
 import io.sparkragged.kernels.internal.build.Batch;
+import io.sparkragged.kernels.internal.build.CopyBuilder;
 import io.sparkragged.kernels.internal.build.ListBuilder;
-import io.sparkragged.kernels.internal.build.Selection;
 import io.sparkragged.kernels.internal.memory.Column;
 import io.sparkragged.kernels.internal.reduce.Cells;
 import io.sparkragged.kernels.internal.reduce.Shape;
@@ -56,7 +56,7 @@ public final class SlicesDense {
     Column rows = new Column(tensor);
     Slices slices = new Slices("tensor", rows);
     Shape empty = new Shape(new int[slices.rank()]);
-    Selection kept = new Selection(batch, rows.elements());
+    CopyBuilder kept = new CopyBuilder(batch, rows.elements());
     IndexedSlicesBuilder result = new IndexedSlicesBuilder(batch, kept);
     return (StructVector)
         batch.build(

@@ -1,7 +1,7 @@
 package io.sparkragged.kernels;
 
 import io.sparkragged.kernels.internal.build.Batch;
-import io.sparkragged.kernels.internal.build.Selection;
+import io.sparkragged.kernels.internal.build.CopyBuilder;
 import io.sparkragged.kernels.internal.memory.Column;
 import io.sparkragged.kernels.internal.reduce.Slices;
 import io.sparkragged.kernels.internal.slices.IndexedSlicesBuilder;
@@ -36,7 +36,7 @@ public final class SlicesFromParts {
     IndexedSlicesColumn parts =
         IndexedSlicesColumn.ofParts(
             new Column(indices), new Slices("values", rows), new Column(denseShape));
-    Selection slices = new Selection(batch, rows.elements());
+    CopyBuilder slices = new CopyBuilder(batch, rows.elements());
     IndexedSlicesBuilder result = new IndexedSlicesBuilder(batch, slices);
     return (StructVector)
         batch.build(

@@ -2,9 +2,9 @@ package io.sparkragged.kernels;
 
 import io.sparkragged.kernels.internal.Checks;
 import io.sparkragged.kernels.internal.build.Batch;
+import io.sparkragged.kernels.internal.build.CopyBuilder;
 import io.sparkragged.kernels.internal.build.Footprint;
 import io.sparkragged.kernels.internal.build.ListBuilder;
-import io.sparkragged.kernels.internal.build.Selection;
 import io.sparkragged.kernels.internal.memory.Column;
 import org.apache.arrow.vector.FieldVector;
 import org.apache.arrow.vector.complex.ListVector;
@@ -26,7 +26,7 @@ public final class SlidingWindows {
     Column rows = new Column(values);
     Column sizes = Column.ofIntegers(size, 0, "size");
     Column steps = Column.ofIntegers(step, 0, "step");
-    Selection entries = new Selection(batch, rows.elements());
+    CopyBuilder entries = new CopyBuilder(batch, rows.elements());
     ListBuilder windows = new ListBuilder(batch, entries);
     return batch.buildLists(
         new ListBuilder(batch, windows),

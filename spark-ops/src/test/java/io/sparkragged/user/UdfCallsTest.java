@@ -75,7 +75,7 @@ class UdfCallsTest {
   }
 
   @Test
-  void isBatchedAndFusedUnlessGuardedOrTurnedOff() {
+  void isBatchedAndFusedAndGetsOnlyTheRowsThatAGuardLetsThrough() {
     ArrowUdf.of(
             "batch_size",
             "a array<array<bigint>>",
@@ -85,8 +85,8 @@ class UdfCallsTest {
     spark.conf().set("spark.ragged.batchRows", 3);
     String call = "batch_size(lengths_tile(array(id), 2))";
     Dataset<Row> rows = spark.range(0, 4, 1, 1).toDF();
-    Dataset<Row> query = rows.selectExpr(call, "if(id >= 0, " + call + ", 0)");
-    assertThat(Results.of(query)).containsExactly("3, 1", "3, 1", "3, 1", "1, 1");
+    Dataset<Row> query = rows.selectExpr(call, "if(id != 1, " + call + ", 0)");
+    assertThat(Results.of(query)).containsExactly("3, 2", "3, 0", "3, 2", "1, 1");
     assertThat(Plans.batchOperators(query)).hasSize(1);
     spark.conf().set("spark.ragged.vectorized", false);
     assertThat(Results.of(rows.selectExpr(call))).containsOnly("1");

@@ -39,11 +39,10 @@ final class UserBatch implements ArrowBatch, AutoCloseable {
             .withMaxBatchBytes(maxBatchBytes);
   }
 
-  void addArgument(Field field, FieldVector source) {
+  /** Copies the given rows, so that the function never sees those that a guard keeps from it. */
+  void addArgument(Field field, FieldVector source, Runs rows) {
     Storage copy = new Storage(adopt(field.createVector(allocator)));
-    Runs all = new Runs(1);
-    all.forward(0, 0, rowCount, 1);
-    Copier.copy(all, new Column[] {new Column(source)}, copy);
+    Copier.copy(rows, new Column[] {new Column(source)}, copy);
     arguments.add(copy.finish(rowCount));
   }
 
@@ -73,6 +72,15 @@ final class UserBatch implements ArrowBatch, AutoCloseable {
     result.setInitialCapacity(rowCount);
     result.allocateNew();
     return result;
+  }
+
+  /** Returns one NULL of the result's type. */
+  FieldVector newNull() {
+    FieldVector nulls = adopt(resultField.createVector(allocator));
+    nulls.setInitialCapacity(1);
+    nulls.allocateNew();
+    nulls.setValueCount(1);
+    return nulls;
   }
 
   @Override

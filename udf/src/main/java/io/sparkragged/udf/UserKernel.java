@@ -5,12 +5,15 @@ import io.sparkragged.kernels.BatchTooLargeException;
 import io.sparkragged.kernels.KernelContext;
 import io.sparkragged.kernels.RaggedException;
 import io.sparkragged.kernels.internal.build.Batch;
-import io.sparkragged.kernels.internal.build.Selection;
+import io.sparkragged.kernels.internal.build.CopyBuilder;
 import io.sparkragged.kernels.internal.memory.Column;
+import io.sparkragged.kernels.internal.move.Runs;
 import io.sparkragged.udf.internal.function.Inputs;
 import io.sparkragged.udf.internal.function.Kernel;
 import java.util.Arrays;
 import java.util.List;
+import java.util.PrimitiveIterator;
+import java.util.stream.IntStream;
 import org.apache.arrow.vector.FieldVector;
 import org.apache.arrow.vector.types.pojo.Field;
 import org.jspecify.annotations.Nullable;
@@ -37,6 +40,11 @@ final class UserKernel implements Kernel {
   }
 
   @Override
+  public boolean reportsBadRows() {
+    return false;
+  }
+
+  @Override
   public Object identity() {
     return function;
   }
@@ -45,7 +53,8 @@ final class UserKernel implements Kernel {
   public FieldVector apply(Inputs inputs, KernelContext context) {
     Fields types = fields();
     Batch target = inputs.newBatch();
-    int rows = target.rowCount();
+    int[] selected = IntStream.range(0, target.rowCount()).filter(target::selects).toArray();
+    int rows = selected.length;
     // One row cannot be split, even if the function runs a kernel on many of its elements.
     long kernelBytes = rows == 1 ? Long.MAX_VALUE : target.maxBatchBytes();
     try (UserBatch batch =
@@ -56,15 +65,46 @@ final class UserKernel implements Kernel {
             rows,
             target.maxRowElements(),
             kernelBytes)) {
-      for (int i = 0; i < inputs.count(); i++) {
-        batch.addArgument(types.parameters().get(i), inputs.get(i));
-      }
-      FieldVector result = batch.adopt(function.code().apply(batch));
-      FieldVector copy = copy(ResultLayout.check(result, types.result(), rows), target);
+      FieldVector copy = copy(call(batch, inputs, selected, target), batch, target);
       batch.closeAndRefuseLeaks();
       return copy;
+    } catch (BatchTooLargeException | RaggedException ofRow) {
+      throw ofRow;
+    } catch (BrokenRule broken) {
+      throw new IllegalStateException(function.name() + ": " + broken.getMessage());
     } catch (Exception e) {
-      throw explain(e, target);
+      throw failed(e);
+    }
+  }
+
+  /** The engine runs again on the rows before the one that an exception names. */
+  private FieldVector call(UserBatch batch, Inputs inputs, int[] selected, Batch target)
+      throws Exception {
+    int rows = selected.length;
+    if (rows == 0) {
+      return batch.newNull();
+    }
+    Runs runs = new Runs(1);
+    Arrays.stream(selected).forEach(row -> runs.forward(0, row, 1, 1));
+    for (int i = 0; i < inputs.count(); i++) {
+      batch.addArgument(fields().parameters().get(i), inputs.get(i), runs);
+    }
+    try {
+      return ResultLayout.check(batch.adopt(function.code().apply(batch)), fields().result(), rows);
+    } catch (BatchTooLargeException large) {
+      if (rows == 1) {
+        throw failed(large);
+      }
+      boolean fewer = large.rowsThatFit() > 0 && large.rowsThatFit() < rows;
+      throw new BatchTooLargeException(
+          selected[fewer ? large.rowsThatFit() : rows / 2], target.maxBatchBytes());
+    } catch (RaggedException bad) {
+      RaggedException inBatch =
+          new RaggedException(
+              String.valueOf(bad.getMessage()),
+              selected[bad.row() > 0 && bad.row() < rows ? bad.row() : 0]);
+      inBatch.setStackTrace(bad.getStackTrace());
+      throw inBatch;
     }
   }
 
@@ -82,34 +122,25 @@ final class UserKernel implements Kernel {
     return known;
   }
 
-  private FieldVector copy(FieldVector result, Batch target) {
+  private FieldVector copy(FieldVector result, UserBatch batch, Batch target) {
     Column column = new Column(result);
     ResultValues values = new ResultValues("result", column, function.resultType(), true);
-    Selection selection = new Selection(target, column);
+    CopyBuilder copy =
+        batch.rowCount() == target.rowCount()
+            ? new CopyBuilder(target, column)
+            : new CopyBuilder(target, column, new Column(batch.newNull()));
+    PrimitiveIterator.OfInt entries = IntStream.range(0, batch.rowCount()).iterator();
     return target.build(
-        selection,
+        copy,
         row -> false,
         row -> {
-          values.check(row, row + 1);
-          selection.append(row, row + 1);
+          int entry = entries.nextInt();
+          values.check(entry, entry + 1);
+          copy.append(entry, entry + 1);
         });
   }
 
-  /** The engine runs again on the rows that an exception counts, so those must be fewer. */
-  private RuntimeException explain(Exception error, Batch target) {
-    int rows = target.rowCount();
-    if (error instanceof BatchTooLargeException large && rows > 1) {
-      boolean fewer = large.rowsThatFit() > 0 && large.rowsThatFit() < rows;
-      return fewer ? large : new BatchTooLargeException(rows / 2, target.maxBatchBytes());
-    } else if (error instanceof RaggedException bad) {
-      RaggedException inBatch =
-          new RaggedException(
-              String.valueOf(bad.getMessage()), bad.row() > 0 && bad.row() < rows ? bad.row() : 0);
-      inBatch.setStackTrace(bad.getStackTrace());
-      return inBatch;
-    } else if (error instanceof BrokenRule) {
-      return new IllegalStateException(function.name() + ": " + error.getMessage());
-    }
+  private IllegalStateException failed(Exception error) {
     return new IllegalStateException(function.name() + ": failed with " + error, error);
   }
 }

@@ -8,6 +8,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.sparkragged.kernels.BatchTooLargeException;
 import io.sparkragged.kernels.KernelContext;
 import io.sparkragged.kernels.RaggedException;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -47,6 +48,7 @@ public final class KernelHarness {
     return Stream.of(
         test("good rows", specify, KernelHarness::goodRows),
         test("bad rows", specify, KernelHarness::badRows),
+        test("selected rows", specify, KernelHarness::selectedRows),
         test("maxRowElements", specify, KernelHarness::elementLimit),
         test("maxBatchBytes", specify, KernelHarness::batchLimit),
         test("reusing a result", specify, KernelHarness::reuse),
@@ -71,6 +73,23 @@ public final class KernelHarness {
 
   private void badRows() {
     assertBothErrorModes(rows(), context, Integer.MAX_VALUE);
+  }
+
+  private void selectedRows() {
+    List<List<Object>> rows = rows();
+    List<Boolean> selected = rows.stream().map(row -> !random.oneIn(3)).toList();
+    List<Object> expected = new ArrayList<>();
+    for (int row = 0; row < rows.size(); row++) {
+      expected.add(selected.get(row) ? expected(rows.get(row), Integer.MAX_VALUE) : null);
+    }
+    List<Integer> refused = new ArrayList<>();
+    KernelContext selecting =
+        context.withSelectedRows(selected::get).withBadRowHandler((why, row) -> refused.add(row));
+    try (FieldVector result = apply(rows, selecting)) {
+      List<Object> actual = new ArrayList<>(Vectors.read(result));
+      refused.forEach(row -> assertThat(actual.set(row, BAD)).isNull());
+      assertThat(actual).isEqualTo(expected);
+    }
   }
 
   private void elementLimit() {

@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
  * A value, or the reason that its row has none: {@code struct<value, fault>}. A row that has an
  * earlier fault keeps that, and is not evaluated.
  *
- * <p>No part of the value is computed ahead, where its failure would not be caught.
+ * <p>Spark computes no part of the value ahead, where its failure would not be caught.
  */
 public final class Attempt extends OpaqueConditional {
   public static final String VALUE = "value";
@@ -43,6 +43,19 @@ public final class Attempt extends OpaqueConditional {
     this.judge = judge;
   }
 
+  public Expression earlierFault() {
+    return earlierFault;
+  }
+
+  public Expression value() {
+    return value;
+  }
+
+  /** Returns an attempt of another value, on the same rows. */
+  public Attempt of(Expression other) {
+    return new Attempt(earlierFault, other, judge);
+  }
+
   @Override
   public Object eval(InternalRow row) {
     Object earlier = earlierFault.eval(row);
@@ -60,11 +73,16 @@ public final class Attempt extends OpaqueConditional {
 
   /** Called by generated code too. */
   public InternalRow failed(Exception failure) {
+    return outcome(null, faultOf(failure));
+  }
+
+  /** Returns the row's fault, or throws the failure again if the row is not to blame. */
+  public UTF8String faultOf(Exception failure) {
     String fault = judge.faultOf(failure);
     if (fault == null) {
       throw Scala.<RuntimeException>throwUnchecked(failure);
     }
-    return outcome(null, UTF8String.fromString(fault));
+    return UTF8String.fromString(fault);
   }
 
   @Override

@@ -1,7 +1,6 @@
 package io.sparkragged.kernels.internal.build;
 
 import io.sparkragged.kernels.BatchTooLargeException;
-import io.sparkragged.kernels.RaggedException;
 import io.sparkragged.kernels.internal.memory.Storage;
 import java.util.Objects;
 import java.util.function.IntConsumer;
@@ -13,8 +12,8 @@ import org.apache.arrow.vector.complex.StructVector;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One run of a kernel. It takes the kernel through the rows, holds each row and the whole result to
- * their limits, and only then allocates and fills the result.
+ * One run of a kernel. It takes the kernel through the selected rows, holds each row and the whole
+ * result to their limits, and only then allocates and fills the result.
  */
 public final class Batch {
   /** Leaves room below 2 GiB, where offsets and rows end, for a validity bit beside each byte. */
@@ -24,7 +23,7 @@ public final class Batch {
   private final @Nullable Storage reused;
   private final int maxRowElements;
   private final long maxBatchBytes;
-  private final boolean nullOnError;
+  private final Selection selection;
   private final int rowCount;
 
   private int row;
@@ -36,13 +35,13 @@ public final class Batch {
       @Nullable Storage reused,
       int maxRowElements,
       long maxBatchBytes,
-      boolean nullOnError,
+      Selection selection,
       int rowCount) {
     this.allocator = allocator;
     this.reused = reused;
     this.maxRowElements = maxRowElements;
     this.maxBatchBytes = Math.min(maxBatchBytes, MAX_ROW_BYTES);
-    this.nullOnError = nullOnError;
+    this.selection = selection;
     this.rowCount = rowCount;
   }
 
@@ -67,6 +66,10 @@ public final class Batch {
     return rowCount;
   }
 
+  public boolean selects(int index) {
+    return selection.rows().test(index);
+  }
+
   /**
    * Builds the result.
    *
@@ -76,7 +79,7 @@ public final class Batch {
   public FieldVector build(Builder result, IntPredicate isNull, IntConsumer describeRow) {
     for (row = 0; row < rowCount; row++) {
       bytesBeforeRow = bytes;
-      if (isNull.test(row)) {
+      if (!selects(row) || isNull.test(row)) {
         result.appendNull();
         continue;
       }
@@ -88,9 +91,7 @@ public final class Batch {
         }
         checkBytes(0);
       } catch (BadRow e) {
-        if (!nullOnError) {
-          throw new RaggedException(e.reason(), row);
-        }
+        selection.onBadRow().accept(e.reason(), row);
         result.truncate(row);
         bytes = bytesBeforeRow;
         result.appendNull();

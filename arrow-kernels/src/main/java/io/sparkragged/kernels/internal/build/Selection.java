@@ -1,126 +1,33 @@
 package io.sparkragged.kernels.internal.build;
 
-import io.sparkragged.kernels.internal.memory.Column;
-import io.sparkragged.kernels.internal.memory.Storage;
-import io.sparkragged.kernels.internal.move.Copier;
-import io.sparkragged.kernels.internal.move.Runs;
-import java.util.Arrays;
-import org.apache.arrow.vector.types.pojo.Field;
-import org.apache.arrow.vector.types.pojo.FieldType;
+import io.sparkragged.kernels.RaggedException;
+import java.util.function.IntPredicate;
+import java.util.function.ObjIntConsumer;
 
 /**
- * Builds a column of any type out of entries of the input, by recording which go where. It always
- * lies inside a list, so that a NULL row needs no entry of it.
+ * The rows of a batch that a kernel computes. The other rows give NULL, and are never looked at.
+ *
+ * @param onBadRow is told the reason and the position of each selected row that the kernel refuses.
+ *     Unless it throws, that row gives NULL too.
  */
-public final class Selection implements Builder {
-  /** Far past any limit, and far enough from overflow that such charges can be added up. */
-  private static final double MAX_CHARGE = 0x1p40;
+public record Selection(IntPredicate rows, ObjIntConsumer<String> onBadRow) {
+  /** Every row, and an error for the first bad one. */
+  public static final Selection ALL =
+      new Selection(
+          row -> true,
+          (reason, row) -> {
+            throw new RaggedException(reason, row);
+          });
 
-  private static final int MAIN = 0;
-  private static final int FILLER = 1;
-
-  private final Batch batch;
-  private final Column[] sources;
-  private final int bytesPerEntry;
-  private final Runs runs;
-
-  public Selection(Batch batch, Column source) {
-    this(batch, new Column[] {source});
+  public Selection withRows(IntPredicate selected) {
+    return new Selection(selected, onBadRow);
   }
 
-  /** Selects from {@code source} and from a column of fill values of the same type. */
-  public Selection(Batch batch, Column source, Column filler) {
-    this(batch, new Column[] {source, filler});
-    if (!filler.hasTypeOf(source)) {
-      throw new IllegalArgumentException(
-          "the fill value " + filler.field() + " lacks the type of the entries " + source.field());
-    }
+  public Selection withOnBadRow(ObjIntConsumer<String> handler) {
+    return new Selection(rows, handler);
   }
 
-  private Selection(Batch batch, Column[] sources) {
-    this.batch = batch;
-    this.sources = sources;
-    bytesPerEntry = Footprint.bytesPerEntry(sources[MAIN]);
-    runs = new Runs(2 * batch.rowCount());
-  }
-
-  public void append(int from, int to) {
-    runs.forward(MAIN, from, to - from, 1);
-    batch.charge(bytes(MAIN, from, to));
-  }
-
-  public void appendReversed(int from, int to) {
-    runs.backward(MAIN, from, to - from);
-    batch.charge(bytes(MAIN, from, to));
-  }
-
-  public void appendRepeated(int entry, long times) {
-    repeat(MAIN, entry, times);
-  }
-
-  public void appendFiller(int entry, long times) {
-    repeat(FILLER, entry, times);
-  }
-
-  /** Appends each entry as often as its count says; the counts add up to {@code total}. */
-  public void appendTiled(int from, int to, Column counts, int firstCount, long total) {
-    runs.tiled(MAIN, from, to - from, counts, firstCount, batch.checkElements(total));
-    if (bytesPerEntry > 0) {
-      batch.charge(total * bytesPerEntry);
-      return;
-    }
-    double bytes = 0;
-    for (int entry = from; entry < to; entry++) {
-      bytes += (double) bytes(MAIN, entry, entry + 1) * counts.integer(firstCount + entry - from);
-    }
-    batch.charge((long) Math.min(bytes, MAX_CHARGE));
-  }
-
-  @Override
-  public long size() {
-    return runs.size();
-  }
-
-  @Override
-  public void appendNull() {
-    throw new UnsupportedOperationException("a selection holds only entries of its sources");
-  }
-
-  @Override
-  public void truncate(int size) {
-    runs.truncate(size);
-  }
-
-  @Override
-  public long mostElementsSince(int first) {
-    long[] counts = new long[Footprint.nodes(sources[MAIN])];
-    runs.visitSince(
-        first,
-        (source, from, to, times) -> Footprint.count(sources[source], from, to, times, counts, 0));
-    return Arrays.stream(counts).max().orElseThrow();
-  }
-
-  @Override
-  public Field field(String name) {
-    Field field = sources[MAIN].field();
-    FieldType type =
-        new FieldType(true, field.getType(), field.getDictionary(), field.getMetadata());
-    return new Field(name, type, field.getChildren());
-  }
-
-  @Override
-  public void writeTo(Storage target) {
-    Copier.copy(runs, sources, target);
-  }
-
-  private void repeat(int source, int entry, long times) {
-    runs.forward(source, entry, 1, batch.checkElements(times));
-    batch.charge((long) Math.min((double) bytes(source, entry, entry + 1) * times, MAX_CHARGE));
-  }
-
-  private long bytes(int source, int from, int to) {
-    return bytesPerEntry > 0
-        ? (long) (to - from) * bytesPerEntry
-        : Footprint.bytes(sources[source], from, to);
+  public Selection withNullOnError() {
+    return withOnBadRow((reason, row) -> {});
   }
 }

@@ -4,10 +4,20 @@ import io.sparkragged.kernels.internal.memory.Bits;
 import io.sparkragged.kernels.internal.memory.Column;
 import io.sparkragged.kernels.internal.memory.Layout;
 import io.sparkragged.kernels.internal.memory.Storage;
+import org.apache.arrow.vector.FieldVector;
 
 /** Moves the entries that some {@link Runs} select, whatever their type. */
 public final class Copier {
   private Copier() {}
+
+  /** Fills a vector with {@code times} copies of a range of another, and returns it. */
+  public static FieldVector repeat(
+      FieldVector source, int start, int length, int times, Storage target) {
+    Runs runs = new Runs(1);
+    runs.forward(0, start, length, times);
+    copy(runs, new Column[] {new Column(source)}, target);
+    return target.finish(length * times);
+  }
 
   /** Fills {@code target} from {@code sources}, which must all have its type. */
   public static void copy(Runs runs, Column[] sources, Storage target) {

@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.sparkragged.kernels.Reduction;
 import io.sparkragged.kernels.internal.build.Batch;
+import io.sparkragged.kernels.internal.build.Selection;
 import io.sparkragged.kernels.internal.memory.Column;
 import io.sparkragged.kernels.internal.reduce.NumberType;
 import io.sparkragged.kernels.testing.DirtyAllocator;
@@ -122,7 +123,8 @@ class AccumulatorsTest {
           members.stream().map(group -> group.isEmpty() ? null : reference.apply(group)).toList();
       for (int first = 0; first < GROUPS; first++) {
         Batch batch =
-            new Batch(allocator, null, Integer.MAX_VALUE, Long.MAX_VALUE, false, GROUPS - first);
+            new Batch(
+                allocator, null, Integer.MAX_VALUE, Long.MAX_VALUE, Selection.ALL, GROUPS - first);
         try (FieldVector results = total.results(first, batch)) {
           assertThat(Vectors.read(results)).isEqualTo(expected.subList(first, GROUPS));
         }

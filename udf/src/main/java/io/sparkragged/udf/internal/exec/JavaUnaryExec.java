@@ -1,7 +1,9 @@
 package io.sparkragged.udf.internal.exec;
 
+import io.sparkragged.bridge.internal.shim.Rdds;
 import io.sparkragged.bridge.internal.shim.Scala;
 import io.sparkragged.udf.internal.exec.batch.OperatorMetrics;
+import io.sparkragged.udf.internal.exec.batch.SelectedRows;
 import java.io.Serializable;
 import java.util.List;
 import org.apache.spark.rdd.RDD;
@@ -13,6 +15,7 @@ import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.UnsafeProjection;
 import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
 import org.apache.spark.sql.execution.ColumnarToRowExec;
+import org.apache.spark.sql.execution.FilterExec;
 import org.apache.spark.sql.execution.ProjectExec;
 import org.apache.spark.sql.execution.RDDScanExec;
 import org.apache.spark.sql.execution.SparkPlan;
@@ -32,7 +35,7 @@ public abstract class JavaUnaryExec extends SparkPlan implements UnaryExecNode {
   private final SparkPlan child;
   private transient @Nullable OperatorMetrics operatorMetrics;
 
-  /** Computes one partition from its {@code ColumnarBatch}es or {@code InternalRow}s. */
+  /** Computes one partition from its {@link SelectedRows} or {@code InternalRow}s. */
   protected interface PartitionFunction extends Serializable {
     scala.collection.Iterator<InternalRow> apply(
         int partition, scala.collection.Iterator<?> input, boolean columnar);
@@ -80,15 +83,29 @@ public abstract class JavaUnaryExec extends SparkPlan implements UnaryExecNode {
                 && project.projectList().forall(field -> field instanceof Attribute)
             ? project.child()
             : newChild;
-    return withChild(below instanceof ColumnarToRowExec conversion ? conversion.child() : newChild);
+    if (below instanceof ColumnarToRowExec conversion) {
+      return withChild(conversion.child());
+    }
+    SparkPlan selecting =
+        below instanceof FilterExec filter ? RaggedFilterExec.replacing(filter) : null;
+    return withChild(selecting == null ? newChild : selecting);
   }
 
   protected final RDD<InternalRow> mapInput(PartitionFunction function) {
+    if (child instanceof RaggedFilterExec filter) {
+      return mapPartitions(filter.executeSelected(), function, true);
+    }
     // An operator that can give both was planned for rows. A union then keeps the partitioning that
     // it claims only as rows, up to Spark 4.1.2.
     boolean columnar =
         child.supportsColumnar() && (child.children().isEmpty() || !child.supportsRowBased());
-    RDD<?> input = columnar ? child.executeColumnar() : inputRows();
+    RDD<?> input =
+        columnar
+            ? Rdds.mapPartitions(
+                child.executeColumnar(),
+                SelectedRows.class,
+                (partition, batches) -> batches.map(SelectedRows::new))
+            : inputRows();
     return mapPartitions(input, function, columnar);
   }
 
@@ -115,17 +132,17 @@ public abstract class JavaUnaryExec extends SparkPlan implements UnaryExecNode {
     }
     SQLMetric rows = scan.longMetric("numOutputRows");
     StructType schema = scan.schema();
-    return mapPartitions(
+    return Rdds.mapPartitions(
         scan.rdd(),
-        (partition, input, columnar) -> {
+        InternalRow.class,
+        (partition, input) -> {
           UnsafeProjection toUnsafe = UnsafeProjection.create(schema);
           return input.map(
               row -> {
                 rows.add(1);
-                return row instanceof UnsafeRow unsafe ? unsafe : toUnsafe.apply((InternalRow) row);
+                return row instanceof UnsafeRow unsafe ? unsafe : toUnsafe.apply(row);
               });
-        },
-        false);
+        });
   }
 
   protected final synchronized OperatorMetrics operatorMetrics() {
@@ -150,8 +167,8 @@ public abstract class JavaUnaryExec extends SparkPlan implements UnaryExecNode {
 
   private static <T> RDD<InternalRow> mapPartitions(
       RDD<T> input, PartitionFunction function, boolean columnar) {
-    return input.mapPartitionsWithIndex(
-        new Mapper<>(function, columnar), true, Scala.classTag(InternalRow.class));
+    return Rdds.mapPartitions(
+        input, InternalRow.class, (partition, items) -> function.apply(partition, items, columnar));
   }
 
   @Override
@@ -182,26 +199,5 @@ public abstract class JavaUnaryExec extends SparkPlan implements UnaryExecNode {
   /** Spark 3.5's {@code UnaryExecNode} calls the overridden method through this name. */
   public String org$apache$spark$sql$execution$UnaryExecNode$$super$formattedNodeName() {
     return super.formattedNodeName();
-  }
-
-  private static final class Mapper<T>
-      extends scala.runtime.AbstractFunction2<
-          Object, scala.collection.Iterator<T>, scala.collection.Iterator<InternalRow>>
-      implements Serializable {
-    private static final long serialVersionUID = 1L;
-
-    private final PartitionFunction function;
-    private final boolean columnar;
-
-    Mapper(PartitionFunction function, boolean columnar) {
-      this.function = function;
-      this.columnar = columnar;
-    }
-
-    @Override
-    public scala.collection.Iterator<InternalRow> apply(
-        Object partition, scala.collection.Iterator<T> input) {
-      return function.apply((Integer) partition, input, columnar);
-    }
   }
 }

@@ -18,6 +18,11 @@ public interface Kernel extends Serializable {
     return true;
   }
 
+  /** Tells whether it reports each bad row to its batch's selection, rather than by throwing. */
+  default boolean reportsBadRows() {
+    return true;
+  }
+
   /** Tells apart kernels that have the same name and arguments, as a user's can. */
   default Object identity() {
     return Kernel.class;

@@ -30,7 +30,6 @@ import org.apache.spark.sql.execution.SparkStrategy;
 final class AggregationStrategy extends SparkStrategy {
   @Override
   public scala.collection.immutable.List<SparkPlan> apply(LogicalPlan plan) {
-
     var parts = PhysicalAggregation.unapply(plan).get();
     List<NamedExpression> keys = Scala.list(parts._1());
     List<? extends Expression> functions = Scala.list(parts._2());

@@ -1,8 +1,10 @@
 package io.sparkragged.udf.internal.plan;
 
+import io.sparkragged.bridge.internal.Attempt;
 import io.sparkragged.bridge.internal.Settings;
 import io.sparkragged.bridge.internal.shim.Scala;
 import io.sparkragged.udf.internal.exec.RaggedProjectExec;
+import io.sparkragged.udf.internal.exec.expression.Guard;
 import io.sparkragged.udf.internal.exec.expression.RaggedCall;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -10,7 +12,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
-import org.apache.spark.sql.catalyst.expressions.Alias;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.NamedExpression;
@@ -27,14 +28,13 @@ import org.apache.spark.sql.execution.SparkPlan;
  * (planned anew)   slice(tile(a, c), 1, 9) AS x   arguments with a call somewhere inside
  * </pre>
  *
- * <p>A call that Spark might not evaluate for some row, such as one in a branch or a lambda, stays
- * where it is.
+ * <p>{@link BatchableCalls} tells which calls leave their place.
  */
 final class BatchedProjection {
   private BatchedProjection() {}
 
   static boolean applies(List<NamedExpression> fields) {
-    return fields.stream().anyMatch(field -> isBatched((Expression) field))
+    return fields.stream().anyMatch(field -> BatchableCalls.occurIn((Expression) field))
         && Settings.vectorized();
   }
 
@@ -59,16 +59,16 @@ final class BatchedProjection {
     List<NamedExpression> above = new ArrayList<>();
     for (NamedExpression field : fields) {
       Expression expression = (Expression) field;
-      if (isCall(expression) || !isBatched(expression)) {
+      if (BatchableCalls.isWhole(expression) || !BatchableCalls.occurIn(expression)) {
         batched.add(
-            isCall(expression)
-                ? (NamedExpression) replaceCalls(expression, call -> detachArguments(call, below))
-                : field);
+            (NamedExpression)
+                BatchableCalls.replace(expression, call -> detachArguments(call, below)));
         above.add(field.toAttribute());
       } else {
         above.add(
             (NamedExpression)
-                replaceCalls(expression, call -> calls.add(detachArguments(call, below))));
+                BatchableCalls.replace(
+                    expression, call -> calls.add(detachArguments(call, below))));
       }
     }
     boolean needsStepAbove = !calls.aliases.isEmpty();
@@ -84,51 +84,32 @@ final class BatchedProjection {
     return needsStepAbove ? new ProjectExec(Scala.seq(above), operator) : operator;
   }
 
-  private static boolean isCall(Expression field) {
-    return field instanceof Alias alias && alias.child() instanceof RaggedCall;
-  }
-
-  /** What surrounds a call is computed a batch later, which only a deterministic part can bear. */
-  static boolean isBatched(Expression field) {
-    return isCall(field) || (field.deterministic() && hasUnconditionalCall(field));
-  }
-
-  private static boolean hasUnconditionalCall(Expression expression) {
-    return expression instanceof RaggedCall
-        || Expressions.children(expression).stream()
-            .limit(Expressions.alwaysEvaluatedChildren(expression))
-            .anyMatch(BatchedProjection::hasUnconditionalCall);
-  }
-
-  /** Replaces the outermost calls that are always evaluated. */
-  private static Expression replaceCalls(Expression expression, UnaryOperator<Expression> replace) {
-    if (expression instanceof RaggedCall) {
-      return replace.apply(expression);
-    }
-    List<Expression> children = Expressions.children(expression);
-    for (int i = 0; i < Expressions.alwaysEvaluatedChildren(expression); i++) {
-      children.set(i, replaceCalls(children.get(i), replace));
-    }
-    return expression.withNewChildren(Scala.seq(children));
-  }
-
-  /** Moves to the step below each outermost call that is always evaluated. */
+  /** Moves to the step below each outermost call that can be batched. */
   static Expression detachCalls(Expression expression, Fields below) {
-    return isBatched(expression) ? replaceCalls(expression, below::add) : expression;
+    return BatchableCalls.replace(expression, below::add);
   }
 
   /** Moves to the step below each argument that is no call but has one inside. */
-  private static Expression detachArguments(Expression call, Fields below) {
+  private static Expression detachArguments(Expression tree, Fields below) {
+    if (tree instanceof Guard guard) {
+      return new Guard(
+          guard.excluded(),
+          detachArguments(guard.value(), part -> below.add(new Guard(guard.excluded(), part))));
+    }
+    return tree instanceof Attempt ? tree : detachArguments(tree, below::add);
+  }
+
+  private static Expression detachArguments(Expression call, UnaryOperator<Expression> detach) {
     return call.mapChildren(
         argument -> {
           if (argument instanceof RaggedCall) {
-            return detachArguments(argument, below);
+            return detachArguments(argument, detach);
           }
-          return isBatched(argument) ? below.add(argument) : argument;
+          return BatchableCalls.occurIn(argument) ? detach.apply(argument) : argument;
         });
   }
 
-  /** Deterministic expressions that one step computes for the next, each once. */
+  /** Expressions that one step computes for the next, each once. */
   static final class Fields {
     final Map<Expression, NamedExpression> aliases = new LinkedHashMap<>();
 

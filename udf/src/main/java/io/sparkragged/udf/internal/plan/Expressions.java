@@ -18,6 +18,7 @@ import org.apache.spark.sql.catalyst.expressions.CreateNamedStruct;
 import org.apache.spark.sql.catalyst.expressions.DivModLike;
 import org.apache.spark.sql.catalyst.expressions.ExprId;
 import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.GetStructField;
 import org.apache.spark.sql.catalyst.expressions.HigherOrderFunction;
 import org.apache.spark.sql.catalyst.expressions.Murmur3Hash;
 import org.apache.spark.sql.catalyst.expressions.NamedExpression;
@@ -84,6 +85,10 @@ final class Expressions {
   static Alias alias(Expression expression, String name, ExprId id) {
     return new Alias(
         expression, name, id, Scala.seq(List.of()), scala.Option.empty(), Scala.seq(List.of()));
+  }
+
+  static Expression field(Expression struct, int ordinal) {
+    return new GetStructField(struct, ordinal, scala.Option.empty());
   }
 
   /** Returns those of the columns that some expressions read, in order. */

@@ -23,7 +23,6 @@ import org.apache.spark.sql.catalyst.expressions.EqualNullSafe;
 import org.apache.spark.sql.catalyst.expressions.EqualTo;
 import org.apache.spark.sql.catalyst.expressions.Explode;
 import org.apache.spark.sql.catalyst.expressions.Expression;
-import org.apache.spark.sql.catalyst.expressions.GetStructField;
 import org.apache.spark.sql.catalyst.expressions.If;
 import org.apache.spark.sql.catalyst.expressions.IsNotNull;
 import org.apache.spark.sql.catalyst.expressions.IsNull;
@@ -168,8 +167,8 @@ final class JoinKeys {
         Alias attempt =
             Expressions.alias(new Attempt(noFault, unguarded(key), GuardedKey::faultOf), "key");
         rows = Expressions.append(rows, List.of(attempt));
-        value = new GetStructField(attempt.toAttribute(), 0, scala.Option.empty());
-        fault = new GetStructField(attempt.toAttribute(), 1, scala.Option.empty());
+        value = Expressions.field(attempt.toAttribute(), 0);
+        fault = Expressions.field(attempt.toAttribute(), 1);
         tags.add(
             new If(
                 new And(new IsNotNull(fault), new IsNotNull(new BucketIfNew(seen))),

@@ -3,7 +3,9 @@ package io.sparkragged.udf.internal.install;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.sparkragged.bridge.internal.Attempt;
 import io.sparkragged.testkit.LocalSpark;
+import java.nio.file.Path;
 import java.util.List;
 import org.apache.spark.sql.AnalysisException;
 import org.apache.spark.sql.Dataset;
@@ -12,6 +14,7 @@ import org.apache.spark.sql.SparkSession;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
+import org.junit.jupiter.api.io.TempDir;
 
 /** The engine alone, seen through the batches that {@link Toys} get. */
 @ExtendWith(LocalSpark.class)
@@ -48,10 +51,64 @@ class EngineTest {
   }
 
   @Test
-  void aBranchGetsOnlyItsRows() {
-    assertThat(run("SELECT if(id > 7, toy_less(id, 8), -1) FROM t WHERE id > 6"))
-        .isEqualTo("-1 0 1");
-    assertThat(Toys.BATCHES.stream().mapToInt(rows -> rows).sum()).isEqualTo(2);
+  void aBranchIsASelectionOfTheBatch() {
+    spark.conf().set("spark.sql.ansi.enabled", true);
+    assertThat(
+            run(
+                """
+                SELECT CASE WHEN id > 7 THEN toy_less(id, 8)
+                  WHEN id > 2 THEN if(id != 5, toy_less(8 div (id - 5) * (id - 5)), NULL)
+                  ELSE size(toy_range(2 - id)) END FROM t
+                """))
+        .isEqualTo("2 1 0 7 7 null 7 7 0 1");
+    assertThat(Toys.BATCHES).containsExactly(4, 4, 4, 4, 4, 4, 2, 2, 2);
+  }
+
+  @Test
+  void aLambdaGetsOneRowAtATime() {
+    assertThat(run("SELECT transform(array(id), n -> toy_less(n, 8))[0] FROM t WHERE id > 7"))
+        .isEqualTo("0 1");
+    assertThat(Toys.BATCHES).containsExactly(1, 1);
+  }
+
+  @Test
+  void anAttemptIsASelectionThatNotesEachRowsFirstFault() {
+    spark.conf().set("spark.sql.ansi.enabled", true);
+    spark
+        .sessionState()
+        .functionRegistry()
+        .createOrReplaceTempFunction(
+            "attempt",
+            given -> new Attempt(given.apply(0), given.apply(1), Exception::getMessage),
+            "java_udf");
+    assertThat(
+            run(
+                """
+                SELECT tried.value, left(tried.fault, 12) FROM (
+                  SELECT attempt(if(id = 4, 'earlier', NULL),
+                    element_at(toy_range(toy_less(id + 0 div (id - 2))), 1)) AS tried FROM t WHERE id < 6)
+                """))
+        .isEqualTo(
+            "null,toy_less: -1 null,[INVALID_ARR null,[DIVIDE_BY_Z 0,null null,earlier 0,null");
+    assertThat(Toys.BATCHES).containsExactly(4, 4, 2, 2);
+  }
+
+  @Test
+  void aFilterOverAScanIsASelectionOfItsVectors(@TempDir Path folder) {
+    spark.conf().set("spark.sql.ansi.enabled", true);
+    String path = folder.resolve("t").toString();
+    spark.table("t").write().parquet(path);
+    spark.read().parquet(path).createOrReplaceTempView("f");
+    String query = "SELECT id, toy_less(id, 2), toy_less(id * 2) FROM f WHERE id > 1 AND id != 4";
+
+    assertThat(run(query)).isEqualTo("2,0,3 3,1,5 5,3,9 6,4,11 7,5,13 8,6,15 9,7,17");
+    assertThat(spark.sql(query).queryExecution().executedPlan().toString())
+        .contains("RaggedFilter")
+        .doesNotContain("ColumnarToRow");
+    assertThat(run("SELECT toy_total(id) FROM f WHERE id % 3 = 0")).isEqualTo("18");
+    String failsLate = "SELECT toy_less(id, 0) FROM f WHERE 9 div (id - 3) < 0";
+    assertThat(run(failsLate + " LIMIT 3")).isEqualTo("0 1 2");
+    assertThatThrownBy(() -> run(failsLate)).hasStackTraceContaining("DIVIDE_BY_ZERO");
   }
 
   @Test

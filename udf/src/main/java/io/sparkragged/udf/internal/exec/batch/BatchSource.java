@@ -10,7 +10,6 @@ import org.apache.spark.sql.catalyst.expressions.BoundReference;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.UnsafeProjection;
 import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
-import org.apache.spark.sql.vectorized.ColumnarBatch;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -56,7 +55,7 @@ public abstract class BatchSource {
     maxBytes = plan.maxBytes();
   }
 
-  /** Reads a partition of {@code ColumnarBatch}es or of {@code InternalRow}s. */
+  /** Reads a partition of {@link SelectedRows} or of {@code InternalRow}s. */
   @SuppressWarnings("unchecked")
   public static BatchSource of(
       scala.collection.Iterator<?> input,
@@ -66,7 +65,7 @@ public abstract class BatchSource {
       Workspace workspace) {
     return columnar
         ? new ColumnarSource(
-            (scala.collection.Iterator<ColumnarBatch>) input, plan, partition, workspace)
+            (scala.collection.Iterator<SelectedRows>) input, plan, partition, workspace)
         : new RowSource((scala.collection.Iterator<InternalRow>) input, plan, partition, workspace);
   }
 

@@ -1,11 +1,12 @@
 package io.sparkragged.udf.internal.exec.batch;
 
+import io.sparkragged.bridge.internal.Attempt;
 import io.sparkragged.bridge.internal.convert.Appender;
 import io.sparkragged.bridge.internal.convert.Workspace;
 import io.sparkragged.kernels.internal.memory.Column;
 import io.sparkragged.kernels.internal.memory.Storage;
 import io.sparkragged.kernels.internal.move.Copier;
-import io.sparkragged.kernels.internal.move.Runs;
+import io.sparkragged.udf.internal.exec.expression.Guard;
 import io.sparkragged.udf.internal.exec.expression.KernelRunner;
 import io.sparkragged.udf.internal.exec.expression.RaggedCall;
 import java.util.ArrayList;
@@ -13,7 +14,9 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.UnaryOperator;
 import org.apache.arrow.vector.FieldVector;
+import org.apache.spark.sql.catalyst.expressions.BoundReference;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.GenericInternalRow;
 import org.apache.spark.sql.catalyst.expressions.Literal;
@@ -21,19 +24,22 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Some trees of calls, flattened into steps that hand Arrow vectors to each other. A call or an
- * input that occurs twice is computed once.
+ * input that occurs twice is computed once. A tree may stand in a {@link Guard} or an {@link
+ * Attempt}, which becomes its {@link Scope}.
  */
 final class KernelProgram {
   private final Workspace workspace;
   private final long maxBatchBytes;
   private final List<Expression> inputs = new ArrayList<>();
   private final List<Step> steps = new ArrayList<>();
-  private final Map<Expression, Step> known = new HashMap<>();
+  private final Map<Key, Step> known = new HashMap<>();
   private final List<Step> results;
   private long constantBytes;
 
   /** The rows of the loaded batch that are being computed. */
   private record Range(BatchSource source, int from, int to, int loaded) {}
+
+  private record Key(Scope scope, Expression canonicalized) {}
 
   private abstract static class Step {
     @Nullable FieldVector vector;
@@ -45,10 +51,10 @@ final class KernelProgram {
     }
   }
 
-  KernelProgram(List<RaggedCall> calls, Workspace workspace, long maxBatchBytes) {
+  KernelProgram(List<Expression> calls, Workspace workspace, long maxBatchBytes) {
     this.workspace = workspace;
     this.maxBatchBytes = maxBatchBytes;
-    results = calls.stream().map(this::add).toList();
+    results = calls.stream().map(this::addTree).toList();
   }
 
   /** Returns the expressions that the source must load. */
@@ -71,27 +77,55 @@ final class KernelProgram {
     return results.stream().map(step -> new Column(step.vector())).toArray(Column[]::new);
   }
 
-  private Step add(Expression expression) {
-    Step step = expression.deterministic() ? known.get(expression.canonicalized()) : null;
+  private Step addTree(Expression tree) {
+    Scope scope;
+    if (tree instanceof Guard guard) {
+      scope = new Scope.Guarded(guard);
+    } else if (tree instanceof Attempt attempt) {
+      scope = new Scope.Attempted(attempt, workspace);
+    } else {
+      return add(tree, Scope.ALL);
+    }
+    then(
+        add(tree.children().head(), Scope.ALL),
+        first -> {
+          scope.begin(first);
+          return first;
+        });
+    return then(add(tree.children().last(), scope), scope::finish);
+  }
+
+  private Step add(Expression expression, Scope scope) {
+    // Reading a column or a constant cannot fail, so all scopes share it.
+    boolean isShared = expression instanceof BoundReference || expression instanceof Literal;
+    Key key = new Key(isShared ? Scope.ALL : scope, expression.canonicalized());
+    Step step = expression.deterministic() ? known.get(key) : null;
     if (step == null) {
       if (expression instanceof RaggedCall call) {
-        step = new Call(call);
+        step = append(new Call(call, scope));
+      } else if (expression instanceof Literal literal) {
+        step = append(new Constant(literal));
       } else {
-        step =
-            expression instanceof Literal literal ? new Constant(literal) : new Input(expression);
+        step = then(append(new Input(key.scope().protect(expression))), key.scope()::open);
       }
-      steps.add(step);
-      known.put(expression.canonicalized(), step);
+      known.put(key, step);
     }
     return step;
   }
 
-  private static FieldVector copy(
-      FieldVector source, int start, int length, int times, Storage target) {
-    Runs runs = new Runs(1);
-    runs.forward(0, start, length, times);
-    Copier.copy(runs, new Column[] {new Column(source)}, target);
-    return target.finish(length * times);
+  private Step then(Step earlier, UnaryOperator<FieldVector> function) {
+    return append(
+        new Step() {
+          @Override
+          FieldVector compute(Range range) {
+            return function.apply(earlier.vector());
+          }
+        });
+  }
+
+  private Step append(Step step) {
+    steps.add(step);
+    return step;
   }
 
   private final class Input extends Step {
@@ -107,7 +141,7 @@ final class KernelProgram {
     FieldVector compute(Range range) {
       FieldVector whole = range.source().vector(index);
       int rows = range.to() - range.from();
-      return rows == range.loaded() ? whole : copy(whole, range.from(), rows, 1, part);
+      return rows == range.loaded() ? whole : Copier.repeat(whole, range.from(), rows, 1, part);
     }
   }
 
@@ -128,7 +162,7 @@ final class KernelProgram {
       int rows = range.to() - range.from();
       return vector != null && vector.getValueCount() == rows
           ? vector
-          : copy(value, 0, 1, rows, copies);
+          : Copier.repeat(value, 0, 1, rows, copies);
     }
   }
 
@@ -136,9 +170,11 @@ final class KernelProgram {
     private final List<Step> arguments;
     private final KernelRunner runner;
 
-    Call(RaggedCall call) {
-      arguments = call.inputs().stream().map(KernelProgram.this::add).toList();
-      runner = new KernelRunner(call.function(), workspace, maxBatchBytes);
+    Call(RaggedCall call, Scope scope) {
+      arguments = call.inputs().stream().map(input -> add(input, scope)).toList();
+      runner =
+          new KernelRunner(
+              call.function(), scope.selection(call.function()), workspace, maxBatchBytes);
     }
 
     @Override

@@ -5,7 +5,7 @@ import io.sparkragged.bridge.internal.convert.ValueWriter;
 import io.sparkragged.kernels.BatchTooLargeException;
 import io.sparkragged.kernels.RaggedException;
 import io.sparkragged.kernels.internal.memory.Column;
-import io.sparkragged.udf.internal.exec.expression.RaggedCall;
+import io.sparkragged.udf.internal.exec.expression.CallTrees;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -43,14 +43,12 @@ public final class ProjectionIterator extends TaskIterator {
       int partition,
       BatchLimits limits,
       OperatorMetrics metrics) {
-
     this.metrics = metrics;
     fieldCount = fields.size();
     output = new UnsafeRow(fieldCount);
     resultFields =
-        IntStream.range(0, fieldCount).filter(i -> fields.get(i) instanceof RaggedCall).toArray();
-    List<RaggedCall> calls =
-        Arrays.stream(resultFields).mapToObj(i -> (RaggedCall) fields.get(i)).toList();
+        IntStream.range(0, fieldCount).filter(i -> CallTrees.isCallTree(fields.get(i))).toArray();
+    List<Expression> calls = Arrays.stream(resultFields).mapToObj(fields::get).toList();
     writers =
         calls.stream().map(call -> ValueWriter.create(call.dataType())).toArray(ValueWriter[]::new);
     program = new KernelProgram(calls, workspace, limits.bytes());
@@ -58,7 +56,7 @@ public final class ProjectionIterator extends TaskIterator {
     // Carried rows have the output's fields, so a result only has to be added in place of its NULL.
     Expression placeholder = new Literal(null, DataTypes.LongType);
     List<Expression> carried =
-        fields.stream().map(field -> field instanceof RaggedCall ? placeholder : field).toList();
+        fields.stream().map(field -> CallTrees.isCallTree(field) ? placeholder : field).toList();
     BatchSource.Plan plan = new BatchSource.Plan(program.inputs(), carried, limits.inputBytes());
     source = BatchSource.of(input, columnar, plan, partition, workspace);
     maxRows = Math.min(limits.rows(), program.maxRows());

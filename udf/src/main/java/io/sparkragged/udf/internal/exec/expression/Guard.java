@@ -28,6 +28,14 @@ public final class Guard extends OpaqueConditional {
     this.value = value;
   }
 
+  public Expression excluded() {
+    return excluded;
+  }
+
+  public Expression value() {
+    return value;
+  }
+
   @Override
   public @Nullable Object eval(InternalRow row) {
     return Boolean.TRUE.equals(excluded.eval(row)) ? null : value.eval(row);

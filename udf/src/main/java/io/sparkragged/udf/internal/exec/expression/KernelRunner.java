@@ -4,6 +4,7 @@ import io.sparkragged.bridge.internal.convert.Workspace;
 import io.sparkragged.kernels.KernelContext;
 import io.sparkragged.kernels.RaggedException;
 import io.sparkragged.kernels.internal.build.Batch;
+import io.sparkragged.kernels.internal.build.Selection;
 import io.sparkragged.kernels.internal.memory.Storage;
 import io.sparkragged.udf.internal.function.Inputs;
 import java.util.function.IntFunction;
@@ -18,26 +19,28 @@ public final class KernelRunner {
   private final KernelContext context;
   private final IntFunction<Batch> newBatch;
 
-  /** The results' memory belongs to the workspace. */
-  public KernelRunner(ResolvedCall call, Workspace workspace, long maxBatchBytes) {
+  /** The results' memory belongs to the workspace. The selection is asked anew for each batch. */
+  public KernelRunner(ResolvedCall call, Selection rows, Workspace workspace, long maxBatchBytes) {
     this.call = call;
+    Selection selection = call.nullOnError() ? rows.withNullOnError() : rows;
     FieldVector result = workspace.newVector(call.resultType());
-    KernelContext strict =
+    context =
         KernelContext.of(workspace.allocator())
             .withMaxRowElements(call.maxRowElements())
             .withMaxBatchBytes(maxBatchBytes)
+            .withSelectedRows(selection.rows())
+            .withBadRowHandler(selection.onBadRow())
             .reusing(result);
-    context = call.nullOnError() ? strict.withNullOnError() : strict;
     Storage target = new Storage(result);
     newBatch =
-        rows ->
+        rowCount ->
             new Batch(
                 workspace.allocator(),
                 target,
                 call.maxRowElements(),
                 maxBatchBytes,
-                call.nullOnError(),
-                rows);
+                selection,
+                rowCount);
   }
 
   /** Borrows the inputs, and returns a vector that is valid until the next call. */
@@ -45,7 +48,7 @@ public final class KernelRunner {
     try {
       return call.boxedInputs().isEmpty() ? run(inputs) : runUnboxed(inputs);
     } catch (RaggedException e) {
-      RaggedException named = call.error(e, e.row());
+      RaggedException named = call.error(String.valueOf(e.getMessage()), e.row());
       named.setStackTrace(e.getStackTrace());
       throw named;
     }

@@ -4,6 +4,7 @@ import io.sparkragged.kernels.RaggedException;
 import io.sparkragged.kernels.internal.aggregate.GroupedAccumulator;
 import io.sparkragged.kernels.internal.build.BadRow;
 import io.sparkragged.kernels.internal.build.Batch;
+import io.sparkragged.kernels.internal.build.Selection;
 import io.sparkragged.kernels.internal.memory.Column;
 import io.sparkragged.kernels.internal.memory.Storage;
 import java.util.function.IntFunction;
@@ -57,7 +58,7 @@ public final class NamedAccumulator {
             target,
             aggregate.maxRowElements(),
             maxBytes,
-            false,
+            Selection.ALL,
             count);
     try {
       return new Column(accumulator.results(firstGroup, batch));
@@ -71,7 +72,6 @@ public final class NamedAccumulator {
   }
 
   private RaggedException named(RuntimeException error, int group) {
-    BadRow located = new BadRow(error.getMessage() + remarkOnGroup.apply(group));
-    return aggregate.error(located, 0);
+    return aggregate.error(error.getMessage() + remarkOnGroup.apply(group), 0);
   }
 }

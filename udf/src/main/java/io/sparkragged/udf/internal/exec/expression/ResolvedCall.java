@@ -61,8 +61,7 @@ public record ResolvedCall(
   }
 
   /** Puts the function's name before a kernel's error, and the setting's in place of a limit's. */
-  RaggedException error(RuntimeException cause, int row) {
-    String reason = String.valueOf(cause.getMessage());
+  public RaggedException error(String reason, int row) {
     return new RaggedException(
         name + ": " + reason.replace("maxRowElements", Settings.MAX_ROW_ELEMENTS), row);
   }

@@ -1,5 +1,6 @@
 package io.sparkragged.udf.internal.exec.expression;
 
+import io.sparkragged.kernels.internal.build.Selection;
 import io.sparkragged.kernels.internal.memory.Column;
 import io.sparkragged.udf.internal.function.DirectPath;
 import java.util.List;
@@ -22,7 +23,7 @@ public final class RowEvaluator {
         new RowBuffers<>(
             inputs,
             function.resultType(),
-            workspace -> new KernelRunner(function, workspace, Long.MAX_VALUE));
+            workspace -> new KernelRunner(function, Selection.ALL, workspace, Long.MAX_VALUE));
   }
 
   @Nullable Object evaluate(InternalRow row) {
@@ -30,7 +31,6 @@ public final class RowEvaluator {
   }
 
   public @Nullable Object apply(Object[] values) {
-
     Object result = direct == null ? null : direct.apply(values, function.maxRowElements());
     return result == null ? applyKernel(values) : result;
   }
