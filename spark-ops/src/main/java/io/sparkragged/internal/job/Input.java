@@ -5,10 +5,10 @@ import static org.apache.spark.sql.functions.input_file_name;
 import io.sparkragged.formats.internal.FileSources;
 import io.sparkragged.formats.internal.OrcSchemas;
 import io.sparkragged.formats.internal.badrows.FaultColumns;
-import io.sparkragged.formats.internal.text.CsvInput;
-import io.sparkragged.formats.internal.text.JsonInput;
 import io.sparkragged.formats.internal.text.TextOptions;
 import io.sparkragged.formats.internal.text.TextSource;
+import io.sparkragged.formats.internal.text.csv.CsvInput;
+import io.sparkragged.formats.internal.text.json.JsonInput;
 import java.io.IOException;
 import java.net.URI;
 import java.time.DateTimeException;
@@ -161,7 +161,6 @@ final class Input {
         new TextSource(
             context.spark(),
             files.pattern(),
-            files.folder(),
             options,
             schema(),
             context.err()::println,

@@ -18,10 +18,9 @@ import org.apache.hadoop.fs.Path;
  * The files that Spark will read for an input path.
  *
  * @param pattern the path to give Spark
- * @param folder the input, if it is one folder
  * @param paths qualified and sorted
  */
-record InputFiles(Path input, String pattern, Optional<String> folder, List<Path> paths) {
+record InputFiles(Path input, String pattern, List<Path> paths) {
   private static final int START_BYTES = 64;
 
   /** Whether Spark passes over a file or folder of this name. */

@@ -80,11 +80,9 @@ final class InputSearch {
                   ? "names that start with '.' or '_' do not count"
                   : "see whether a --read-option leaves all out"));
     }
-    boolean isFolder = literal && roots.get(0).isDirectory();
     return new InputFiles(
         input,
         pattern,
-        isFolder ? Optional.of(input.toString()) : Optional.empty(),
         files.stream().distinct().sorted(Comparator.comparing(Path::toString)).toList());
   }
 

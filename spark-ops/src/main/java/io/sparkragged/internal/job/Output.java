@@ -3,7 +3,7 @@ package io.sparkragged.internal.job;
 import static org.apache.spark.sql.functions.count;
 import static org.apache.spark.sql.functions.lit;
 
-import io.sparkragged.formats.internal.text.CsvOutput;
+import io.sparkragged.formats.internal.text.csv.CsvOutput;
 import java.io.IOException;
 import java.util.List;
 import java.util.Locale;

@@ -12,6 +12,7 @@ import java.io.OutputStream;
 import java.nio.charset.Charset;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.stream.Stream;
 import java.util.zip.GZIPOutputStream;
 import org.apache.spark.sql.Dataset;
@@ -124,6 +125,91 @@ class TextFilesTest {
         .containsExactlyInAnyOrder("[1.0,2024-02-01,500]", "[2.5,2024-02-13,1]");
     transform(spark, file("b.csv", start + "2,3\n"), "--select", "n")
         .assertFailed(1, "b.csv", "line 504", "2 fields");
+  }
+
+  /** In the second case, the parts inside the long cell look like rows. */
+  @ParameterizedTest
+  @ValueSource(ints = {0, 2000})
+  void readsEachRowOnceHoweverTheFileIsSplit(int quotedLines) throws IOException {
+    spark.conf().set("spark.sql.files.maxPartitionBytes", "1001");
+    String text = "n,s\r\n1,\"" + "7,é\r".repeat(quotedLines) + "\"\n" + "1,é\r\n1,é\r".repeat(900);
+    Path input = file("a.csv", text.getBytes(Charset.forName("windows-1252")));
+    Path output = folder.resolve("out");
+    transform(spark, input, "--read-option", "encoding=windows-1252", "--output", output)
+        .assertSucceeded();
+    assertThat(
+            spark.read().parquet(output.toString()).selectExpr("sum(n)", "sum(length(s))").head())
+        .hasToString("[1801,%d]", 1800 + 4 * quotedLines);
+  }
+
+  @Test
+  void aLenientModeKeepsOrDropsMalformedRows() throws IOException {
+    Path csv = file("a.csv", "n,s\n1,a\n2\nx,b\n4,\"open\n5,c\n");
+    String schema = "n int, s string";
+    assertThat(
+            transform(spark, csv, "--schema", schema, "--read-option", "mode=PERMISSIVE").table())
+        .containsExactly("n|s", "1|a", "2|NULL", "NULL|b", "4|open", "5|c");
+    assertThat(
+            transform(
+                    spark,
+                    csv,
+                    "--schema",
+                    schema,
+                    "--read-option",
+                    "mode=DROPMALFORMED",
+                    "--select",
+                    "s")
+                .table())
+        .containsExactly("s", "a", "c");
+    Path json = file("a.jsonl", "{\"n\":1}\n{\"n\n{\"N\":2}\n");
+    assertThat(
+            transform(spark, json, "--schema", "n int", "--read-option", "mode=DROPMALFORMED")
+                .table())
+        .containsExactly("n", "1", "2");
+  }
+
+  @Test
+  void aValueThatDoesNotFitIsNotTakenForACorruptFile() throws IOException {
+    Path input = file("a.csv", "n\n1\n1.5\n2\n");
+    spark.conf().set("spark.sql.files.ignoreCorruptFiles", true);
+    transform(spark, input, "--schema", "n int").assertFailed(1, "'1.5'", "a.csv");
+  }
+
+  @Test
+  void readsLinesWithACustomEnd() throws IOException {
+    for (Path input : List.of(file("a.csv", "n|1|2"), file("a.json", "{\"n\":1}|{\"n\":2}"))) {
+      assertThat(transform(spark, input, "--read-option", "lineSep=|").table())
+          .containsExactly("n", "1", "2");
+    }
+    transform(spark, file("b.csv", "n,s~|1,~~|2~|"), "--read-option", "lineSep=~|")
+        .assertFailed(1, "line 3", "1 field");
+  }
+
+  @Test
+  void aStrayQuoteIsTextIfTheOptionSaysSo() throws IOException {
+    Path input = file("a.csv", "n,s\n1,\"a\"b\n2,c\n");
+    assertThat(
+            transform(spark, input, "--read-option", "unescapedQuoteHandling=STOP_AT_DELIMITER")
+                .table())
+        .containsExactly("n|s", "1|\"a\"b", "2|c");
+  }
+
+  @Test
+  void jsonThatIsRewrittenKeepsItsPartitionsAndDates() throws IOException {
+    file("in/p=a/1.jsonl", "{\"at\":\"2/1/2024\"}\n{\"AT\":\"13/1/2024\"}\n{\"at\n");
+    Path input = folder.resolve("in");
+    assertThat(transform(spark, input, "--read-option", "mode=DROPMALFORMED").table())
+        .containsExactly("at|p", "2024-01-02|a", "2024-01-13|a");
+    assertThat(
+            transform(
+                    spark,
+                    input,
+                    "--schema",
+                    "P string, at date",
+                    "--read-option",
+                    "mode=PERMISSIVE")
+                .table())
+        .containsExactly("P|at", "a|2024-01-02", "a|2024-01-13", "a|NULL");
   }
 
   @Test

@@ -6,32 +6,28 @@ import java.time.format.ResolverStyle;
 import java.time.temporal.ChronoField;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** The user's patterns for dates and times. */
-final class DatePatterns {
+public final class DatePatterns {
+  /** As in POSIX, 68 is 2068 and 69 is 1969. */
+  public static final int FIRST_SHORT_YEAR = 1969;
+
   private static final String QUOTED = "'[^']*'";
   private static final Pattern QUOTED_OR_YEAR = Pattern.compile(QUOTED + "|y+");
   private static final Map<String, DateTimeFormatter> FORMATTERS = new ConcurrentHashMap<>();
 
   private DatePatterns() {}
 
-  static DateTimeFormatter formatter(String pattern) {
+  public static DateTimeFormatter formatter(String pattern) {
     return FORMATTERS.computeIfAbsent(pattern, DatePatterns::compile);
   }
 
-  /** What a pattern says about dates that could be read in several orders. */
-  static Optional<Reading> order(String pattern) {
-    String letters = pattern.replaceAll(QUOTED, "").replace('u', 'y').replaceAll("[^dMy]", "");
-    if (letters.matches("d+MM?y+")) {
-      return Optional.of(Reading.DAY_FIRST);
-    } else if (letters.matches("MM?d+y+")) {
-      return Optional.of(Reading.MONTH_FIRST);
-    }
-    return letters.matches("yyMM?d+") ? Optional.of(Reading.YEAR_FIRST) : Optional.empty();
+  /** A pattern's letters for the day, the month and the year, such as {@code ddMMyy}. */
+  public static String dateLetters(String pattern) {
+    return pattern.replaceAll(QUOTED, "").replace('u', 'y').replaceAll("[^dMy]", "");
   }
 
   private static DateTimeFormatter compile(String pattern) {
@@ -43,7 +39,7 @@ final class DatePatterns {
       if (part.group().equals("yy")) {
         builder
             .appendPattern(pattern.substring(done, part.start()))
-            .appendValueReduced(ChronoField.YEAR_OF_ERA, 2, 2, DateTimes.FIRST_SHORT_YEAR);
+            .appendValueReduced(ChronoField.YEAR_OF_ERA, 2, 2, FIRST_SHORT_YEAR);
         done = part.end();
       }
     }

@@ -2,29 +2,33 @@ package io.sparkragged.formats.internal.text;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.sparkragged.bridge.internal.Tasks;
+import java.io.BufferedReader;
+import java.io.FilterReader;
 import java.io.IOException;
+import java.io.InputStreamReader;
 import java.io.LineNumberReader;
 import java.io.Reader;
-import java.io.Writer;
-import java.nio.charset.CharacterCodingException;
 import java.nio.charset.Charset;
+import java.nio.charset.CharsetDecoder;
 import java.nio.charset.CodingErrorAction;
+import java.util.Optional;
 import java.util.regex.Pattern;
 import org.apache.commons.io.ByteOrderMark;
 import org.apache.commons.io.input.BOMInputStream;
 
-/** Decodes text strictly. Spark's readers would replace what they cannot decode, in silence. */
-final class Encodings {
+/** Decodes text strictly. Spark's readers would silently replace what they cannot decode. */
+public final class Encodings {
+  /** The fault of a record for which {@link #isDamaged} holds. */
+  public static final String DAMAGED =
+      "has bytes that are not of the file's encoding, which --read-option encoding=NAME sets";
+
   private static final String REMEDY =
       "give its encoding, as in --read-option encoding=windows-1252 or encoding=UTF-16LE";
 
-  static final String DAMAGED =
-      "has bytes that are not of the file's encoding, which --read-option encoding=NAME sets";
-
-  /** A noncharacter, since text may hold the usual replacement character by right. */
+  /** A noncharacter, since valid text may hold the usual replacement character. */
   private static final char UNDECODABLE = 0xFFFF;
 
+  private static final String BYTE_ORDER_MARK = "\uFEFF";
   private static final int START_BYTES = 1024;
   private static final Pattern ZERO_IN_FIRST_LINE = Pattern.compile("[^\r\n]*[\r\n]?\\x00");
 
@@ -32,10 +36,11 @@ final class Encodings {
 
   /** The encoding that a byte order mark names, or else the user's, or else UTF-8. */
   @SuppressWarnings("deprecation") // The Commons IO of Spark 3.5.0 has no builder for the stream.
-  static Charset of(TextFile file, TextOptions options) throws IOException {
+  static Charset of(TextFile file) throws IOException {
+    Optional<Charset> given = file.options().encoding();
     try (BOMInputStream bytes =
         new BOMInputStream(
-            file.open(),
+            file.whole().open(),
             ByteOrderMark.UTF_8,
             ByteOrderMark.UTF_16LE,
             ByteOrderMark.UTF_16BE,
@@ -44,36 +49,49 @@ final class Encodings {
       if (bytes.hasBOM()) {
         return Charset.forName(bytes.getBOMCharsetName());
       }
-      // The letters of UTF-16 can pass for UTF-8, with a zero beside each.
-      if (options.encoding().isEmpty()
-          && ZERO_IN_FIRST_LINE
-              .matcher(new String(bytes.readNBytes(START_BYTES), UTF_8))
-              .lookingAt()) {
+      // Latin letters in UTF-16 are valid UTF-8, with a zero beside each.
+      String start = new String(bytes.readNBytes(START_BYTES), UTF_8);
+      if (given.isEmpty() && ZERO_IN_FIRST_LINE.matcher(start).lookingAt()) {
         throw new TextException(
             "In %s, line 1 has zero bytes, so it is no text in UTF-8; %s".formatted(file, REMEDY));
       }
-      return options.encoding().orElse(UTF_8);
+      return given.orElse(UTF_8);
     }
   }
 
-  /** Decodes files that Spark is to read on its own, and fails where it would garble them. */
-  static void check(TextSource source) {
-    TextOptions options = source.options();
-    Tasks.spread(source.spark(), source.files())
-        .foreach(
-            file -> {
-              Charset charset = options.encoding().orElse(UTF_8);
-              try (Reader text = file.read(charset)) {
-                text.transferTo(Writer.nullWriter());
-              } catch (CharacterCodingException undecodable) {
-                throw failure(file, charset);
-              }
-            });
+  /**
+   * Opens the text after its byte order mark, with LF in place of the option {@code lineSep}.
+   *
+   * @param lenient whether invalid bytes are marked for {@link #isDamaged}, instead of failing
+   */
+  public static Reader decode(TextFile file, Charset charset, boolean lenient) throws IOException {
+    CodingErrorAction action = lenient ? CodingErrorAction.REPLACE : CodingErrorAction.REPORT;
+    CharsetDecoder decoder =
+        charset
+            .newDecoder()
+            .replaceWith(String.valueOf(UNDECODABLE))
+            .onMalformedInput(action)
+            .onUnmappableCharacter(action);
+    BufferedReader text = new BufferedReader(new InputStreamReader(file.open(), decoder));
+    try {
+      if (file.start() == 0) {
+        skip(text, BYTE_ORDER_MARK);
+      }
+      return file.options().customLineEnd().map(end -> withLineFeeds(text, end)).orElse(text);
+    } catch (IOException failure) {
+      text.close();
+      throw failure;
+    }
   }
 
-  /** Finds the line to blame, which a decoder that works on whole buffers does not tell. */
+  /** Whether leniently decoded text had invalid bytes. */
+  public static boolean isDamaged(String text) {
+    return text.indexOf(UNDECODABLE) >= 0;
+  }
+
+  /** Finds the first line with invalid bytes, which a decoder's own exception does not tell. */
   static TextException failure(TextFile file, Charset charset) throws IOException {
-    try (LineNumberReader lines = new LineNumberReader(marking(file, charset))) {
+    try (LineNumberReader lines = new LineNumberReader(decode(file, charset, true))) {
       int next = lines.read();
       while (next >= 0 && next != UNDECODABLE) {
         next = lines.read();
@@ -84,22 +102,33 @@ final class Encodings {
     }
   }
 
-  /** The text, in which a record that is to be set aside may hold bytes that the charset lacks. */
-  static Reader text(TextFile file, Charset charset, TextOptions options) throws IOException {
-    return options.marksFaults() ? marking(file, charset) : file.read(charset);
+  private static Reader withLineFeeds(BufferedReader text, String lineEnd) {
+    return new FilterReader(text) {
+      @Override
+      public int read() throws IOException {
+        return Encodings.skip(text, lineEnd) ? '\n' : text.read();
+      }
+
+      @Override
+      public int read(char[] buffer, int offset, int length) throws IOException {
+        int count = 0;
+        for (int next; count < length && (next = read()) >= 0; count++) {
+          buffer[offset + count] = (char) next;
+        }
+        return count == 0 && length > 0 ? -1 : count;
+      }
+    };
   }
 
-  /** Whether a part of a {@link #text} had such bytes. */
-  static boolean isDamaged(String text) {
-    return text.indexOf(UNDECODABLE) >= 0;
-  }
-
-  static Reader marking(TextFile file, Charset charset) throws IOException {
-    return file.read(
-        charset
-            .newDecoder()
-            .replaceWith(String.valueOf(UNDECODABLE))
-            .onMalformedInput(CodingErrorAction.REPLACE)
-            .onUnmappableCharacter(CodingErrorAction.REPLACE));
+  /** Reads past these characters if they come next. */
+  private static boolean skip(BufferedReader text, String expected) throws IOException {
+    text.mark(expected.length());
+    for (int i = 0; i < expected.length(); i++) {
+      if (text.read() != expected.charAt(i)) {
+        text.reset();
+        return false;
+      }
+    }
+    return true;
   }
 }

@@ -1,6 +1,5 @@
 package io.sparkragged.formats.internal.text;
 
-import java.io.IOException;
 import org.apache.commons.lang3.StringUtils;
 
 /** A text file cannot be read without a guess or a loss. The message is the whole report. */
@@ -10,7 +9,7 @@ public final class TextException extends RuntimeException {
 
   private final boolean ofOneValue;
 
-  TextException(String message) {
+  public TextException(String message) {
     this(message, false);
   }
 
@@ -19,20 +18,17 @@ public final class TextException extends RuntimeException {
     this.ofOneValue = ofOneValue;
   }
 
-  static TextException ofOneValue(String message) {
+  /** A fault that {@code --bad-rows} can set aside with its row. */
+  public static TextException ofOneValue(String message) {
     return new TextException(message, true);
   }
 
-  static TextException unreadable(TextFile file, IOException failure) {
-    return new TextException("Cannot read " + file + ": " + failure.getMessage());
-  }
-
-  /** Whether the rest of the input may be sound, so that only this value's row need go. */
+  /** Whether one value is at fault, and the rest of the input may be valid. */
   public boolean isOfOneValue() {
     return ofOneValue;
   }
 
-  static String quote(String text) {
+  public static String quote(String text) {
     return "'" + StringUtils.abbreviate(text.strip(), LONGEST_QUOTE) + "'";
   }
 }

@@ -1,9 +1,9 @@
 package io.sparkragged.formats.internal.text;
 
-import java.io.IOException;
 import java.io.Serializable;
 import java.nio.charset.Charset;
 import java.text.DecimalFormatSymbols;
+import java.time.ZoneId;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
@@ -13,11 +13,10 @@ import java.util.Optional;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 
-/** The user's read options, under names in any letter case. They win over what is sniffed. */
+/** The user's read options, under names in any letter case. They win over what is detected. */
 public final class TextOptions implements Serializable {
   private static final long serialVersionUID = 1;
-  private static final String LONGEST_RECORD = "maxRecordChars";
-  private static final int DEFAULT_LONGEST_RECORD = 1 << 26;
+  private static final int DEFAULT_MAX_RECORD_CHARS = 1 << 26;
 
   private final TreeMap<String, String> options = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
 
@@ -26,13 +25,14 @@ public final class TextOptions implements Serializable {
   /**
    * Checks the options that this package reads itself.
    *
-   * @param marksFaults whether a malformed record becomes a row with {@link Marks}
+   * @param marksFaults whether a malformed record becomes a row with a fault, for {@code
+   *     --bad-rows}
    * @throws IllegalArgumentException if one has a value that it cannot take
    */
   public TextOptions(Map<String, String> given, boolean marksFaults) {
     options.putAll(given);
     this.marksFaults = marksFaults;
-    require(LONGEST_RECORD, "[1-9]\\d{0,8}", "a number of characters from 1 to 999999999");
+    require("maxRecordChars", "[1-9]\\d{0,8}", "a number of characters from 1 to 999999999");
     require("decimal", "[.,]", "'.' or ','");
     require("skipLines", "\\d{1,6}", "a number of lines");
     require("mode", "FAILFAST|PERMISSIVE|DROPMALFORMED", "FAILFAST, PERMISSIVE or DROPMALFORMED");
@@ -61,19 +61,26 @@ public final class TextOptions implements Serializable {
       throw new IllegalArgumentException("Java knows no encoding '" + encoding + "'");
     }
     datePatterns().forEach(DatePatterns::formatter);
-    get("timeZone").ifPresent(DateTimes::zone);
+    get("timeZone").ifPresent(TextOptions::zone);
   }
 
-  Map<String, String> all() {
+  public Map<String, String> all() {
     return options;
   }
 
+  /** The options for a parser of Spark's that is given decoded records, one at a time. */
+  public Map<String, String> forRecords() {
+    Map<String, String> copy = new TreeMap<>(options);
+    copy.keySet().removeIf(name -> name.matches("(?i)encoding|charset|multiLine|lineSep"));
+    return copy;
+  }
+
   /** The value under the first of these names that has one. */
-  Optional<String> get(String... names) {
+  public Optional<String> get(String... names) {
     return Arrays.stream(names).map(options::get).filter(Objects::nonNull).findFirst();
   }
 
-  Optional<Boolean> flag(String name) {
+  public Optional<Boolean> flag(String name) {
     return get(name).map(Boolean::parseBoolean);
   }
 
@@ -81,54 +88,44 @@ public final class TextOptions implements Serializable {
     return get("encoding", "charset").map(Charset::forName);
   }
 
-  boolean marksFaults() {
+  public boolean marksFaults() {
     return marksFaults;
   }
 
-  int longestRecord() {
-    return get(LONGEST_RECORD).map(Integer::parseInt).orElse(DEFAULT_LONGEST_RECORD);
+  public int maxRecordChars() {
+    return get("maxRecordChars").map(Integer::parseInt).orElse(DEFAULT_MAX_RECORD_CHARS);
   }
 
-  static IOException tooLong(long line, int longest) {
-    return new IOException(
-        "the record at line %d is longer than the %d characters that --read-option %s allows"
-            .formatted(line, longest, LONGEST_RECORD));
-  }
-
-  boolean failsFast() {
+  public boolean failsFast() {
     return hasMode("FAILFAST");
   }
 
-  boolean dropsMalformed() {
+  public boolean dropsMalformed() {
     return hasMode("DROPMALFORMED");
   }
 
-  List<String> datePatterns() {
+  public List<String> datePatterns() {
     return Stream.of("timestampFormat", "timestampNTZFormat", "dateFormat")
         .flatMap(name -> get(name).stream())
         .toList();
   }
 
-  /** Patterns that agree settle the order of every date, with or without a time. */
-  Optional<Reading> dateOrder() {
-    List<Reading> orders =
-        datePatterns().stream()
-            .flatMap(pattern -> DatePatterns.order(pattern).stream())
-            .distinct()
-            .toList();
-    return orders.size() == 1 ? Optional.of(orders.get(0)) : Optional.empty();
-  }
-
-  Optional<Reading> decimalMark() {
+  /** The decimal mark that the user has given, directly or by a locale. */
+  public Optional<Character> decimalMark() {
+    Optional<Locale> locale =
+        get("locale").map(tag -> Locale.forLanguageTag(tag.replace('_', '-')));
     return get("decimal")
         .map(mark -> mark.charAt(0))
-        .or(() -> get("locale").map(TextOptions::decimalMarkOf))
-        .map(mark -> mark == ',' ? Reading.DECIMAL_COMMA : Reading.DECIMAL_POINT);
+        .or(() -> locale.map(one -> DecimalFormatSymbols.getInstance(one).getDecimalSeparator()));
   }
 
-  private static char decimalMarkOf(String languageTag) {
-    return DecimalFormatSymbols.getInstance(Locale.forLanguageTag(languageTag.replace('_', '-')))
-        .getDecimalSeparator();
+  /** What ends a line besides LF, CRLF and CR. */
+  public Optional<String> customLineEnd() {
+    return get("lineSep").filter(end -> !end.matches("[\r\n]*"));
+  }
+
+  public static ZoneId zone(String name) {
+    return ZoneId.of(name, ZoneId.SHORT_IDS);
   }
 
   private boolean hasMode(String mode) {
