@@ -59,6 +59,9 @@
       -Dio.netty.tryReflectionSetAccessible=true
     </spark.jvm.flags>
     <recent.jvm.flags/>
+    <linux.jvm.flags/>
+    <!-- Spark loads and generates so many classes that a small metaspace would cause full collections. -->
+    <test.heap.flags>-Xmx3g -Xmn512m -XX:MetaspaceSize=512m -XX:+UseParallelGC</test.heap.flags>
     <!-- Tests on Spark plan thousands of tiny queries, on which the optimizing compiler never pays off. -->
     <test.jvm.flags>-XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=256m</test.jvm.flags>
     <build.folder>target</build.folder>
@@ -160,15 +163,18 @@
             <forkCount>2</forkCount>
             <!-- In this order the long classes come early, and the two JVMs end together. -->
             <runOrder>alphabetical</runOrder>
-            <argLine>-Xmx3g -XX:+UseParallelGC ${spark.jvm.flags} ${recent.jvm.flags} ${test.jvm.flags}</argLine>
+            <argLine>${test.heap.flags} ${linux.jvm.flags} ${spark.jvm.flags} ${recent.jvm.flags} ${test.jvm.flags}</argLine>
             <environmentVariables>
               <SPARK_LOCAL_IP>127.0.0.1</SPARK_LOCAL_IP>
             </environmentVariables>
-            <!-- Compiling and printing plans is most of a tiny query. The checks in .ci run Spark's defaults. -->
+            <!-- Compiling and printing plans is most of a tiny query. The integration tests run Spark's defaults. -->
             <systemPropertyVariables>
               <spark.sql.artifact.isolation.enabled>false</spark.sql.artifact.isolation.enabled>
               <spark.sql.codegen.cache.maxEntries>5000</spark.sql.codegen.cache.maxEntries>
               <spark.sql.ui.explainMode>simple</spark.sql.ui.explainMode>
+              <!-- Each stage broadcasts its task, by default through a buffer of 4 MB. -->
+              <spark.broadcast.blockSize>64k</spark.broadcast.blockSize>
+              <spark.broadcast.compress>false</spark.broadcast.compress>
             </systemPropertyVariables>
           </configuration>
         </plugin>
@@ -329,6 +335,18 @@
       </activation>
       <properties>
         <recent.jvm.flags>--sun-misc-unsafe-memory-access=allow</recent.jvm.flags>
+      </properties>
+    </profile>
+    <profile>
+      <!-- Huge pages save the tests many page faults. A JVM on another system refuses the flag. -->
+      <id>linux</id>
+      <activation>
+        <os>
+          <name>linux</name>
+        </os>
+      </activation>
+      <properties>
+        <linux.jvm.flags>-XX:+UseTransparentHugePages</linux.jvm.flags>
       </properties>
     </profile>
     <profile>

@@ -11,6 +11,8 @@ import io.sparkragged.support.Table;
 import io.sparkragged.testkit.LocalSpark;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
@@ -49,26 +51,19 @@ class AggregatesTest {
         "'c', array()");
   }
 
-  @ParameterizedTest
-  @CsvSource(
-      delimiter = '|',
-      textBlock =
-          """
-          sum    | [4.0, -4.0]
-          MEAN   | [2.0, -2.0]
-          sqrt_n | [2.828427, -2.828427]
-          min    | [1.0, -6.0]
-          max    | [3.0, 2.0]
-          prod   | [3.0, -12.0]
-          """)
-  void reducesEachGroup(String op, String expected) {
+  @Test
+  void reducesEachGroup() {
+    String calls =
+        Stream.of("sum", "MEAN", "sqrt_n", "min", "max", "prod")
+            .map(op -> "segment_agg(g, op => '" + op + "')")
+            .collect(Collectors.joining(", "));
     gradients()
         .assertQueryGives(
-            "SELECT k, segment_agg(g, op => '" + op + "') FROM t GROUP BY k ORDER BY k",
-            "NULL, [5.0, 5.0, 5.0]",
-            "'a', " + expected,
-            "'b', NULL",
-            "'c', []");
+            "SELECT k, " + calls + " FROM t GROUP BY k ORDER BY k",
+            "NULL" + ", [5.0, 5.0, 5.0]".repeat(6),
+            "'a', [4.0, -4.0], [2.0, -2.0], [2.828427, -2.828427], [1.0, -6.0], [3.0, 2.0], [3.0, -12.0]",
+            "'b'" + ", NULL".repeat(6),
+            "'c'" + ", []".repeat(6));
   }
 
   @Test

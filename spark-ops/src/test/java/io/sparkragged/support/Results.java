@@ -1,6 +1,7 @@
 package io.sparkragged.support;
 
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.stream.Collectors;
@@ -17,7 +18,15 @@ public final class Results {
   private Results() {}
 
   public static List<String> of(Dataset<Row> rows) {
-    return rows.collectAsList().stream().map(Results::fields).toList();
+    return rows.collectAsList().stream().map(row -> fields(row, 0)).toList();
+  }
+
+  /** Orders the rows by the number in their first column, and spells the other columns. */
+  static List<String> byFirstColumn(Dataset<Row> rows) {
+    return rows.collectAsList().stream()
+        .sorted(Comparator.comparingLong(row -> row.<Number>getAs(0).longValue()))
+        .map(row -> fields(row, 1))
+        .toList();
   }
 
   /** The entries of an array or a map, by the calls that Scala 2.12 and 2.13 have in common. */
@@ -38,7 +47,7 @@ public final class Results {
     } else if (value instanceof byte[] bytes) {
       return "x'" + HexFormat.of().formatHex(bytes) + "'";
     } else if (value instanceof Row row) {
-      return "{" + fields(row) + "}";
+      return "{" + fields(row, 0) + "}";
     } else if (value instanceof scala.Tuple2<?, ?> entry) {
       return spell(entry._1()) + " -> " + spell(entry._2());
     } else if (value instanceof scala.collection.Iterable<?>) {
@@ -47,8 +56,8 @@ public final class Results {
     return value.toString();
   }
 
-  private static String fields(Row row) {
-    return IntStream.range(0, row.size())
+  private static String fields(Row row, int first) {
+    return IntStream.range(first, row.size())
         .mapToObj(i -> spell(row.get(i)))
         .collect(Collectors.joining(", "));
   }

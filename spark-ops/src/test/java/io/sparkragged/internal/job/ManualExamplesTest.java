@@ -1,6 +1,7 @@
 package io.sparkragged.internal.job;
 
 import static io.sparkragged.functions.reverse_sequence;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.concurrent.TimeUnit.SECONDS;
 import static org.apache.spark.sql.functions.col;
 import static org.apache.spark.sql.functions.size;
@@ -10,6 +11,9 @@ import io.sparkragged.testkit.LocalSpark;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -20,13 +24,15 @@ import org.apache.spark.sql.execution.QueryExecution;
 import org.apache.spark.sql.util.QueryExecutionListener;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** Runs the examples of the README and the page on jobs, as they are printed there. */
+/** Runs the examples of the README and the pages on jobs, as they are printed there. */
 @ExtendWith(LocalSpark.class)
 class ManualExamplesTest {
   private static final Path ROOT = Path.of("..").toAbsolutePath().normalize();
+  private static final Set<String> PATH_OPTIONS = Set.of("--input", "--output", "--bad-rows");
   private static final Pattern SHELL_WORD = Pattern.compile("'([^']*)'|([^\\s\\\\]+)");
 
   @ParameterizedTest
@@ -61,6 +67,30 @@ class ManualExamplesTest {
   }
 
   @Test
+  void commandsOnInputAndOutputWriteWhatThePageSays(SparkSession spark, @TempDir Path folder)
+      throws IOException {
+    List<Run> runs = runAll("docs/input-output.md", spark, folder);
+
+    assertThat(folder.resolve("records")).isDirectoryContaining("glob:**.tfrecord");
+    assertThat(runs.get(2).out()).contains("items", "counts");
+    Path baskets = folder.resolve("baskets.csv.gz");
+    assertThat(baskets).isDirectoryContaining("glob:**.csv.gz");
+    assertThat(Run.transform(spark, baskets, "--select", "user,items").table())
+        .containsExactly("user|items", "ada|[11, 12, 13]", "bo|[-1]", "cy|[21, 22]", "di|[-1]");
+  }
+
+  @Test
+  void commandsOnBadRowsSetOneAsideAndPrintIt(SparkSession spark, @TempDir Path folder)
+      throws IOException {
+    List<Run> runs = runAll("docs/bad-rows.md", spark, folder);
+
+    String account = "read 4 rows: 3 good, 1 bad";
+    assertThat(ROOT.resolve("docs/bad-rows.md")).content(UTF_8).contains(account);
+    assertThat(runs.get(0).lastLine()).containsIgnoringCase(account);
+    assertThat(runs.get(1).table()).hasSize(2).last().asString().contains("reverse_sequence");
+  }
+
+  @Test
   void queryGivesTheResultInItsComment(SparkSession spark) throws IOException {
     String query = firstBlock("README.md", "sql");
     assertThat(query).endsWith("-- " + spark.sql(query).first().getList(0));
@@ -76,6 +106,23 @@ class ManualExamplesTest {
     Path source = Path.of("src/test/java", getClass().getName().replace('.', '/') + ".java");
     assertThat(Files.readString(source))
         .containsIgnoringWhitespaces(firstBlock("README.md", "java"));
+  }
+
+  /** Runs a page's commands in turn, as if in a folder that starts with only the examples. */
+  private static List<Run> runAll(String page, SparkSession spark, Path folder) throws IOException {
+    List<Run> runs = new ArrayList<>();
+    Matcher block =
+        Pattern.compile("(?s)```sh\\R(.*?)\\R```").matcher(Files.readString(ROOT.resolve(page)));
+    while (block.find()) {
+      Object[] words = arguments(block.group(1));
+      for (int i = 1; i < words.length; i++) {
+        if (PATH_OPTIONS.contains(words[i - 1].toString())) {
+          words[i] = folder.resolve(words[i].toString());
+        }
+      }
+      runs.add(Run.of(spark, words).assertSucceeded());
+    }
+    return runs;
   }
 
   private static String firstBlock(String page, String language) throws IOException {
