@@ -16,7 +16,9 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-/** Results over Comet's operators against those without them. {@code .ci/check-comet} runs it. */
+/**
+ * Results over Comet's operators against those without them. {@code test_spark_lines.py} runs it.
+ */
 @ExtendWith(LocalSpark.class)
 class CometCheck {
   private static final String CALLS =

@@ -25,7 +25,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /**
- * One short pass over what rests on Spark's internals, which {@code .ci/check-spark-lines} runs on
+ * One short pass over what rests on Spark's internals, which {@code test_spark_lines.py} runs on
  * each line. Its name keeps it out of the ordinary test run, which covers all this at length.
  */
 @ExtendWith(LocalSpark.class)

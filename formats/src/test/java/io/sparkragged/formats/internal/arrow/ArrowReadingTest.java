@@ -18,7 +18,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-/** Reads files of pyarrow and Polars, which {@code .ci/arrow_samples.py} writes. */
+/** Reads files of pyarrow and Polars, which {@code arrow_samples.py} writes. */
 @ExtendWith(LocalSpark.class)
 class ArrowReadingTest {
   private static DataFrameReader reader(SparkSession spark) {

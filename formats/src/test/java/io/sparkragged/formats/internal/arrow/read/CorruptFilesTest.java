@@ -31,7 +31,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** Damages files of pyarrow and Polars, which {@code .ci/arrow_samples.py} writes. */
+/** Damages files of pyarrow and Polars, which {@code arrow_samples.py} writes. */
 class CorruptFilesTest {
   private static final Path SAMPLES = Path.of("src/test/resources/arrow");
   private static final long[] EXTREMES = {

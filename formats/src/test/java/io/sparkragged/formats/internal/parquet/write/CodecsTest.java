@@ -20,7 +20,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-/** {@code .ci/check_parquet_writer.py} opens such files with other readers. */
+/** {@code test_parquet_writer.py} opens such files with other readers. */
 @ExtendWith(LocalSpark.class)
 class CodecsTest {
   private static final String FORMAT = "ragged-parquet";

@@ -1,11 +1,12 @@
 """Submits a job to the cluster, and checks how it ended."""
 
-import os
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
+
+from commands import BUNDLE
 
 from cluster import pauses
 from cluster.event_log import EventLog
@@ -38,7 +39,7 @@ class Mode:
     serializer: str
     off_heap: bool
 
-    def name(self) -> str:
+    def __str__(self) -> str:
         return f"{self.serializer.lower()}-{'off' if self.off_heap else 'on'}-heap"
 
     def settings(self) -> dict[str, str]:
@@ -61,8 +62,7 @@ class Run:
         """The lines of standard error."""
         actual = self.driver.handle.wait(PATIENCE_SECONDS)
         errors = self.driver.errors.read_text()
-        if actual != status:
-            raise SystemExit(f"The job ended with status {actual} instead of {status}:\n{errors[-4000:]}")
+        assert actual == status, errors[-4000:]
         return errors.splitlines()
 
     def event_log(self) -> EventLog:
@@ -71,32 +71,28 @@ class Run:
 
 @dataclass(frozen=True)
 class Bench:
-    """What the scenarios share."""
+    """What a test runs its jobs with. The logs of each run go to the folder."""
 
     cluster: Cluster
     input: Input
     folder: Path
 
-    def new_output(self) -> Path:
-        """A path that has its parent to itself."""
-        return Path(tempfile.mkdtemp(prefix="output-", dir=self.folder), "out")
-
     @contextmanager
     def submit(self, job: Job, mode: Mode, output: Path, *options: str, pause: Pause | None = None) -> Iterator[Run]:
         folder = Path(tempfile.mkdtemp(prefix="run-", dir=self.folder))
-        settings, java_options = pauses.arm(pause, folder, self.folder / "classes") if pause else ({}, [])
+        settings, java_options = pauses.arm(pause, folder) if pause else ({}, [])
         settings |= SETTINGS | mode.settings() | {"spark.eventLog.dir": str(folder)}
         for role in "driver", "executor":
             settings[f"spark.{role}.extraJavaOptions"] = " ".join(QUICK_START + java_options)
         command = ["spark-submit", "--master", self.cluster.url]
         command += [word for name, value in settings.items() for word in ("--conf", f"{name}={value}")]
-        command += [os.environ["RAGGED_BUNDLE"], *job.arguments, "--input", str(self.input.folder), *options]
+        command += [str(BUNDLE), *job.arguments, "--input", str(self.input.folder), *options]
         if job.output_format:
             command += ["--output", str(output), "--output-format", job.output_format]
-        with spark_process(command, folder) as driver:
+        with spark_process(command, folder, self.cluster.classes) as driver:
             yield Run(driver, folder)
 
-    def require_success(self, run: Run, job: Job, output: Path) -> list[str]:
+    def assert_success(self, run: Run, job: Job, output: Path) -> list[str]:
         remarks = run.finish(0)
-        self.input.require_result(job, output, run.driver.output.read_text(), remarks)
+        self.input.assert_result(job, output, run.driver.output.read_text(), remarks)
         return remarks

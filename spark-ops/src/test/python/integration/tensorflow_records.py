@@ -1,4 +1,4 @@
-"""TensorFlow's side of check_tfrecord.py, which runs this in TensorFlow's environment.
+"""TensorFlow's side of test_tfrecord.py, which runs this in TensorFlow's environment.
 
 It writes the rows of FOLDER/rows.pickle to FOLDER/theirs, and replaces them with the rows that
 TensorFlow's parsers find in FOLDER/examples and FOLDER/sequences.

@@ -1,10 +1,9 @@
 """Holds a job at an exact point, through a file system and a codec that Spark is told to use."""
 
-import subprocess
 from dataclasses import dataclass
 from pathlib import Path
 
-from cluster.standalone import SPARK_HOME
+from commands import SPARK_HOME, run
 
 
 @dataclass(frozen=True)
@@ -22,16 +21,17 @@ class Paused:
     task: int
 
 
-def arm(pause: Pause, folder: Path, classes: Path) -> tuple[dict[str, str], list[str]]:
+def compile_into(classes: Path) -> Path:
+    sources = Path(__file__).with_name("java").glob("*.java")
+    run("javac", "-proc:none", "-cp", SPARK_HOME / "jars/*", "-d", classes, *sources)
+    return classes
+
+
+def arm(pause: Pause, folder: Path) -> tuple[dict[str, str], list[str]]:
     """The Spark settings and JVM options that make a job pause and report to the folder."""
-    if not classes.exists():
-        sources = Path(__file__).with_name("java").glob("*.java")
-        subprocess.run(["javac", "-proc:none", "-cp", SPARK_HOME / "jars/*", "-d", classes, *sources], check=True)
     (folder / "event").write_text(pause.event)
     (folder / "frame").write_text(pause.frame)
     settings = {
-        "spark.driver.extraClassPath": str(classes),
-        "spark.executor.extraClassPath": str(classes),
         "spark.hadoop.fs.file.impl": "PausingFileSystem",
         "spark.io.compression.codec": "PausingCodec",
     }

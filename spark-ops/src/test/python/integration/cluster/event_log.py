@@ -5,8 +5,6 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from submit import require_equal
-
 Event = dict[str, Any]
 
 
@@ -15,31 +13,31 @@ class EventLog:
         (file,) = folder.glob("app-*")
         self._events: list[Event] = [json.loads(line) for line in file.read_text().splitlines()]
 
-    def require_settings(self, settings: Mapping[str, str]) -> None:
+    def assert_settings(self, settings: Mapping[str, str]) -> None:
         used = self._all("EnvironmentUpdate")[0]["Spark Properties"]
-        require_equal("settings", {name: used.get(name) for name in settings}, settings)
+        assert {name: used.get(name) for name in settings} == settings
 
-    def require_clean_run_on_two_executors(self) -> None:
+    def assert_clean_run_on_two_executors(self) -> None:
         tasks = self._all("TaskEnd")
-        require_equal("ends of tasks", {reason(task) for task in tasks}, {"Success"})
-        require_equal("executors with tasks", len({executor(task) for task in tasks}), 2)
+        assert {reason(task) for task in tasks} == {"Success"}
+        assert len({executor(task) for task in tasks}) == 2
 
-    def require_memory_mode(self, operator: str, off_heap: bool) -> None:
+    def assert_memory_mode(self, operator: str, off_heap: bool) -> None:
         tasks = [task for task in self._all("TaskEnd") if operator in self._operators(task) and succeeded(task)]
         peak = f"Peak {'Off' if off_heap else 'On'} Heap Execution Memory"
-        require_equal(f"{peak} of {operator}", {task["Task Metrics"][peak] > 0 for task in tasks}, {True})
+        assert {task["Task Metrics"][peak] > 0 for task in tasks} == {True}
 
-    def require_lost_and_redone(self, task_id: int, operator: str) -> None:
+    def assert_lost_and_redone(self, task_id: int, operator: str) -> None:
         """The task ran the operator, died with an executor that had finished another, and ran again."""
         tasks = self._all("TaskEnd")
         (lost,) = (task for task in tasks if task["Task Info"]["Task ID"] == task_id)
-        require_equal("the end of the paused task", reason(lost), "ExecutorLostFailure")
-        require_equal(f"{operator} is among {self._operators(lost)}", operator in self._operators(lost), True)
+        assert reason(lost) == "ExecutorLostFailure"
+        assert operator in self._operators(lost)
         done = [task for task in tasks if task["Stage ID"] == lost["Stage ID"] and succeeded(task)]
-        require_equal("the executor had finished a task", executor(lost) in map(executor, done), True)
+        assert executor(lost) in map(executor, done), "the executor had finished a task"
         later = [task for task in tasks if task["Task Info"]["Task ID"] > task_id and succeeded(task)]
         redone = [partition(task) for task in later if operator in self._operators(task)]
-        require_equal("the lost task ran again", partition(lost) in redone, True)
+        assert partition(lost) in redone, "the lost task ran again"
 
     def _operators(self, task: Event) -> set[str]:
         stages = (event["Stage Info"] for event in self._all("StageSubmitted"))

@@ -1,21 +1,14 @@
-"""Runs work that is larger than the JVM's memory, and checks that all memory comes back.
-
-Usage: check_memory.py [--quick]
-"""
+"""Runs work that is larger than the JVM's memory, and checks that all memory comes back."""
 
 import random
-import sys
-import time
-from collections.abc import Callable
+from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor, wait
 from functools import partial
+from typing import Any
 
-import small_jvm
+import pytest
+from jvm import SMALL_JVM, assert_nothing_held, failure_of, held_bytes, spark_session, wait_until
 from pyspark.sql import SparkSession
-from small_jvm import failure_of, held_bytes, live_heap_bytes, require_nothing_held, require_words, wait_until
-from submit import require_equal
-
-QUICK = "--quick" in sys.argv
 
 # Spark's execution memory in a 1 GB heap, and the 300 MB that it sets aside for everything else.
 MOST_LIVE_HEAP_BYTES = (434 + 300) << 20
@@ -26,13 +19,51 @@ ENDLESS_BATCHES = "SELECT sum(lengths_tile(id, 100000)[7]) FROM range(1000000000
 ENDLESS_AGGREGATE = "SELECT id % 1000, segment_agg(lengths_tile(id, 64), 'max') FROM range(100000000000) GROUP BY 1"
 
 
+@pytest.fixture(scope="module")
+def spark(tmp_path_factory: pytest.TempPathFactory) -> Iterator[SparkSession]:
+    with spark_session(tmp_path_factory.mktemp("spark"), SMALL_JVM) as session:
+        yield session
+
+
+@pytest.fixture(autouse=True)
+def all_memory_comes_back(spark: SparkSession) -> Iterator[None]:
+    yield
+    assert_nothing_held(spark)
+
+
+def live_heap_bytes(spark: SparkSession) -> int:
+    """The heap in use after a full collection, with the space that large arrays waste."""
+    jvm: Any = spark._jvm
+    jvm.System.gc()
+    pools = jvm.java.lang.management.ManagementFactory.getMemoryPoolMXBeans()
+    return sum(pool.getCollectionUsage().getUsed() for pool in pools if pool.getType().name() == "HEAP")
+
+
 def row_of(spark: SparkSession, query: str) -> tuple[object, ...]:
     return tuple(spark.sql(query).collect()[0])
 
 
-def sums_larger_than_the_heap(spark: SparkSession) -> None:
+def test_a_batch_that_tiles_to_gigabytes(spark: SparkSession) -> None:
+    query = """
+        SELECT sum(size(tiled)), count_if(tiled[0] = id AND tiled[99999] = id) FROM (
+          SELECT id, lengths_tile(array(id), array(100000)) AS tiled FROM range(0, 4096, 1, 1))"""
+    spark.conf.set("spark.ragged.batchRows", "4096")
+    assert row_of(spark, query) == (409_600_000, 4096)
+    spark.conf.unset("spark.ragged.batchRows")
+
+
+def test_a_long_row_among_short_ones(spark: SparkSession) -> None:
+    query = """
+        SELECT sum(size(result)), count_if(result[0] = n AND result[n - 1] = 1) FROM (
+          SELECT n, reverse_sequence(fill_empty_rows(lengths_tile(items, array_repeat(1, n)), 0), n) AS result
+          FROM (SELECT n, sequence(1L, n) AS items
+                FROM (SELECT /*+ REPARTITION(2) */ if(id = 5000, 5000000, 3) AS n FROM range(10000))))"""
+    assert row_of(spark, query) == (5_029_997, 10_000)
+
+
+def test_sums_larger_than_the_heap(spark: SparkSession, full_size: bool) -> None:
     """Each id occurs in both tasks. At 3M ids, their sums take 1.5 GB."""
-    ids = 1_000_000 if QUICK else 3_000_000
+    ids = 3_000_000 if full_size else 1_000_000
     query = f"""
         SELECT count(*), count_if(total = array_repeat(float(2 * (key % 1000)), 64)) FROM (
           SELECT id % {ids} AS key, segment_agg(lengths_tile(float(id % 1000), 64), 'sum') AS total
@@ -42,29 +73,9 @@ def sums_larger_than_the_heap(spark: SparkSession) -> None:
         most = 0
         while wait([outcome], timeout=0.5).not_done:
             most = max(most, live_heap_bytes(spark))
-    require_equal("ids, and those with the right sum", outcome.result(), (ids, ids))
+    assert outcome.result() == (ids, ids)
     # Whether a heap that is nearly full runs out is luck, so the room that is left is checked.
-    print(f"At most {most >> 20} MB of the heap were live.")
-    if most > MOST_LIVE_HEAP_BYTES:
-        raise SystemExit(f"The aggregation may keep only {MOST_LIVE_HEAP_BYTES >> 20} MB live.")
-
-
-def a_batch_that_tiles_to_gigabytes(spark: SparkSession) -> None:
-    query = """
-        SELECT sum(size(tiled)), count_if(tiled[0] = id AND tiled[99999] = id) FROM (
-          SELECT id, lengths_tile(array(id), array(100000)) AS tiled FROM range(0, 4096, 1, 1))"""
-    spark.conf.set("spark.ragged.batchRows", "4096")
-    require_equal("elements, and right rows", row_of(spark, query), (409_600_000, 4096))
-    spark.conf.unset("spark.ragged.batchRows")
-
-
-def a_long_row_among_short_ones(spark: SparkSession) -> None:
-    query = """
-        SELECT sum(size(result)), count_if(result[0] = n AND result[n - 1] = 1) FROM (
-          SELECT n, reverse_sequence(fill_empty_rows(lengths_tile(items, array_repeat(1, n)), 0), n) AS result
-          FROM (SELECT n, sequence(1L, n) AS items
-                FROM (SELECT /*+ REPARTITION(2) */ if(id = 5000, 5000000, 3) AS n FROM range(10000))))"""
-    require_equal("elements, and right rows", row_of(spark, query), (5_029_997, 10_000))
+    assert most <= MOST_LIVE_HEAP_BYTES
 
 
 def cancel(spark: SparkSession, query: str) -> None:
@@ -74,30 +85,32 @@ def cancel(spark: SparkSession, query: str) -> None:
         spark.sparkContext.setJobGroup("cancelled", "", interruptOnCancel=False)
         spark.sql(query).collect()
 
-    require_nothing_held(spark)
+    assert_nothing_held(spark)
     with ThreadPoolExecutor(1) as pool:
         outcome = pool.submit(failure_of, run)
         wait_until("the query runs", 60, lambda: outcome.done() or held_bytes(spark)[0] > 0)
         spark.sparkContext.cancelJobGroup("cancelled")
-        require_words(outcome.result(), ["cancelled"])
-    require_nothing_held(spark, seconds=10)
+        assert "cancelled" in outcome.result()
+    assert_nothing_held(spark, seconds=10)
 
 
-def cancelling_stops_a_kernel(spark: SparkSession) -> None:
-    for query in ENDLESS_ROW, ENDLESS_BATCHES, ENDLESS_AGGREGATE:
-        cancel(spark, query)
+@pytest.mark.parametrize(
+    "query", [ENDLESS_ROW, ENDLESS_BATCHES, ENDLESS_AGGREGATE], ids=["row", "batches", "aggregate"]
+)
+def test_cancelling_stops_a_kernel(spark: SparkSession, query: str) -> None:
+    cancel(spark, query)
 
 
-def many_queries(spark: SparkSession) -> None:
+def test_many_queries(spark: SparkSession, full_size: bool) -> None:
     def gives(query: str, rows: int) -> None:
-        require_equal(query, len(spark.sql(query).collect()), rows)
+        assert len(spark.sql(query).collect()) == rows
 
     def fails(query: str, word: str) -> None:
-        require_words(failure_of(spark.sql(query).collect), [word])
+        assert word in failure_of(spark.sql(query).collect)
 
     tiled = "lengths_tile(id, 9)"
     grouped = "FROM range(5000) GROUP BY id % 7"
-    kinds: list[Callable[[], None]] = [
+    kinds = [
         partial(gives, f"SELECT {tiled} FROM range(50)", 50),
         partial(gives, f"SELECT if(id > 9, {tiled}, NULL) FROM range(50)", 50),
         partial(gives, f"SELECT segment_agg({tiled}, 'sum'), collect_sequence(id, id, 3) {grouped}", 7),
@@ -109,27 +122,7 @@ def many_queries(spark: SparkSession) -> None:
         partial(cancel, spark, ENDLESS_BATCHES),
     ]
     order = random.Random(1)
-    for number in range(45 if QUICK else 1000):
+    for number in range(1000 if full_size else 45):
         if number % len(kinds) == 0:
             order.shuffle(kinds)
         kinds[number % len(kinds)]()
-
-
-def main() -> None:
-    spark = small_jvm.start({})
-    for check in (
-        a_batch_that_tiles_to_gigabytes,
-        a_long_row_among_short_ones,
-        sums_larger_than_the_heap,
-        cancelling_stops_a_kernel,
-        many_queries,
-    ):
-        started = time.monotonic()
-        check(spark)
-        require_nothing_held(spark)
-        print(f"{check.__name__}: passed in {time.monotonic() - started:.0f} s", flush=True)
-    spark.stop()
-
-
-if __name__ == "__main__":
-    main()

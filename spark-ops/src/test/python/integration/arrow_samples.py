@@ -2,7 +2,7 @@
 
 Run with a folder, it writes the small files that the Java tests read and corrupt:
 
-    python .ci/arrow_samples.py formats/src/test/resources/arrow
+    python spark-ops/src/test/python/integration/arrow_samples.py formats/src/test/resources/arrow
 """
 
 import sys

@@ -10,7 +10,6 @@ import pyarrow as pa
 import pyarrow.csv
 import pyarrow.json
 import pyarrow.parquet as pq
-from submit import require_equal
 
 
 def varint(data: bytes, position: int) -> tuple[int, int]:
@@ -47,12 +46,12 @@ def read_tfrecord(file: Path) -> pa.Table:
         row = {name.decode(): list(integers(feature)) for name, feature in map(fields, fields(features))}
         rows.append({"id": row["id"][0], "items": row["items"]})
         position += length + 16
-    require_equal(f"the bytes of {file.name}", len(data), position)
+    assert len(data) == position
     return pa.Table.from_pylist(rows)
 
 
 def read_csv(file: Path) -> pa.Table:
-    table = pyarrow.csv.read_csv(file)  # type: ignore[attr-defined]
+    table = pyarrow.csv.read_csv(file)
     return pa.table({"id": table["id"], "items": [json.loads(cell) for cell in table["items"].to_pylist()]})
 
 
@@ -60,19 +59,19 @@ READERS: dict[str, Callable[[Path], pa.Table]] = {
     "parquet": pq.read_table,
     "arrow": lambda file: pa.ipc.open_file(file).read_all(),
     "tfrecord": read_tfrecord,
-    "json": pyarrow.json.read_json,  # type: ignore[attr-defined]
+    "json": pyarrow.json.read_json,
     "csv": read_csv,
 }
 
 
-def require_rows(folder: Path, file_format: str, expected: pa.Table) -> None:
+def assert_rows(folder: Path, file_format: str, expected: pa.Table) -> None:
     """The folder is a finished output with just these rows, each as often."""
     others = [entry.name for entry in folder.iterdir() if not entry.name.startswith("part-") and entry.suffix != ".crc"]
-    require_equal("what lies beside the parts", others, ["_SUCCESS"])
+    assert others == ["_SUCCESS"]
     actual = pa.concat_tables(map(READERS[file_format], folder.glob("part-*")))
-    require_equal("columns", actual.column_names, expected.column_names)
+    assert actual.column_names == expected.column_names
     with duckdb.connect() as database:
         database.register("actual", actual)
         database.register("expected", expected)
-        require_equal("rows lost", database.sql("FROM expected EXCEPT ALL FROM actual LIMIT 3").fetchall(), [])
-        require_equal("rows too many", database.sql("FROM actual EXCEPT ALL FROM expected LIMIT 3").fetchall(), [])
+        assert database.sql("FROM expected EXCEPT ALL FROM actual LIMIT 3").fetchall() == [], "rows lost"
+        assert database.sql("FROM actual EXCEPT ALL FROM expected LIMIT 3").fetchall() == [], "rows too many"

@@ -7,9 +7,8 @@ from pathlib import Path
 import duckdb
 import pyarrow as pa
 import pyarrow.parquet as pq
-from submit import require_equal
 
-from cluster.outputs import require_rows
+from cluster.outputs import assert_rows
 
 FILES = 6
 ROWS_IN_A_FILE = 20_000
@@ -84,19 +83,19 @@ class Input:
     def query(self, sql: str) -> pa.Table:
         return self._database.sql(sql).to_arrow_table()
 
-    def require_result(self, job: Job, output: Path, printed: str, remarks: list[str]) -> None:
+    def assert_result(self, job: Job, output: Path, printed: str, remarks: list[str]) -> None:
         """Checks the rows of a run, and the counts that it gave."""
         expected = self.query(job.expected)
         if job.output_format is None:
             columns = json.loads(printed)["columns"]
             figures = [{name: column[name] for name in expected.column_names} for column in columns]
-            require_equal("the description", figures, expected.to_pylist())
+            assert figures == expected.to_pylist()
             summary = f"Described 2 list columns of {FILES * ROWS_IN_A_FILE:,} rows"
         else:
-            require_rows(output, job.output_format, expected)
+            assert_rows(output, job.output_format, expected)
             summary = f"Wrote {len(expected):,} rows to {output} as {job.output_format}"
-        require_equal("the last line", remarks[-1].rpartition(" in ")[0], summary)
+        assert remarks[-1].rpartition(" in ")[0] == summary
         if job is SEQUENCES:
             null_keys = len(self.query("FROM events WHERE user IS NULL"))
             counts = [remark.partition(";")[0] for remark in remarks if "NULL key" in remark]
-            require_equal("the count of NULL keys", counts, [f"Left out {null_keys} rows with a NULL key"])
+            assert counts == [f"Left out {null_keys} rows with a NULL key"]

@@ -10,11 +10,10 @@ from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-import pyspark
+from commands import SPARK_HOME
 
-SPARK_HOME = Path(pyspark.__file__).parent
-# These JVMs are many and short-lived, so compiling and collecting in parallel only costs time.
-QUICK_START = ["-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC"]
+# These JVMs are many and short-lived, so all start as quickly as spark-submit, and none collects in parallel.
+QUICK_START = [*os.environ["SPARK_SUBMIT_OPTS"].split(), "-XX:+UseSerialGC"]
 PATIENCE_SECONDS = 180
 
 
@@ -27,8 +26,8 @@ class Process:
     def wait_for[T](self, what: str, find: Callable[[], T | None]) -> T:
         deadline = time.monotonic() + PATIENCE_SECONDS
         while (found := find()) is None:
-            if self.handle.poll() is not None or time.monotonic() > deadline:
-                raise SystemExit(f"Waited in vain for {what}:\n{self.errors.read_text()[-4000:]}")
+            waiting = self.handle.poll() is None and time.monotonic() < deadline
+            assert waiting, f"Gave up waiting for {what}:\n{self.errors.read_text()[-4000:]}"
             time.sleep(0.05)
         return found
 
@@ -37,12 +36,14 @@ class Process:
 
 
 @contextmanager
-def spark_process(command: Sequence[str], folder: Path) -> Iterator[Process]:
+def spark_process(command: Sequence[str], folder: Path, classes: Path) -> Iterator[Process]:
     """Runs a program of Spark's in a process group of its own, which ends with the block."""
     scratch = folder / "scratch"
     scratch.mkdir(parents=True)
     environment = {name: value for name, value in os.environ.items() if not name.startswith("SPARK_")} | {
         "SPARK_HOME": str(SPARK_HOME),
+        # These go last on the class path, since the archive of classes serves only if it starts with Spark's jars.
+        "SPARK_DIST_CLASSPATH": str(classes),
         "SPARK_LOCAL_IP": "127.0.0.1",
         "SPARK_LOCAL_DIRS": str(scratch),
         "SPARK_DAEMON_JAVA_OPTS": " ".join([*QUICK_START, "-Dspark.master.rest.enabled=false"]),
@@ -72,21 +73,22 @@ def spark_process(command: Sequence[str], folder: Path) -> Iterator[Process]:
 class Cluster:
     url: str
     workers: Sequence[Process]
+    classes: Path
 
     def kill_executor(self, process: int) -> None:
-        if os.getpgid(process) not in [worker.handle.pid for worker in self.workers]:
-            raise SystemExit(f"Process {process} is not an executor of this cluster.")
+        assert os.getpgid(process) in [worker.handle.pid for worker in self.workers], "not an executor of ours"
         os.kill(process, signal.SIGKILL)
 
 
 @contextmanager
-def start(folder: Path) -> Iterator[Cluster]:
+def start(folder: Path, classes: Path) -> Iterator[Cluster]:
+    """Every JVM of the cluster gets the folder of classes."""
     with ExitStack() as running:
 
         def daemon(name: str, main_class: str, *arguments: str) -> Process:
             free_ports = ["--host", "127.0.0.1", "--port", "0", "--webui-port", "0"]
             command = ["spark-class", f"org.apache.spark.deploy.{main_class}", *free_ports, *arguments]
-            return running.enter_context(spark_process(command, folder / name))
+            return running.enter_context(spark_process(command, folder / name, classes))
 
         url = daemon("master", "master.Master").wait_for_log(r"master at (spark://\S+)\n")[1]
         workers = [
@@ -95,4 +97,4 @@ def start(folder: Path) -> Iterator[Cluster]:
         ]
         for worker in workers:
             worker.wait_for_log("Successfully registered")
-        yield Cluster(url, workers)
+        yield Cluster(url, workers, classes)
