@@ -15,8 +15,8 @@ class EmbeddingTable:
     """An embedding table that is a DataFrame, with one id and its vector in each row.
 
     Make one with :meth:`of`. An id that is asked for must be in the table exactly once. Instances are immutable.
-    :meth:`sgd` and :meth:`adagrad` compute and checkpoint the next table, and the other methods are lazy. It needs a
-    classic SparkSession.
+    :meth:`sgd` and :meth:`adagrad` compute and checkpoint the next table, and the first :meth:`lookup` or :meth:`bag`
+    reads a small table to broadcast it. All else is lazy. It needs a classic SparkSession.
 
     Examples
     --------

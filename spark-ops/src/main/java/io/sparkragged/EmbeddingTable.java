@@ -23,6 +23,7 @@ import io.sparkragged.internal.frame.DenseShape;
 import io.sparkragged.internal.frame.Entries;
 import io.sparkragged.internal.frame.ListKeys;
 import io.sparkragged.internal.frame.NumberTypes;
+import io.sparkragged.internal.frame.SmallTable;
 import io.sparkragged.internal.frame.TypedColumn;
 import io.sparkragged.internal.frame.Vectors;
 import io.sparkragged.kernels.Reduction;
@@ -39,19 +40,21 @@ import org.jspecify.annotations.Nullable;
 /**
  * An embedding table that is a DataFrame, with one id and its vector in each row.
  *
- * <p>Spark broadcasts a small table and joins a large one. An id that is asked for must be in the
- * table exactly once. Instances are immutable. {@link #sgd} and {@link #adagrad} compute and
- * checkpoint the next table, and the other methods are lazy. Wrong arguments throw {@link
- * IllegalArgumentException}, and bad data fails the query. So does a step that would put NaN or an
- * infinity into the table.
+ * <p>The first {@link #lookup} or {@link #bag} reads a small table and broadcasts it, and a large
+ * one is joined. An id that is asked for must be in the table exactly once. Instances are
+ * immutable. {@link #sgd} and {@link #adagrad} compute and checkpoint the next table, and all else
+ * is lazy. Wrong arguments throw {@link IllegalArgumentException}, and bad data fails the query. So
+ * does a step that would put NaN or an infinity into the table.
  */
 public final class EmbeddingTable {
   private static final Checks CHECKS = new Checks("EmbeddingTable");
 
   private final Vectors table;
+  private final SmallTable small;
 
   private EmbeddingTable(Vectors table) {
     this.table = table;
+    small = new SmallTable(table);
   }
 
   /**
@@ -83,6 +86,10 @@ public final class EmbeddingTable {
    */
   public Dataset<Row> lookup(Dataset<Row> rows, String idsColumn, String outputColumn) {
     TypedColumn ids = CHECKS.integers(rows, idsColumn, 1, 1);
+    CHECKS.requireNew(rows, outputColumn);
+    if (small.fits()) {
+      return small.lookup(rows, ids, outputColumn);
+    }
     ListKeys keys = new ListKeys(CHECKS, rows, List.of(ids));
     Column index = CHECKS.index("id", col(INDEX), OptionalLong.of(table.shape().height()));
     Dataset<Row> entries =
@@ -115,6 +122,10 @@ public final class EmbeddingTable {
       Reduction combiner,
       String outputColumn) {
     Bags bags = Bags.of(CHECKS, rows, idsColumn, weightsColumn, combiner);
+    CHECKS.requireNew(rows, outputColumn);
+    if (small.fits()) {
+      return small.bag(rows, bags, outputColumn);
+    }
     ListKeys keys = new ListKeys(CHECKS, rows, bags.lists());
     DenseShape shape = table.shape();
     boolean weighted = weightsColumn != null;

@@ -1,22 +1,21 @@
 package io.sparkragged;
 
-import static org.apache.spark.sql.functions.lit;
-
 import io.sparkragged.bridge.internal.Shared;
 import io.sparkragged.bridge.internal.convert.Types;
 import io.sparkragged.internal.frame.Checks;
 import io.sparkragged.internal.frame.TypedColumn;
 import io.sparkragged.internal.vocabulary.Terms;
 import io.sparkragged.internal.vocabulary.VocabularyFile;
-import io.sparkragged.kernels.internal.vocabulary.ValueIds;
+import io.sparkragged.kernels.internal.table.ValueIds;
 import io.sparkragged.udf.internal.function.BoundFunction;
-import io.sparkragged.udf.internal.function.Kernel;
-import io.sparkragged.udf.internal.function.Parameter;
-import io.sparkragged.udf.internal.function.UnboundFunction;
+import io.sparkragged.udf.internal.function.BoundFunction.TableKernel;
 import io.sparkragged.udf.internal.install.Installer;
 import java.io.IOException;
 import java.util.List;
+import java.util.Map;
+import java.util.WeakHashMap;
 import org.apache.hadoop.fs.Path;
+import org.apache.spark.SparkContext;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
@@ -28,9 +27,9 @@ import org.jspecify.annotations.Nullable;
  * Dense ids for the strings or integers of a column, to index an embedding table with.
  *
  * <p>The most frequent value has the id 2, after {@link #PADDING_ID} and {@link #UNKNOWN_ID}.
- * Instances are immutable and live on the driver, and each executor gets one copy for each encoded
- * column. A column may hold its values alone or in arrays of any depth. Wrong arguments throw
- * {@link IllegalArgumentException}, and bad data fails the query.
+ * Instances are immutable and live on the driver, and each executor gets one copy. A column may
+ * hold its values alone or in arrays of any depth. Wrong arguments throw {@link
+ * IllegalArgumentException}, and bad data fails the query.
  */
 public final class Vocabulary {
   /** The id that no value gets, to pad lists of ids with. */
@@ -43,6 +42,9 @@ public final class Vocabulary {
 
   private final Terms terms;
   private final ValueIds ids;
+
+  /** A vocabulary can outlive a SparkContext, but a broadcast cannot. */
+  private final Map<SparkContext, Shared<ValueIds>> broadcasts = new WeakHashMap<>();
 
   private Vocabulary(Terms terms) {
     this.terms = terms;
@@ -117,15 +119,13 @@ public final class Vocabulary {
               .formatted(
                   terms.type().catalogString(), values.name(), values.type().catalogString()));
     }
-    Shared<ValueIds> shared = new Shared<>(rows.sparkSession(), ids);
     return translate(
         "encode",
         rows,
         values,
         outputColumn,
         DataTypes.LongType,
-        shared,
-        (inputs, context) -> shared.value().encode(inputs.get(0), inputs.newBatch()));
+        (table, inputs) -> table.encode(inputs.get(0), inputs.newBatch()));
   }
 
   /**
@@ -135,15 +135,13 @@ public final class Vocabulary {
   public Dataset<Row> decode(Dataset<Row> rows, String column, String outputColumn) {
     int depth = CHECKS.column(rows, column).depth();
     TypedColumn encoded = CHECKS.integers(rows, column, depth, depth);
-    Shared<ValueIds> shared = new Shared<>(rows.sparkSession(), ids);
     return translate(
         "decode",
         rows,
         encoded,
         outputColumn,
         terms.type(),
-        shared,
-        (inputs, context) -> shared.value().decode(inputs.get(0), inputs.newBatch()));
+        (table, inputs) -> table.decode(inputs.get(0), inputs.newBatch()));
   }
 
   /** Tells whether two vocabularies give every value the same id. */
@@ -162,22 +160,19 @@ public final class Vocabulary {
     return "Vocabulary(" + terms.type().catalogString() + ", size " + size() + ")";
   }
 
-  private static Dataset<Row> translate(
+  private Dataset<Row> translate(
       String verb,
       Dataset<Row> rows,
       TypedColumn input,
       String outputColumn,
       DataType outputLeaf,
-      Shared<ValueIds> shared,
-      Kernel kernel) {
-    // Calls with equal arguments count as one, so an argument must tell vocabularies apart.
-    UnboundFunction function =
-        new UnboundFunction(
-            "Vocabulary." + verb,
-            List.of(Parameter.column("values"), Parameter.option("broadcast", 0)),
-            "Translates between values and ids.",
-            List.of(),
-            arguments -> BoundFunction.of(Types.withLeaf(input.type(), outputLeaf), kernel));
-    return Installer.withColumn(rows, outputColumn, function, input.column(), lit(shared.id()));
+      TableKernel<ValueIds> kernel) {
+    DataType type = Types.withLeaf(input.type(), outputLeaf);
+    BoundFunction function = BoundFunction.withTable(type, shared(rows.sparkSession()), kernel);
+    return Installer.withColumn(rows, outputColumn, "Vocabulary." + verb, function, input.column());
+  }
+
+  private synchronized Shared<ValueIds> shared(SparkSession spark) {
+    return broadcasts.computeIfAbsent(spark.sparkContext(), context -> new Shared<>(spark, ids));
   }
 }

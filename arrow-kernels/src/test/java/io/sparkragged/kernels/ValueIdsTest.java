@@ -5,7 +5,7 @@ import static io.sparkragged.kernels.testing.Types.STRING;
 import static io.sparkragged.kernels.testing.Types.lists;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.sparkragged.kernels.internal.vocabulary.ValueIds;
+import io.sparkragged.kernels.internal.table.ValueIds;
 import io.sparkragged.kernels.testing.Call;
 import io.sparkragged.kernels.testing.Generator;
 import io.sparkragged.kernels.testing.KernelHarness;
@@ -95,6 +95,19 @@ class ValueIdsTest {
                   .on("é"))
           .isEqualTo(3L);
     }
+  }
+
+  /** So many strings share some of their 32-bit hashes, with each other and with unknown ones. */
+  @Test
+  void stringsWithOneHashStayApart() {
+    int count = 200_000;
+    List<Object> strings = Lists.tabulate(2 * count, number -> "item " + number);
+    ValueIds ids = numbered(strings.subList(0, count), STRING);
+    Call encode =
+        Call.of((in, context) -> ids.encode(in.get(0), context.batch(in.get(0))), lists(1, STRING));
+
+    assertThat(encode.on(strings))
+        .isEqualTo(Lists.tabulate(2 * count, number -> number < count ? number + 2L : 1L));
   }
 
   private static List<Object> distinct(Generator random, Field type) {

@@ -6,6 +6,7 @@ import static io.sparkragged.frame.Frames.numbers;
 import static io.sparkragged.frame.Frames.sorted;
 import static io.sparkragged.kernels.Reduction.MEAN;
 import static io.sparkragged.kernels.Reduction.SUM;
+import static io.sparkragged.testkit.DataFrameAssert.assertThatDataFrame;
 import static org.apache.spark.sql.functions.udf;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
@@ -30,6 +31,7 @@ import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.api.java.UDF0;
 import org.apache.spark.sql.types.DataTypes;
+import org.apache.spark.util.LongAccumulator;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
@@ -80,11 +82,65 @@ class EmbeddingTableTest {
             "4, [0.0, 0.0]",
             "5, [3.25, 6.5]");
     for (Dataset<Row> query : List.of(looked, pooled)) {
-      assertThat(Plans.nodes(Plans.of(query)).map(node -> node.simpleString(10)))
-          .filteredOn(node -> node.contains("Join [index#"))
-          .singleElement()
-          .asString()
-          .startsWith(broadcast ? "BroadcastHashJoin" : "SortMergeJoin");
+      assertThat(joins(query)).isNotEqualTo(broadcast);
+    }
+  }
+
+  @ParameterizedTest
+  @CsvSource({"float,SUM,", "int,SQRT_N,", "double,MEAN,w", "'decimal(9,2)',SQRT_N,w"})
+  void theKernelEqualsTheJoinAndKeepsTheOrder(String type, Reduction combiner, String weights) {
+    spark.conf().set("spark.sql.codegen.wholeStage", false);
+    Dataset<Row> vectors =
+        spark
+            .range(20)
+            .selectExpr("3 * id AS id", "CAST(array(9 * sin(id), id) AS array<" + type + ">) AS v");
+    Dataset<Row> rows =
+        spark
+            .range(200)
+            .selectExpr(
+                "id",
+                "transform(array_repeat(id, int(id % 5)), (n, i) -> 3 * pmod(hash(n, i), 20)) AS ids",
+                "transform(ids, (n, i) -> CAST(hash(id, i, 1) % 3 AS " + type + ")) AS w");
+    List<Dataset<Row>> results =
+        onBothPaths(vectors, 60)
+            .map(table -> table.lookup(table.bag(rows, "ids", weights, combiner, "b"), "ids", "l"))
+            .toList();
+
+    assertThat(results.get(0).schema()).isEqualTo(results.get(1).schema());
+    assertThat(Plans.names(Plans.of(results.get(0)))).noneMatch(name -> name.contains("Exchange"));
+    assertThat(results.get(0).collectAsList()).extracting(row -> row.getLong(0)).isSorted();
+    assertThatDataFrame(results.get(0)).within(1e-6).isEqualTo(results.get(1).orderBy("id"));
+  }
+
+  @Test
+  void aSmallTableIsReadOnceAndItsCallsStayApart() {
+    LongAccumulator readings = spark.sparkContext().longAccumulator();
+    UDF0<Float> one =
+        () -> {
+          readings.add(1);
+          return 1f;
+        };
+    spark.udf().register("one", udf(one, DataTypes.FloatType).asNondeterministic());
+    EmbeddingTable table =
+        EmbeddingTable.of(spark.range(1).selectExpr("id", "array(one()) AS v"), "id", "v", 1, 1);
+    Dataset<Row> rows = spark.range(1).selectExpr("array(id, id) AS ids");
+    rows = table.bag(table.bag(rows, "ids", SUM, "sum"), "ids", MEAN, "mean");
+    rows = table("(0, array(3f, 4f))").bag(table.lookup(rows, "ids", "all"), "ids", SUM, "other");
+
+    assertThat(Results.of(rows))
+        .containsExactly("[0, 0], [2.0], [1.0], [[1.0], [1.0]], [6.0, 8.0]");
+    assertThat(readings.value()).isEqualTo(1);
+  }
+
+  @Test
+  void theRowsDecideWhetherATableIsSmallAndNotItsHeight() {
+    spark.conf().set("spark.ragged.maxBroadcastBytes", "4k");
+    Dataset<Row> rows = sql("(array(0)) AS t(ids)");
+    for (int count : List.of(0, 15, 16)) {
+      // Each row takes 264 bytes, of which Spark's estimate knows nothing.
+      Dataset<Row> vectors = spark.range(count).selectExpr("id", "array_repeat(1f, 58) AS v");
+      EmbeddingTable table = EmbeddingTable.of(vectors, "id", "v", Long.MAX_VALUE, 58);
+      assertThat(joins(table.bag(rows, "ids", SUM, "out"))).isEqualTo(count == 16);
     }
   }
 
@@ -116,8 +172,10 @@ class EmbeddingTableTest {
     assertThat(backward).isNotZero().isCloseTo(forward, within(1e-10));
   }
 
-  @Test
-  void weightedSumsAreRoundedOnce() {
+  @ParameterizedTest
+  @ValueSource(strings = {"1m", "1"})
+  void weightedSumsAreRoundedOnce(String maxBroadcastBytes) {
+    spark.conf().set("spark.ragged.maxBroadcastBytes", maxBroadcastBytes);
     EmbeddingTable table = table("(0, array(4097f, 0f)), (1, array(16785408f, 0f))");
     Dataset<Row> rows = sql("(array(0, 1), array(4097f, -1f)) AS t(ids, w)");
     Dataset<Row> gradients =
@@ -131,8 +189,10 @@ class EmbeddingTableTest {
         .containsExactly("0, [1.0, 0.0]");
   }
 
-  @Test
-  void otherColumnsPassThroughWhateverTheirNamesAndTypes() {
+  @ParameterizedTest
+  @ValueSource(strings = {"1m", "1"})
+  void otherColumnsPassThroughWhateverTheirNamesAndTypes(String maxBroadcastBytes) {
+    spark.conf().set("spark.ragged.maxBroadcastBytes", maxBroadcastBytes);
     Dataset<Row> vectors =
         sql("(0, array(1f), map(1, 2), 'x'), (1, array(2f), NULL, 'y')")
             .toDF("index", "a.b `c`", "row", "id");
@@ -197,12 +257,13 @@ class EmbeddingTableTest {
           (3, array(1f))                         | the 'v' of id 3 has 1 numbers, but the width is 2
           """)
   void aBadTableRowFailsAllThatTouchIt(String vectors, String message) {
-    EmbeddingTable table = table(vectors);
     Dataset<Row> rows = sql("(array(3), array(0)) AS t(ids, w)");
-
-    assertFails(() -> Results.of(table.lookup(rows, "ids", "out")), message);
-    assertFails(() -> Results.of(table.bag(rows, "ids", "w", MEAN, "out")), message);
-    assertFails(() -> table.sgd(gradient("(3, array(1f, 1f))"), 1), message);
+    String whole = "EmbeddingTable: " + message;
+    for (EmbeddingTable table : onBothPaths(sql(vectors + " AS t(id, v)"), 6).toList()) {
+      assertFails(() -> Results.of(table.lookup(rows, "ids", "out")), whole);
+      assertFails(() -> Results.of(table.bag(rows, "ids", "w", MEAN, "out")), whole);
+    }
+    assertFails(() -> table(vectors).sgd(gradient("(3, array(1f, 1f))"), 1), whole);
   }
 
   @ParameterizedTest
@@ -221,7 +282,9 @@ class EmbeddingTableTest {
     Dataset<Row> rows =
         sql("(array(0), array(1), array(1f, 1f)), (" + bag + ", array(1f, 1f)) AS t(ids, w, g)");
 
-    assertFails(() -> Results.of(table(VECTORS).bag(rows, "ids", "w", MEAN, "out")), message);
+    for (EmbeddingTable table : onBothPaths(table(VECTORS).rows(), 6).toList()) {
+      assertFails(() -> Results.of(table.bag(rows, "ids", "w", MEAN, "out")), message);
+    }
     assertFails(() -> sorted(table(VECTORS).bagGradient(rows, "ids", "w", MEAN, "g")), message);
   }
 
@@ -242,7 +305,8 @@ class EmbeddingTableTest {
   }
 
   @Test
-  void rowsThatChangeBetweenReadingsFail() {
+  void rowsThatChangeBetweenTheJoinsReadingsFail() {
+    spark.conf().set("spark.ragged.maxBroadcastBytes", 1);
     UDF0<Integer> next = () -> READINGS.getAndIncrement() % 2;
     spark.udf().register("next", udf(next, DataTypes.IntegerType).asNondeterministic());
     Dataset<Row> rows = spark.range(1).selectExpr("array(next()) AS ids");
@@ -327,6 +391,23 @@ class EmbeddingTableTest {
       }
     }
     return total;
+  }
+
+  /** Gives a table that is broadcast and one that is joined, which its first call decides. */
+  private Stream<EmbeddingTable> onBothPaths(Dataset<Row> vectors, long height) {
+    return Stream.of(true, false)
+        .map(
+            broadcast -> {
+              spark.conf().set("spark.ragged.maxBroadcastBytes", broadcast ? "1m" : "1");
+              EmbeddingTable table = EmbeddingTable.of(vectors, "id", "v", height, 2);
+              assertThat(joins(table.lookup(sql("(array(0)) AS t(ids)"), "ids", "out")))
+                  .isNotEqualTo(broadcast);
+              return table;
+            });
+  }
+
+  private static boolean joins(Dataset<Row> query) {
+    return query.queryExecution().analyzed().exists(node -> node.nodeName().equals("Join"));
   }
 
   private EmbeddingTable table(String vectors) {

@@ -78,6 +78,14 @@ class VocabularyTest {
   }
 
   @Test
+  void allCallsShareOneBroadcast(SparkSession spark) {
+    Dataset<Row> rows = spark.range(3).toDF();
+    Vocabulary ids = Vocabulary.fit(rows, "id");
+
+    assertThat(ids.encode(rows, "id", "out").sameSemantics(ids.encode(rows, "id", "out"))).isTrue();
+  }
+
+  @Test
   void refusesWhatItCannotTranslate(SparkSession spark) throws IOException {
     Vocabulary words = Vocabulary.load(spark, SAMPLE.toString());
     Dataset<Row> rows =

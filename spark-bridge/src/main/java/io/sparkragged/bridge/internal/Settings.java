@@ -3,6 +3,7 @@ package io.sparkragged.bridge.internal;
 import io.sparkragged.kernels.KernelContext;
 import java.util.function.ToLongFunction;
 import org.apache.spark.network.util.JavaUtils;
+import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.internal.SQLConf;
 
 /** The {@code spark.ragged.*} settings of the current SparkSession. */
@@ -14,9 +15,11 @@ public final class Settings {
 
   public static final String PARQUET_LIST_READER = "spark.ragged.parquet.listReader";
   public static final String MAX_AGGREGATE_BYTES = "spark.ragged.maxAggregateBytes";
+  public static final String MAX_BROADCAST_BYTES = "spark.ragged.maxBroadcastBytes";
 
   private static final int DEFAULT_BATCH_ROWS = 1024;
   private static final long DEFAULT_BATCH_BYTES = 8L << 20;
+  private static final long DEFAULT_BROADCAST_BYTES = 64L << 20;
 
   /** Past this a batch is no faster, and the rows waiting beside it could not be addressed. */
   private static final long MAX_BATCH_BYTES = 1L << 30;
@@ -51,6 +54,21 @@ public final class Settings {
   public static long maxAggregateBytes() {
     return positive(
         MAX_AGGREGATE_BYTES, Long.MAX_VALUE, JavaUtils::byteStringAsBytes, Long.MAX_VALUE);
+  }
+
+  /** It is 0 where Spark's own broadcasts are turned off. */
+  public static long maxBroadcastBytes(SparkSession spark) {
+    SQLConf conf = spark.sessionState().conf();
+    return conf.autoBroadcastJoinThreshold() < 0
+        ? 0
+        : SQLConf.withExistingConf(
+            conf,
+            () ->
+                positive(
+                    MAX_BROADCAST_BYTES,
+                    DEFAULT_BROADCAST_BYTES,
+                    JavaUtils::byteStringAsBytes,
+                    1L << 30));
   }
 
   public static int maxRowElements() {

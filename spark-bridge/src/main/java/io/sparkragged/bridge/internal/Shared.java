@@ -15,8 +15,11 @@ import org.apache.spark.sql.SparkSession;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A broadcast that travels by Java serialization whatever spark.serializer says. Kryo may refuse
- * every class that is not registered, and Spark registers {@link SerializableWritable} for that.
+ * A read-only value of which each executor has one copy, held in Spark's storage memory until no
+ * plan or object refers to it. This handle is small, and is compared by the broadcast's number.
+ *
+ * <p>The value travels by Java serialization whatever spark.serializer says. Kryo may refuse every
+ * class that is not registered, and Spark registers {@link SerializableWritable} for that.
  */
 public final class Shared<T extends Serializable> implements Serializable {
   private static final long serialVersionUID = 1L;
@@ -39,6 +42,21 @@ public final class Shared<T extends Serializable> implements Serializable {
   @SuppressWarnings("unchecked")
   public T value() {
     return (T) Objects.requireNonNull(broadcast.value().value().content);
+  }
+
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return other instanceof Shared<?> that && id() == that.id();
+  }
+
+  @Override
+  public int hashCode() {
+    return Long.hashCode(id());
+  }
+
+  @Override
+  public String toString() {
+    return broadcast.toString();
   }
 
   /** Is handed the object streams that carry the {@link SerializableWritable} around it. */

@@ -38,6 +38,12 @@ public record Checks(String operation) {
     }
   }
 
+  public void requireNew(Dataset<Row> rows, String name) {
+    if (TypedColumn.find(rows, name).isPresent()) {
+      throw refusal("there already is a column '" + name + "'; give the result another name");
+    }
+  }
+
   /** Finds a column of integers inside {@code least} to {@code most} arrays. */
   public TypedColumn integers(Dataset<Row> rows, String name, int least, int most) {
     TypedColumn column = column(rows, name);

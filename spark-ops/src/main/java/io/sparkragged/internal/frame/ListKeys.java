@@ -42,10 +42,6 @@ public record ListKeys(Checks checks, Dataset<Row> rows, List<TypedColumn> lists
    * @param fallback makes what stands for a missing or NULL result, from whether the ids are NULL
    */
   public Dataset<Row> attach(String name, Dataset<Row> results, UnaryOperator<Column> fallback) {
-    if (TypedColumn.find(rows, name).isPresent()) {
-      throw checks.refusal(
-          "there already is a column '" + name + "'; give the result another name");
-    }
     Column ids = lists.get(0).column();
     Column result =
         when(

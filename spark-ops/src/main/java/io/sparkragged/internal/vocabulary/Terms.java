@@ -8,7 +8,7 @@ import io.sparkragged.bridge.internal.convert.Types;
 import io.sparkragged.internal.frame.Checks;
 import io.sparkragged.internal.frame.TypedColumn;
 import io.sparkragged.kernels.RaggedException;
-import io.sparkragged.kernels.internal.vocabulary.ValueIds;
+import io.sparkragged.kernels.internal.table.ValueIds;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;

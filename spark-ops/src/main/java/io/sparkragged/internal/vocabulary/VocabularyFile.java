@@ -8,7 +8,7 @@ import com.fasterxml.jackson.core.util.DefaultPrettyPrinter;
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.json.JsonMapper;
-import io.sparkragged.kernels.internal.vocabulary.ValueIds;
+import io.sparkragged.kernels.internal.table.ValueIds;
 import java.io.CharConversionException;
 import java.io.FileNotFoundException;
 import java.io.IOException;

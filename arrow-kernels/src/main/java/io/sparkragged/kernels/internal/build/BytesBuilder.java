@@ -3,44 +3,53 @@ package io.sparkragged.kernels.internal.build;
 import io.sparkragged.kernels.internal.memory.Layout;
 import io.sparkragged.kernels.internal.memory.Memory;
 import io.sparkragged.kernels.internal.memory.Storage;
-import java.util.ArrayList;
-import java.util.List;
+import java.util.Arrays;
+import java.util.stream.IntStream;
 import org.apache.arrow.vector.types.pojo.ArrowType;
 import org.apache.arrow.vector.types.pojo.Field;
 
-/** Builds strings out of UTF-8 arrays, which it borrows until it is written. */
+/** Builds strings out of ranges of one array of UTF-8. */
 public final class BytesBuilder implements Builder {
   private static final long BYTE_ARRAY_OFFSET = Memory.arrayOffset(byte[].class);
-  private static final byte[] EMPTY = {};
 
   private final Batch batch;
   private final Validity validity = new Validity();
-  private final List<byte[]> values = new ArrayList<>();
+  private final byte[] text;
 
-  public BytesBuilder(Batch batch) {
+  /** Where each string starts and ends in the text. */
+  private int[] ranges = {};
+
+  private int size;
+
+  public BytesBuilder(Batch batch, byte[] text) {
     this.batch = batch;
+    this.text = text;
   }
 
-  public void append(byte[] value) {
-    values.add(value);
-    batch.charge((long) Footprint.STRING_BYTES + value.length);
+  public void append(int from, int to) {
+    if (2 * size == ranges.length) {
+      ranges = Arrays.copyOf(ranges, 2 * (size + size / 2 + 8));
+    }
+    ranges[2 * size] = from;
+    ranges[2 * size++ + 1] = to;
+    batch.charge((long) Footprint.STRING_BYTES + to - from);
   }
 
   @Override
   public long size() {
-    return values.size();
+    return size;
   }
 
   @Override
   public void appendNull() {
-    validity.setNull(values.size());
-    append(EMPTY);
+    validity.setNull(size);
+    append(0, 0);
   }
 
   @Override
-  public void truncate(int size) {
-    values.subList(size, values.size()).clear();
-    validity.truncate(size);
+  public void truncate(int newSize) {
+    size = newSize;
+    validity.truncate(newSize);
   }
 
   @Override
@@ -55,15 +64,19 @@ public final class BytesBuilder implements Builder {
 
   @Override
   public void writeTo(Storage target) {
-    target.allocate(Layout.VARIABLE_WIDTH, 0, 0, values.size());
-    target.reserveBytes(values.stream().mapToLong(value -> value.length).sum(), 0);
-    validity.writeTo(target, values.size());
+    target.allocate(Layout.VARIABLE_WIDTH, 0, 0, size);
+    target.reserveBytes(IntStream.range(0, size).mapToLong(this::length).sum(), 0);
+    validity.writeTo(target, size);
     int end = 0;
-    for (int i = 0; i < values.size(); i++) {
-      byte[] value = values.get(i);
-      Memory.copy(value, BYTE_ARRAY_OFFSET, null, target.dataAddress() + end, value.length);
-      end += value.length;
+    for (int i = 0; i < size; i++) {
+      Memory.copyShort(
+          text, BYTE_ARRAY_OFFSET + ranges[2 * i], target.dataAddress() + end, length(i));
+      end += length(i);
       Memory.putInt(target.offsetsAddress() + 4L * i + 4, end);
     }
+  }
+
+  private int length(int string) {
+    return ranges[2 * string + 1] - ranges[2 * string];
   }
 }

@@ -1,8 +1,10 @@
 package io.sparkragged.udf.internal.function;
 
+import io.sparkragged.bridge.internal.Shared;
 import io.sparkragged.kernels.internal.aggregate.GroupedAccumulator;
 import java.io.Serializable;
 import java.util.function.Supplier;
+import org.apache.arrow.vector.FieldVector;
 import org.apache.spark.sql.types.DataType;
 import org.jspecify.annotations.Nullable;
 
@@ -15,12 +17,23 @@ public sealed interface BoundFunction extends Serializable {
 
   /** A row function. */
   static BoundFunction of(DataType resultType, Kernel kernel) {
-    return new Scalar(resultType, kernel, null);
+    return of(resultType, kernel, null);
   }
 
   /** A row function that may have a faster way for rows that are not in Arrow. */
   static BoundFunction of(DataType resultType, Kernel kernel, @Nullable DirectPath directPath) {
-    return new Scalar(resultType, kernel, directPath);
+    return new Scalar(resultType, kernel, directPath, null);
+  }
+
+  /**
+   * A row function whose kernel also takes a read-only table, such as a vocabulary. The tasks of an
+   * executor share one copy of it, so it must be safe for several threads. Calls on different
+   * tables are different calls.
+   */
+  static <T extends Serializable> BoundFunction withTable(
+      DataType resultType, Shared<T> table, TableKernel<T> kernel) {
+    return new Scalar(
+        resultType, (inputs, context) -> kernel.apply(table.value(), inputs), null, table);
   }
 
   static BoundFunction aggregate(DataType resultType, Accumulators accumulators) {
@@ -38,7 +51,16 @@ public sealed interface BoundFunction extends Serializable {
   /** Makes an empty accumulator, on any executor. */
   interface Accumulators extends Supplier<GroupedAccumulator>, Serializable {}
 
-  record Scalar(DataType resultType, Kernel kernel, @Nullable DirectPath directPath)
+  /** Returns one entry for each row, built in {@link Inputs#newBatch}. */
+  interface TableKernel<T> extends Serializable {
+    FieldVector apply(T table, Inputs inputs);
+  }
+
+  record Scalar(
+      DataType resultType,
+      Kernel kernel,
+      @Nullable DirectPath directPath,
+      @Nullable Shared<?> table)
       implements BoundFunction {}
 
   record Aggregate(DataType resultType, Accumulators accumulators, boolean isOrdered)

@@ -3,6 +3,8 @@ package io.sparkragged.udf.internal.install;
 import io.sparkragged.bridge.internal.shim.FunctionNames;
 import io.sparkragged.bridge.internal.shim.Scala;
 import io.sparkragged.bridge.internal.shim.SparkLine;
+import io.sparkragged.udf.internal.function.BoundFunction;
+import io.sparkragged.udf.internal.function.Parameter;
 import io.sparkragged.udf.internal.function.UnboundFunction;
 import io.sparkragged.udf.internal.plan.AfterOptimizer;
 import io.sparkragged.udf.internal.plan.ComputedColumnStrategy;
@@ -146,11 +148,21 @@ public final class Installer {
         temporary, function.userInfo(), given -> function.resolve(Scala.list(given)));
   }
 
-  /** Adds or replaces a column with a call of a function that exists for this call alone. */
+  /**
+   * Adds or replaces a column with a call of a function that has no name in SQL. Calls with the
+   * same label, table and arguments count as one.
+   */
   public static Dataset<Row> withColumn(
-      Dataset<Row> rows, String columnName, UnboundFunction definition, Column... arguments) {
+      Dataset<Row> rows,
+      String columnName,
+      String label,
+      BoundFunction bound,
+      Column... arguments) {
     register(rows.sparkSession(), List.of());
-    SqlFunction function = new SqlFunction(definition, definition.name());
+    List<Parameter> parameters = Collections.nCopies(arguments.length, Parameter.column("input"));
+    SqlFunction function =
+        new SqlFunction(
+            new UnboundFunction(label, parameters, "", List.of(), given -> bound), label);
     FunctionIdentifier name =
         FunctionNames.builtIn("ragged_" + UUID.randomUUID().toString().replace('-', '_'));
     FunctionRegistry registry = rows.sparkSession().sessionState().functionRegistry();

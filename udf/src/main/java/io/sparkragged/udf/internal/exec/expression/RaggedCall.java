@@ -117,7 +117,8 @@ public final class RaggedCall extends JavaExpression {
 
   @Override
   public String toString() {
-    return arguments.mkString(prettyName() + "(", ", ", ")");
+    Object table = function.scalar().table();
+    return arguments.mkString(prettyName() + "(", ", ", table == null ? ")" : ", " + table + ")");
   }
 
   @Override

@@ -5,6 +5,7 @@ import io.sparkragged.kernels.RaggedException;
 import io.sparkragged.udf.internal.function.BoundFunction;
 import java.io.Serializable;
 import java.util.List;
+import java.util.Objects;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DataType$;
@@ -86,6 +87,8 @@ public record ResolvedCall(
   }
 
   private Object identity() {
-    return function instanceof BoundFunction.Scalar scalar ? scalar.kernel().identity() : name;
+    return function instanceof BoundFunction.Scalar scalar
+        ? Objects.requireNonNullElse(scalar.table(), scalar.kernel().identity())
+        : name;
   }
 }

@@ -1,6 +1,5 @@
-package io.sparkragged.kernels.internal.vocabulary;
+package io.sparkragged.kernels.internal.table;
 
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.sparkragged.kernels.internal.Checks;
@@ -13,11 +12,10 @@ import io.sparkragged.kernels.internal.memory.Column;
 import io.sparkragged.kernels.internal.memory.Layout;
 import io.sparkragged.kernels.internal.memory.Memory;
 import java.io.Serializable;
-import java.util.HashMap;
+import java.util.Arrays;
 import java.util.List;
-import java.util.Map;
+import net.openhft.hashing.LongHashFunction;
 import org.apache.arrow.vector.FieldVector;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Numbers some distinct strings or integers, and translates between them and their ids inside any
@@ -40,36 +38,48 @@ public final class ValueIds implements Serializable {
   private static final long serialVersionUID = 1L;
   private static final long BYTE_ARRAY_OFFSET = Memory.arrayOffset(byte[].class);
 
+  private static final LongHashFunction HASH = LongHashFunction.farmNa();
+  private static final int MAX_TEXT_BYTES = Integer.MAX_VALUE - 8;
+
   private final boolean holdsStrings;
-  private final byte[][] strings;
-  private final long[] integers;
 
-  /** Made anew in each JVM, as it is several times the size of the values. */
-  private transient @Nullable Map<Object, Integer> ids;
+  /** The integers, or the {@link #keyOf} each string. */
+  private final LongIndex index;
 
-  private ValueIds(boolean holdsStrings, byte[][] strings, long[] integers) {
+  /** The strings' UTF-8, end to end, and where each one starts. */
+  private final byte[] text;
+
+  private final int[] offsets;
+
+  private ValueIds(boolean holdsStrings, int count, int textBytes) {
     this.holdsStrings = holdsStrings;
-    this.strings = strings;
-    this.integers = integers;
-    ids = index();
+    index = new LongIndex(count);
+    text = new byte[textBytes];
+    offsets = new int[holdsStrings ? count + 1 : 0];
   }
 
   /** Numbers strings, which are then compared by their bytes. */
   public static ValueIds ofStrings(List<String> values) {
-    return new ValueIds(
-        true,
-        values.stream().map(value -> value.getBytes(UTF_8)).toArray(byte[][]::new),
-        new long[0]);
+    long textBytes = values.stream().mapToLong(value -> value.getBytes(UTF_8).length).sum();
+    if (textBytes > MAX_TEXT_BYTES) {
+      throw new IllegalArgumentException(
+          "a vocabulary can hold " + MAX_TEXT_BYTES + " bytes of text, not " + textBytes);
+    }
+    ValueIds ids = new ValueIds(true, values.size(), (int) textBytes);
+    values.forEach(value -> ids.add(value.getBytes(UTF_8)));
+    return ids;
   }
 
   /** Numbers integers, which are then found in vectors of any width. */
   public static ValueIds ofIntegers(List<Long> values) {
-    return new ValueIds(false, new byte[0][], values.stream().mapToLong(Long::longValue).toArray());
+    ValueIds ids = new ValueIds(false, values.size(), 0);
+    values.forEach(ids::addKey);
+    return ids;
   }
 
   /** Returns the number of ids, the reserved ones included. */
   public int size() {
-    return FIRST + strings.length + integers.length;
+    return FIRST + index.size();
   }
 
   /** Gives each value's id as a 64-bit integer. */
@@ -80,7 +90,7 @@ public final class ValueIds implements Serializable {
       throw new IllegalArgumentException(
           "values must be " + (holdsStrings ? "strings" : "integers") + ", not " + rows.field());
     }
-    Map<Object, Integer> known = ids();
+
     LongBuilder found = new LongBuilder(batch);
     return translate(
         batch,
@@ -89,9 +99,9 @@ public final class ValueIds implements Serializable {
         (row, from, to) -> {
           int next = found.extend(to - from);
           for (int value = from; value < to; value++) {
-            Object key =
-                holdsStrings ? key(bytes(leaves, value)) : Long.valueOf(leaves.integer(value));
-            found.set(next++, known.getOrDefault(key, UNKNOWN));
+            long key = holdsStrings ? keyOf(bytes(leaves, value)) : leaves.integer(value);
+            int number = index.find(key);
+            found.set(next++, number == LongIndex.ABSENT ? UNKNOWN : FIRST + number);
           }
         });
   }
@@ -101,7 +111,7 @@ public final class ValueIds implements Serializable {
     int depth = new Column(encoded).depth();
     Column rows = Column.ofIntegers(encoded, depth, "ids");
     Column leaves = rows.descend(depth);
-    BytesBuilder texts = new BytesBuilder(batch);
+    BytesBuilder texts = new BytesBuilder(batch, text);
     LongBuilder numbers = new LongBuilder(batch);
     Builder values = holdsStrings ? texts : numbers;
     return translate(
@@ -117,9 +127,9 @@ public final class ValueIds implements Serializable {
             } else if (id < FIRST) {
               values.appendNull();
             } else if (holdsStrings) {
-              texts.append(strings[(int) id - FIRST]);
+              texts.append(offsets[(int) id - FIRST], offsets[(int) id - FIRST + 1]);
             } else {
-              numbers.append(integers[(int) id - FIRST]);
+              numbers.append(index.key((int) id - FIRST));
             }
           }
         });
@@ -131,28 +141,30 @@ public final class ValueIds implements Serializable {
     return batch.build(result.output(), rows::isNull, row -> result.appendRow(rows, row));
   }
 
-  private synchronized Map<Object, Integer> ids() {
-    if (ids == null) {
-      ids = index();
-    }
-    return ids;
+  private void add(byte[] string) {
+    int start = offsets[index.size()];
+    addKey(keyOf(string));
+    System.arraycopy(string, 0, text, start, string.length);
+    offsets[index.size()] = start + string.length;
   }
 
-  private Map<Object, Integer> index() {
-    Map<Object, Integer> index = new HashMap<>();
-    for (int id = FIRST; id < size(); id++) {
-      Object key = holdsStrings ? key(strings[id - FIRST]) : Long.valueOf(integers[id - FIRST]);
-      Integer earlier = index.put(key, id);
-      if (earlier != null) {
-        throw new IllegalArgumentException("the ids " + earlier + " and " + id + " have one value");
+  private void addKey(long key) {
+    int id = size();
+    int earlier = FIRST + index.add(key);
+    if (earlier != id) {
+      throw new IllegalArgumentException("the ids " + earlier + " and " + id + " have one value");
+    }
+  }
+
+  /** Returns the first key from the string's 32-bit hash on that no other string has taken. */
+  private long keyOf(byte[] string) {
+    for (long key = (int) HASH.hashBytes(string); ; key++) {
+      int number = index.find(key);
+      if (number == LongIndex.ABSENT
+          || Arrays.equals(text, offsets[number], offsets[number + 1], string, 0, string.length)) {
+        return key;
       }
     }
-    return index;
-  }
-
-  /** One character for each byte needs no decoding, and keeps invalid UTF-8 apart. */
-  private static String key(byte[] bytes) {
-    return new String(bytes, ISO_8859_1);
   }
 
   private static byte[] bytes(Column strings, int entry) {

@@ -1,0 +1,266 @@
+package io.sparkragged.kernels.internal.table;
+
+import io.sparkragged.kernels.Reduction;
+import io.sparkragged.kernels.internal.build.BadRow;
+import io.sparkragged.kernels.internal.build.Batch;
+import io.sparkragged.kernels.internal.build.ListBuilder;
+import io.sparkragged.kernels.internal.memory.Column;
+import io.sparkragged.kernels.internal.reduce.DoubleCells;
+import io.sparkragged.kernels.internal.reduce.NumberType;
+import io.sparkragged.kernels.internal.reduce.Shape;
+import io.sparkragged.kernels.internal.reduce.SliceBuilder;
+import java.io.Serializable;
+import java.util.Arrays;
+import java.util.function.IntToDoubleFunction;
+import java.util.function.ObjIntConsumer;
+import org.apache.arrow.vector.FieldVector;
+
+/**
+ * An embedding table in flat arrays. An instance is immutable, and threads may share it. A repeated
+ * id or a faulty vector fails only the rows that ask for it, in the words of the join that serves
+ * large tables.
+ *
+ * <pre>
+ * table {0: [1, 2], 5: [3, 0]}   lookup [5, 0]   gives [[3, 0], [1, 2]]
+ *                                bag [5, 0]      gives [4, 2]
+ * </pre>
+ */
+public final class Embeddings implements Serializable {
+  /** About what a row takes beside its numbers. */
+  public static final int BYTES_PER_ID = 32;
+
+  private static final long serialVersionUID = 1L;
+  private static final int IS_NULL = -1;
+  private static final int HOLDS_NULL = -2;
+  private static final int NUMBERS_PER_CACHE_LINE = 16;
+  private static final int PREFETCHED_NUMBERS = 64;
+
+  private final String vectorName;
+  private final long height;
+  private final int width;
+  private final NumberType type;
+  private final LongIndex index;
+
+  /** How many rows have each id. */
+  private final int[] copies;
+
+  /** Each vector's length, {@link #IS_NULL} or {@link #HOLDS_NULL}. */
+  private final int[] lengths;
+
+  /** The vectors lie end to end in one of these, and the other is empty. */
+  private final float[] floats;
+
+  private final double[] doubles;
+
+  /**
+   * Copies a table's rows.
+   *
+   * @param vectors lists of floats or of doubles, of which only those of the right size are read
+   * @param sizes the size of each vector, or NULL for a NULL vector
+   */
+  public Embeddings(
+      Column ids, Column vectors, Column sizes, String vectorName, long height, int width) {
+    this.vectorName = vectorName;
+    this.height = height;
+    this.width = width;
+    Column numbers = vectors.elements();
+    type = numbers.width() == Float.BYTES ? NumberType.FLOAT : NumberType.DOUBLE;
+    index = new LongIndex(ids.size());
+    copies = new int[ids.size()];
+    lengths = new int[ids.size()];
+    int count = Math.multiplyExact(ids.size(), width);
+    floats = new float[type == NumberType.FLOAT ? count : 0];
+    doubles = new double[count - floats.length];
+    for (int row = 0; row < ids.size(); row++) {
+      if (!ids.isNull(row)) {
+        int vector = index.add(ids.integer(row));
+        copies[vector]++;
+        lengths[vector] = sizes.isNull(row) ? IS_NULL : (int) sizes.integer(row);
+        if (lengths[vector] == width) {
+          store(vector, numbers, vectors.start(row));
+        }
+      }
+    }
+  }
+
+  /** Gives the vectors of each row's ids. */
+  public FieldVector lookup(FieldVector idLists, Batch batch) {
+    Column ids = Column.ofIntegers(idLists, 1, "ids");
+    Shape shape = new Shape(new int[] {width});
+    SliceBuilder vectors = new SliceBuilder(batch, 1, Reduction.SUM, type);
+    DoubleCells cells = (DoubleCells) vectors.cells();
+    return batch.buildLists(
+        new ListBuilder(batch, vectors.output()),
+        ids::isNull,
+        row -> {
+          int at = vectors.append(shape, ids.length(row));
+          for (int vector : findAll(ids, row)) {
+            for (int i = 0; i < width; i++) {
+              cells.set(at++, number(vector * width + i));
+            }
+          }
+        });
+  }
+
+  /** Gives the sum, mean or {@code sqrt_n} of each row's vectors. NULL counts as an empty list. */
+  public FieldVector bag(FieldVector idLists, Reduction combiner, Batch batch) {
+    Column ids = Column.ofIntegers(idLists, 1, "ids");
+    return pool(
+        batch,
+        (sums, row) -> {
+          int count = length(ids, row);
+          addAll(sums, findAll(ids, row), position -> 1);
+          double divisor = divisor(combiner, count, count);
+          for (int i = 0; i < width && count > 0; i++) {
+            sums[i] /= divisor;
+          }
+        });
+  }
+
+  /** Like {@link #bag}, with a weight for each id. A divisor of 0 gives zeros. */
+  public FieldVector weightedBag(
+      FieldVector idLists,
+      String idsName,
+      FieldVector weightLists,
+      String weightsName,
+      Reduction combiner,
+      Batch batch) {
+    Column ids = Column.ofIntegers(idLists, 1, "ids");
+    Column weightRows = new Column(weightLists);
+    Column weights = weightRows.elements();
+    return pool(
+        batch,
+        (sums, row) -> {
+          int count = length(ids, row);
+          if (count != length(weightRows, row)) {
+            throw new BadRow(
+                "'%s' has %s entries but '%s' has %s; they must be equally long"
+                    .formatted(idsName, count, weightsName, length(weightRows, row)));
+          }
+          int first = weightRows.start(row);
+          double total = 0;
+          double squares = 0;
+          for (int i = 0; i < count; i++) {
+            if (weights.isNull(first + i)) {
+              throw new BadRow(
+                  "the weight of id " + id(ids.elements(), ids.start(row) + i) + " is NULL");
+            }
+            double weight = weights.number(first + i);
+            total += weight;
+            squares += weight * weight;
+          }
+          double divisor = divisor(combiner, total, squares);
+          int[] vectors = findAll(ids, row);
+          if (divisor != 0) {
+            addAll(sums, vectors, position -> weights.number(first + position) / divisor);
+          }
+        });
+  }
+
+  private void store(int vector, Column numbers, int from) {
+    if (numbers.hasNulls(from, from + width)) {
+      lengths[vector] = HOLDS_NULL;
+    }
+    for (int i = 0; i < width; i++) {
+      if (type == NumberType.FLOAT) {
+        floats[vector * width + i] = (float) numbers.number(from + i);
+      } else {
+        doubles[vector * width + i] = numbers.number(from + i);
+      }
+    }
+  }
+
+  /** Gives a vector for each row, which {@code addRow} works out in sums that start at 0. */
+  private FieldVector pool(Batch batch, ObjIntConsumer<double[]> addRow) {
+    Shape shape = new Shape(new int[] {width});
+    SliceBuilder result = new SliceBuilder(batch, 1, Reduction.SUM, type);
+    DoubleCells cells = (DoubleCells) result.cells();
+    double[] sums = new double[width + 1];
+    return batch.build(
+        result.output(),
+        row -> false,
+        row -> {
+          int at = result.append(shape, 1);
+          Arrays.fill(sums, 0);
+          addRow.accept(sums, row);
+          for (int i = 0; i < width; i++) {
+            cells.set(at + i, sums[i]);
+          }
+        });
+  }
+
+  /** {@code sums} has a spare last cell, which keeps the compiler from dropping the first loop. */
+  private void addAll(double[] sums, int[] vectors, IntToDoubleFunction factors) {
+    // Vectors lie anywhere. In a loop that only reads, their cache misses overlap.
+    double touched = 0;
+    for (int i = 0; i < Math.min(width, PREFETCHED_NUMBERS); i += NUMBERS_PER_CACHE_LINE) {
+      for (int vector : vectors) {
+        touched += number(vector * width + i);
+      }
+    }
+    sums[width] = touched;
+    for (int position = 0; position < vectors.length; position++) {
+      int from = vectors[position] * width;
+      double factor = factors.applyAsDouble(position);
+      for (int i = 0; i < width; i++) {
+        sums[i] += factor * number(from + i);
+      }
+    }
+  }
+
+  private double number(int at) {
+    return type == NumberType.FLOAT ? floats[at] : doubles[at];
+  }
+
+  private int[] findAll(Column ids, int row) {
+    int[] vectors = new int[length(ids, row)];
+    for (int i = 0; i < vectors.length; i++) {
+      vectors[i] = find(id(ids.elements(), ids.start(row) + i));
+    }
+    return vectors;
+  }
+
+  private long id(Column ids, int entry) {
+    if (ids.isNull(entry)) {
+      throw new BadRow("an id is NULL");
+    }
+    long id = ids.integer(entry);
+    if (id < 0 || id >= height) {
+      throw new BadRow("id " + id + " is outside [0, " + height + ")");
+    }
+    return id;
+  }
+
+  /** Returns the number of an id's vector, which is whole. */
+  private int find(long id) {
+    int vector = index.find(id);
+    if (vector == LongIndex.ABSENT) {
+      throw new BadRow("the table has no id " + id);
+    } else if (copies[vector] > 1) {
+      throw new BadRow("the table has " + copies[vector] + " rows with id " + id);
+    } else if (lengths[vector] != width) {
+      throw new BadRow("the '" + vectorName + "' of id " + id + " " + fault(lengths[vector]));
+    }
+    return vector;
+  }
+
+  private String fault(int length) {
+    return switch (length) {
+      case IS_NULL -> "is NULL";
+      case HOLDS_NULL -> "holds a NULL";
+      default -> "has " + length + " numbers, but the width is " + width;
+    };
+  }
+
+  private static int length(Column lists, int row) {
+    return lists.isNull(row) ? 0 : lists.length(row);
+  }
+
+  private static double divisor(Reduction combiner, double total, double squares) {
+    return switch (combiner) {
+      case MEAN -> total;
+      case SQRT_N -> Math.sqrt(squares);
+      default -> 1;
+    };
+  }
+}

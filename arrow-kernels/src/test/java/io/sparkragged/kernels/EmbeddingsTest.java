@@ -1,0 +1,182 @@
+package io.sparkragged.kernels;
+
+import static io.sparkragged.kernels.testing.Types.DOUBLE;
+import static io.sparkragged.kernels.testing.Types.FLOAT;
+import static io.sparkragged.kernels.testing.Types.LONG;
+import static io.sparkragged.kernels.testing.Types.lists;
+
+import io.sparkragged.kernels.internal.memory.Column;
+import io.sparkragged.kernels.internal.table.Embeddings;
+import io.sparkragged.kernels.testing.Call;
+import io.sparkragged.kernels.testing.Generator;
+import io.sparkragged.kernels.testing.KernelHarness;
+import io.sparkragged.kernels.testing.Lists;
+import io.sparkragged.kernels.testing.Refusal;
+import io.sparkragged.kernels.testing.Specification;
+import io.sparkragged.kernels.testing.Vectors;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.Stream;
+import org.apache.arrow.memory.RootAllocator;
+import org.apache.arrow.vector.FieldVector;
+import org.apache.arrow.vector.types.pojo.Field;
+import org.junit.jupiter.api.DynamicTest;
+import org.junit.jupiter.api.TestFactory;
+
+class EmbeddingsTest {
+  private static final int HEIGHT = 30;
+
+  @TestFactory
+  Stream<DynamicTest> lookup() {
+    return KernelHarness.tests(
+        random -> {
+          Table table = Table.random(random);
+          Embeddings flat = table.flat(random);
+          return new Specification(
+              Call.of(
+                  (in, context) -> flat.lookup(in.get(0), context.batch(in.get(0))),
+                  lists(1, random.integerType())),
+              lists(2, table.number()),
+              () -> List.of(random.indices(random.between(0, 5), HEIGHT - 1)),
+              row -> row.get(0) == null ? null : Lists.map(row.get(0), table::vectorOf));
+        });
+  }
+
+  @TestFactory
+  Stream<DynamicTest> bag() {
+    return KernelHarness.tests(
+        random -> {
+          Table table = Table.random(random);
+          Embeddings flat = table.flat(random);
+          Reduction combiner = combiner(random);
+          return new Specification(
+              Call.of(
+                  (in, context) -> flat.bag(in.get(0), combiner, context.batch(in.get(0))),
+                  lists(1, random.integerType())),
+              lists(1, table.number()),
+              () -> List.of(random.indices(random.between(0, 5), HEIGHT - 1)),
+              row -> {
+                List<Object> ids = orEmpty(row.get(0));
+                double[] ones = ids.stream().mapToDouble(id -> 1).toArray();
+                return table.sum(ids, ones, ids.isEmpty() ? 1 : divisor(combiner, ones));
+              });
+        });
+  }
+
+  @TestFactory
+  Stream<DynamicTest> weightedBag() {
+    return KernelHarness.tests(
+        random -> {
+          Table table = Table.random(random);
+          Embeddings flat = table.flat(random);
+          Reduction combiner = combiner(random);
+          return new Specification(
+              Call.of(
+                  (in, context) ->
+                      flat.weightedBag(
+                          in.get(0), "ids", in.get(1), "w", combiner, context.batch(in.get(0))),
+                  lists(1, random.integerType()),
+                  lists(1, DOUBLE)),
+              lists(1, table.number()),
+              () -> {
+                int count = random.between(0, 5);
+                return List.of(
+                    random.indices(count, HEIGHT - 1),
+                    random.listOf(
+                        random.about(count),
+                        () ->
+                            random.oneIn(5)
+                                ? random.value(DOUBLE)
+                                : (Object) (double) random.between(-1, 1)));
+              },
+              row -> {
+                List<Object> ids = orEmpty(row.get(0));
+                List<Object> given = orEmpty(row.get(1));
+                Refusal.require(
+                    ids.size() == given.size() && given.stream().allMatch(Objects::nonNull));
+                double[] weights = given.stream().mapToDouble(Double.class::cast).toArray();
+                double divisor = divisor(combiner, weights);
+                if (divisor == 0) {
+                  ids.forEach(table::vectorOf);
+                  return table.sum(List.of(), weights, 1);
+                }
+                return table.sum(ids, Arrays.stream(weights).map(w -> w / divisor).toArray(), 1);
+              });
+        });
+  }
+
+  private static Reduction combiner(Generator random) {
+    return random.oneOf(Reduction.SUM, Reduction.MEAN, Reduction.SQRT_N);
+  }
+
+  private static List<Object> orEmpty(Object list) {
+    return list == null ? List.of() : Lists.list(list);
+  }
+
+  private static double divisor(Reduction combiner, double[] weights) {
+    return switch (combiner) {
+      case MEAN -> Arrays.stream(weights).reduce(0, Double::sum);
+      case SQRT_N -> Math.sqrt(Arrays.stream(weights).reduce(0, (sum, w) -> sum + w * w));
+      default -> 1;
+    };
+  }
+
+  /** The reference, which searches the rows for each id. */
+  private record Table(List<Object> ids, List<Object> vectors, Field number, int width) {
+    /** A few ids are NULL, repeated, missing or past the height, and a few vectors are faulty. */
+    static Table random(Generator random) {
+      Field number = random.oneOf(FLOAT, DOUBLE);
+      int width = random.between(0, 4);
+      return new Table(
+          Lists.tabulate(
+              HEIGHT + 1,
+              row -> random.oneIn(20) ? random.index(HEIGHT) : (Object) (long) (HEIGHT - row)),
+          random.listOf(
+              HEIGHT + 1,
+              () ->
+                  random.oneIn(15)
+                      ? random.value(lists(1, number))
+                      : random.listOf(width, () -> random.present(number))),
+          number,
+          width);
+    }
+
+    Embeddings flat(Generator junk) {
+      List<Object> sizes =
+          Lists.map(
+              vectors, vector -> vector == null ? null : (Object) (long) Lists.list(vector).size());
+      try (RootAllocator allocator = new RootAllocator();
+          FieldVector keys = Vectors.write(LONG, ids, allocator, junk);
+          FieldVector values = Vectors.write(lists(1, number), vectors, allocator, junk);
+          FieldVector counts = Vectors.write(LONG, sizes, allocator, junk)) {
+        return new Embeddings(
+            new Column(keys), new Column(values), new Column(counts), "v", HEIGHT, width);
+      }
+    }
+
+    List<Object> vectorOf(Object id) {
+      Refusal.require(Refusal.natural(id) < HEIGHT && Collections.frequency(ids, id) == 1);
+      List<Object> vector = Lists.list(vectors.get(ids.indexOf(id)));
+      Refusal.require(
+          vector != null && vector.size() == width && vector.stream().allMatch(Objects::nonNull));
+      return vector;
+    }
+
+    List<Object> sum(List<Object> bag, double[] factors, double divisor) {
+      List<List<Object>> terms = bag.stream().map(this::vectorOf).toList();
+      return Lists.tabulate(
+          width,
+          cell -> {
+            double sum = 0;
+            for (int i = 0; i < terms.size(); i++) {
+              sum += factors[i] * ((Number) terms.get(i).get(cell)).doubleValue();
+            }
+            return number.equals(FLOAT)
+                ? (Object) (float) (sum / divisor)
+                : (Object) (sum / divisor);
+          });
+    }
+  }
+}
