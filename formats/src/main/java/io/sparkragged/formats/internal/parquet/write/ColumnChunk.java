@@ -29,7 +29,6 @@ final class ColumnChunk {
   private final ColumnDescriptor leaf;
   private final PageCompressor compressor;
   private final PageBuffers buffers;
-  private final @Nullable LongSnappyTrials longSnappy;
   private final List<Page> pages = new ArrayList<>();
 
   /** Null once the pages have turned plain, which they stay to the end of the chunk. */
@@ -48,7 +47,6 @@ final class ColumnChunk {
     this.dictionary = dictionary;
     this.compressor = compressor;
     this.buffers = buffers;
-    longSnappy = compressor.trialsFor(leaf.getPrimitiveType());
   }
 
   /** The size of the pages so far, and of the dictionary. */
@@ -68,16 +66,12 @@ final class ColumnChunk {
     if (dictionary != null && !dictionary.encode(values, buffers, page)) {
       endDictionary();
     }
-    byte[] compressed;
-    int size;
     if (dictionary == null) {
       Bytes plain = values.encodePlain();
-      size = Bytes.checkSize((long) page.size() + plain.size());
-      compressed = compressor.compress(page, plain, longSnappy);
-    } else {
-      size = page.size();
-      compressed = compressor.compress(page);
+      page.addAll(plain.array(), 0, plain.size());
     }
+    int size = page.size();
+    byte[] compressed = compressor.compress(page);
     Encoding encoding = dictionary == null ? Encoding.PLAIN : DICTIONARY_ENCODING;
     pages.add(
         new Page(
