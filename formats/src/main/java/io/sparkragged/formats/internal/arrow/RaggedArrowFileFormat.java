@@ -69,7 +69,7 @@ public final class RaggedArrowFileFormat extends JavaFileFormat implements Seria
   @Override
   protected Option<StructType> schemaOf(
       SparkSession spark, Map<String, String> options, List<FileStatus> candidates) {
-    // A scan passes over files of no bytes, so this is the only chance to report one.
+    // Scans skip empty files, so schema inference is the only place that can report one.
     candidates.sort(
         Comparator.comparing((FileStatus file) -> file.getLen() > 0)
             .thenComparing(file -> file.getPath().toString()));

@@ -42,10 +42,10 @@ final class NullColumnReader extends AbstractFunction1<PartitionedFile, Iterator
     implements Serializable {
   private static final long serialVersionUID = 1L;
 
-  /** Only writers that know of the proleptic calendar write such columns. */
+  /** Only writers that use the proleptic Gregorian calendar write such columns. */
   private static final String NO_REBASE = "CORRECTED";
 
-  private final Function1<PartitionedFile, Iterator<InternalRow>> usual;
+  private final Function1<PartitionedFile, Iterator<InternalRow>> delegate;
   private final StructType required;
   private final StructType partitions;
   private final boolean returnsBatches;
@@ -53,15 +53,15 @@ final class NullColumnReader extends AbstractFunction1<PartitionedFile, Iterator
   private final int batchRows;
   private final boolean offHeap;
 
-  /** Takes the configuration as Spark's reader has completed it. */
+  /** {@code hadoop} must already hold the settings that Spark's reader adds to it. */
   NullColumnReader(
-      Function1<PartitionedFile, Iterator<InternalRow>> usual,
+      Function1<PartitionedFile, Iterator<InternalRow>> delegate,
       SparkSession spark,
       StructType required,
       StructType partitions,
       boolean returnsBatches,
       Configuration hadoop) {
-    this.usual = usual;
+    this.delegate = delegate;
     this.required = required;
     this.partitions = partitions;
     this.returnsBatches = returnsBatches;
@@ -72,7 +72,7 @@ final class NullColumnReader extends AbstractFunction1<PartitionedFile, Iterator
     offHeap = spark.sessionState().conf().offHeapColumnVectorEnabled();
   }
 
-  // Spark passes batches where the type says rows.
+  // A columnar scan returns batches through Spark's iterator of rows, hence the cast.
   @SuppressWarnings("unchecked")
   @Override
   public Iterator<InternalRow> apply(PartitionedFile file) {
@@ -80,7 +80,7 @@ final class NullColumnReader extends AbstractFunction1<PartitionedFile, Iterator
     properties.value().forEach(hadoop::set);
     StructType readable = readable(file, hadoop);
     if (readable.equals(required)) {
-      return usual.apply(file);
+      return delegate.apply(file);
     }
     hadoop.set(ParquetReadSupport.SPARK_ROW_REQUESTED_SCHEMA(), readable.json());
     return (Iterator<InternalRow>) (Iterator<?>) read(file, hadoop);
@@ -93,7 +93,7 @@ final class NullColumnReader extends AbstractFunction1<PartitionedFile, Iterator
           .map(columns -> columns.retype(required, UnaryOperator.identity()))
           .orElse(required);
     } catch (Exception failure) {
-      // Spark then meets the same fault, and reports or skips it as the user has asked.
+      // Spark's reader will hit the same error, and will report or skip it as configured.
       return required;
     }
   }
@@ -102,7 +102,7 @@ final class NullColumnReader extends AbstractFunction1<PartitionedFile, Iterator
     VectorizedParquetRecordReader reader =
         new VectorizedParquetRecordReader(
             (ZoneId) null, NO_REBASE, "UTC", NO_REBASE, "UTC", false, batchRows);
-    RecordReaderIterator<Object> copies = new Copies(reader);
+    RecordReaderIterator<Object> copies = new CopyingIterator(reader);
     boolean inUse = false;
     try {
       reader.initialize(
@@ -123,11 +123,11 @@ final class NullColumnReader extends AbstractFunction1<PartitionedFile, Iterator
     }
   }
 
-  private final class Copies extends RecordReaderIterator<Object> {
+  private final class CopyingIterator extends RecordReaderIterator<Object> {
     private final UnaryOperator<Object> copy;
     private WritableColumnVector[] columns = {};
 
-    Copies(VectorizedParquetRecordReader reader) {
+    CopyingIterator(VectorizedParquetRecordReader reader) {
       super(reader);
       if (returnsBatches) {
         RowToColumnConverter converter = new RowToColumnConverter(required);
@@ -150,7 +150,7 @@ final class NullColumnReader extends AbstractFunction1<PartitionedFile, Iterator
       return copy.apply(super.next());
     }
 
-    /** Spark's generated code counts on the classes of vectors that its own reader makes. */
+    /** Spark's generated code expects the vector classes that its own reader makes. */
     private ColumnarBatch copyOf(ColumnarBatch batch, Consumer<InternalRow> append) {
       freeColumns();
       int rows = batch.numRows();

@@ -31,7 +31,8 @@ import org.apache.spark.sql.types.StructType;
  * A file's columns with the annotation UNKNOWN, which hold only NULLs and so fit any type.
  *
  * @param stored the file's schema, with those columns as their physical types
- * @param altered the same with another type for each, so that the two differ just there
+ * @param altered the same schema with those columns' types changed, so that comparing the two finds
+ *     them
  */
 record NullColumns(StructType stored, StructType altered) {
   private static final int TAIL_BYTES = 8;
@@ -70,7 +71,7 @@ record NullColumns(StructType stored, StructType altered) {
         new ParquetMetadataConverter().fromParquetMetadata(footer).getFileMetaData().getSchema());
   }
 
-  /** Gives each of these columns in a schema the type that a function makes of its stored one. */
+  /** Replaces the type of each of these columns with {@code retyped} of its stored type. */
   StructType retype(StructType schema, UnaryOperator<DataType> retyped) {
     return (StructType) retype(schema, stored, altered, retyped);
   }

@@ -16,14 +16,14 @@ import org.apache.spark.sql.execution.datasources.SchemaColumnConvertNotSupporte
 import org.xerial.snappy.SnappyIOException;
 
 /**
- * Tells damage from the other failures of a Parquet scan. Damaged bytes can make the libraries
- * throw anything, so it is the other failures that are known by their class.
+ * Decides whether a Parquet scan failed because the file is damaged. Damaged bytes can make the
+ * libraries throw anything, so a failure counts as damage unless it has another known cause.
  */
 final class ParquetDamage {
   /**
    * A schema that does not fit, a value out of range, a missing key or codec, too little memory.
    */
-  private static final List<Class<?>> OF_SOUND_FILES =
+  private static final List<Class<?>> NOT_DAMAGE =
       List.of(
           SchemaColumnConvertNotSupportedException.class,
           IncompatibleSchemaModificationException.class,
@@ -35,7 +35,7 @@ final class ParquetDamage {
           BadConfigurationException.class,
           OutOfMemoryError.class);
 
-  private static final List<Class<?>> OF_BAD_BYTES =
+  private static final List<Class<?>> BAD_BYTES =
       List.of(
           EOFException.class,
           ChecksumException.class,
@@ -45,15 +45,15 @@ final class ParquetDamage {
 
   private ParquetDamage() {}
 
-  static boolean explains(Throwable failure) {
+  static boolean isDamage(Throwable failure) {
     return ExceptionUtils.getThrowableList(failure).stream()
-        .noneMatch(cause -> isAny(OF_SOUND_FILES, cause) || isOfFileSystem(cause));
+        .noneMatch(cause -> isAny(NOT_DAMAGE, cause) || isFileSystemFailure(cause));
   }
 
-  /** Decoders throw the plain IOException too, so for that class only the thrower tells. */
-  private static boolean isOfFileSystem(Throwable cause) {
+  /** Decoders also throw a plain IOException, so for that class the stack trace decides. */
+  private static boolean isFileSystemFailure(Throwable cause) {
     return cause instanceof IOException
-        && !isAny(OF_BAD_BYTES, cause)
+        && !isAny(BAD_BYTES, cause)
         && (cause.getClass() != IOException.class
             || Arrays.stream(cause.getStackTrace())
                 .map(StackTraceElement::getClassName)

@@ -34,18 +34,18 @@ import scala.Option;
 import scala.collection.immutable.Map;
 
 /**
- * Infers the schema that Spark's source would. Spark's own way sends types to the driver that a
- * strict Kryo refuses, lists among them, and has other rules for skipping files than its scans.
+ * Infers the schema of Parquet files. Spark's own inference is not used because it fails when Kryo
+ * requires registration, and it skips files by different rules than its scans.
  */
 final class ParquetSchemas implements FileSchemas.Reader {
   private static final long serialVersionUID = 1L;
 
-  /** Summaries speak for the other files, so they come first. */
+  /** Summary files describe the other files, so they are read first. */
   private static final List<String> SUMMARIES =
       List.of(
           ParquetFileWriter.PARQUET_METADATA_FILE, ParquetFileWriter.PARQUET_COMMON_METADATA_FILE);
 
-  /** Stands for the type of {@link NullColumns} during a merge, since no file can have it. */
+  /** A placeholder for {@link NullColumns} during a merge. No Parquet file can have this type. */
   private static final DataType UNTYPED = DataTypes.CalendarIntervalType;
 
   /** A task outside a query does not get the session's settings. */
@@ -120,7 +120,7 @@ final class ParquetSchemas implements FileSchemas.Reader {
     FooterException(Path file, Exception cause) {
       super(
           "Cannot read the schema of " + file + ": " + cause.getMessage(),
-          ParquetDamage.explains(cause));
+          ParquetDamage.isDamage(cause));
       initCause(cause);
     }
   }

@@ -61,15 +61,15 @@ public final class RaggedParquetFileFormat extends ListReadingFormat {
       scala.collection.immutable.Map<String, String> options,
       StructType schema) {
     SparkLine.check();
-    OutputWriterFactory sparks = super.prepareWrite(spark, job, options, schema);
+    OutputWriterFactory sparkFactory = super.prepareWrite(spark, job, options, schema);
     Configuration settings = job.getConfiguration();
     settings.set(
         COMPRESSION, portable(CompressionCodecName.fromConf(settings.get(COMPRESSION))).name());
-    return new PagedWriterFactory(sparks);
+    return new PagedWriterFactory(sparkFactory);
   }
 
   @Override
-  protected Function1<PartitionedFile, Iterator<InternalRow>> guarded(
+  protected Function1<PartitionedFile, Iterator<InternalRow>> wrapReader(
       Function1<PartitionedFile, Iterator<InternalRow>> reader,
       SparkSession spark,
       StructType required,
@@ -80,7 +80,7 @@ public final class RaggedParquetFileFormat extends ListReadingFormat {
     return DamageFilter.around(
         new NullColumnReader(reader, spark, required, partitions, batches, hadoop),
         options,
-        ParquetDamage::explains);
+        ParquetDamage::isDamage);
   }
 
   /** Parquet's first LZ4 codec has Hadoop's framing, which other readers take only in part. */

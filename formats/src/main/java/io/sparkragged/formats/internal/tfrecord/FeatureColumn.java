@@ -12,7 +12,7 @@ import org.apache.spark.sql.types.StructType;
  * @param leaf the type under all arrays
  * @param depth 0 for a scalar, 1 for a list, and 2 for a list of lists, which is a feature list
  */
-record FeatureColumn(String name, DataType leaf, Element element, int depth) {
+record FeatureColumn(String name, DataType leaf, ElementType element, int depth) {
   static Optional<FeatureColumn> of(String name, DataType type) {
     DataType inner = type;
     int arrays = 0;
@@ -21,7 +21,7 @@ record FeatureColumn(String name, DataType leaf, Element element, int depth) {
     }
     DataType leaf = inner;
     int depth = arrays;
-    return Element.of(leaf).map(element -> new FeatureColumn(name, leaf, element, depth));
+    return ElementType.of(leaf).map(element -> new FeatureColumn(name, leaf, element, depth));
   }
 
   /** The columns of a schema whose types Spark has already checked with the data source. */
@@ -36,6 +36,6 @@ record FeatureColumn(String name, DataType leaf, Element element, int depth) {
   }
 
   boolean losesPrecision() {
-    return element == Element.DOUBLE || element == Element.DECIMAL;
+    return element == ElementType.DOUBLE || element == ElementType.DECIMAL;
   }
 }

@@ -37,14 +37,14 @@ final class FeatureNames {
     if (ordinal != NO_COLUMN) {
       String earlier = spellings[ordinal];
       if (earlier != null && !earlier.equals(text)) {
-        throw BadRecord.refused(
+        throw BadRecordException.refused(
             "the features '%s' and '%s' match the same column; set spark.sql.caseSensitive"
                 .formatted(earlier, text));
       }
       spellings[ordinal] = text;
     }
     if (remembered.size() < MOST_REMEMBERED) {
-      // The name's own bytes belong to the next record soon.
+      // Copy the name, because the next record overwrites its buffer.
       remembered.put(UTF_8.encode(text), ordinal);
     }
     return ordinal;

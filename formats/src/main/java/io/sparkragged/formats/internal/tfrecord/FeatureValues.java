@@ -10,16 +10,16 @@ import java.nio.CharBuffer;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
-/** The values of one feature at a time, in a buffer that serves them all. */
+/** Decodes the values of one feature at a time into a reused buffer. */
 final class FeatureValues {
   /** An integer, a float's bits, or where a string starts in the record and how long it is. */
   private long[] values = new long[64];
 
   private byte[] record = new byte[0];
   private int count;
-  private @Nullable Kind kind;
+  private @Nullable FeatureKind kind;
 
-  /** Takes the feature in an entry of {@link Section#FEATURES}. */
+  /** Decodes the feature in an entry of {@link Section#FEATURES}. */
   void decodeEntry(Message entry) throws IOException {
     restart(null);
     for (Message part : entry.fields(Section.ENTRY_VALUE)) {
@@ -33,7 +33,7 @@ final class FeatureValues {
   }
 
   /** Null for a feature that holds no list, not even an empty one. */
-  @Nullable Kind kind() {
+  @Nullable FeatureKind kind() {
     return kind;
   }
 
@@ -45,7 +45,7 @@ final class FeatureValues {
     return values[index];
   }
 
-  float real(int index) {
+  float floatValue(int index) {
     return Float.intBitsToFloat((int) values[index]);
   }
 
@@ -83,7 +83,7 @@ final class FeatureValues {
     record = feature.bytes();
     CodedInputStream in = feature.open();
     for (int tag = in.readTag(); tag != 0; tag = in.readTag()) {
-      Kind found = Kind.ofField(WireFormat.getTagFieldNumber(tag));
+      FeatureKind found = FeatureKind.ofField(WireFormat.getTagFieldNumber(tag));
       if (found == null) {
         Message.skip(in, tag);
         continue;
@@ -100,11 +100,13 @@ final class FeatureValues {
     for (int tag = in.readTag(); tag != 0; tag = in.readTag()) {
       if (WireFormat.getTagFieldNumber(tag) != Section.ITEM) {
         Message.skip(in, tag);
-      } else if (kind == Kind.BYTES) {
+      } else if (kind == FeatureKind.BYTES) {
         Message value = list.contents(in, tag);
         add(((long) value.start() << Integer.SIZE) | value.length());
       } else if (Message.wireType(tag)
-          == (kind == Kind.INT64 ? WireFormat.WIRETYPE_VARINT : WireFormat.WIRETYPE_FIXED32)) {
+          == (kind == FeatureKind.INT64
+              ? WireFormat.WIRETYPE_VARINT
+              : WireFormat.WIRETYPE_FIXED32)) {
         addNumber(in);
       } else {
         CodedInputStream packed = list.contents(in, tag).open();
@@ -116,7 +118,7 @@ final class FeatureValues {
   }
 
   private void addNumber(CodedInputStream in) throws IOException {
-    add(kind == Kind.INT64 ? in.readInt64() : in.readFixed32());
+    add(kind == FeatureKind.INT64 ? in.readInt64() : in.readFixed32());
   }
 
   private void add(long value) {
@@ -126,7 +128,7 @@ final class FeatureValues {
     values[count++] = value;
   }
 
-  private void restart(@Nullable Kind newKind) {
+  private void restart(@Nullable FeatureKind newKind) {
     kind = newKind;
     count = 0;
   }

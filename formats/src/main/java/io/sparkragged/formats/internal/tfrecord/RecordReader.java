@@ -36,13 +36,13 @@ final class RecordReader implements Closeable {
   private long offset;
   private long nextOffset;
 
-  /** What is done with a record. */
+  /** Consumes a record. */
   interface Action {
     void accept(Message record) throws IOException;
   }
 
   RecordReader(InputStream in, String file, long fileBytes, int maxGzipRecordBytes) {
-    // The tag tells the failures of the file system from those of gzip.
+    // Tagging distinguishes file system errors from gzip errors.
     this.in = new BufferedInputStream(new TaggedInputStream(in), BUFFER_BYTES);
     this.file = file;
     this.fileBytes = fileBytes;
@@ -56,8 +56,8 @@ final class RecordReader implements Closeable {
   }
 
   /**
-   * Hands the next record to {@code action}, or returns false after the last. Whatever is wrong
-   * with the file or, as {@code action} sees it, with the record, is reported with its place.
+   * Hands the next record to {@code action}, or returns false after the last. Errors in the file,
+   * and those that {@code action} finds in the record, are reported with the record's position.
    */
   boolean next(Action action) {
     return next(
@@ -68,8 +68,8 @@ final class RecordReader implements Closeable {
   }
 
   /**
-   * Hands a record that is bad in itself to {@code refused} instead. Its length has a checksum of
-   * its own, and so does the next one, so no record can go uncounted.
+   * Passes a bad record to {@code refused} instead of failing. Lengths have their own checksums, so
+   * the start of the next record is still known and no record is lost.
    */
   boolean next(Action action, BiConsumer<TfRecordException, byte[]> refused) {
     number++;
@@ -87,18 +87,19 @@ final class RecordReader implements Closeable {
       nextOffset += header.length + length + Framing.FOOTER_BYTES;
       try {
         if (!Framing.isIntact(data, length)) {
-          throw BadRecord.corrupt("the checksum of its data is wrong, so the file is corrupt");
+          throw BadRecordException.corrupt(
+              "the checksum of its data is wrong, so the file is corrupt");
         }
         action.accept(new Message(data, 0, length));
       } catch (InvalidProtocolBufferException malformed) {
         String reason = "it is not a tf.train.Example or SequenceExample (%s)";
         refused.accept(
             failure(reason.formatted(malformed.getMessage()), true), Arrays.copyOf(data, length));
-      } catch (BadRecord bad) {
+      } catch (BadRecordException bad) {
         refused.accept(failure(bad.reason, bad.damage), Arrays.copyOf(data, length));
       }
       return true;
-    } catch (BadRecord bad) {
+    } catch (BadRecordException bad) {
       throw failure(bad.reason, bad.damage);
     } catch (TaggedIOException tagged) {
       IOException cause = Objects.requireNonNull(tagged.getCause());
@@ -128,7 +129,7 @@ final class RecordReader implements Closeable {
       return !plain;
     }
     if (DeflateCompressorInputStream.matches(header, read) || OTHER_CODEC.matcher(file).find()) {
-      throw BadRecord.refused("it is compressed, but not with gzip; decompress it first");
+      throw BadRecordException.refused("it is compressed, but not with gzip; decompress it first");
     }
     return file.endsWith(".gz");
   }
@@ -145,19 +146,21 @@ final class RecordReader implements Closeable {
       throw new EOFException();
     }
     if (!Framing.isIntact(header, Long.BYTES)) {
-      throw BadRecord.corrupt(
+      throw BadRecordException.corrupt(
           "the checksum of its length is wrong, so the file is corrupt"
               + (number == 1 ? " or is not TFRecord, plain or gzip" : ""));
     }
     long length = Framing.length(header);
     long left = Math.max(0, fileBytes - offset - header.length - Framing.FOOTER_BYTES);
     if (!gzip && Long.compareUnsigned(length, left) > 0) {
-      throw BadRecord.corrupt(tooLong(length, "the file is cut short and has room for", left));
+      throw BadRecordException.corrupt(
+          tooLong(length, "the file is cut short and has room for", left));
     }
     int most = gzip ? maxGzipRecordBytes : Framing.MAX_RECORD_BYTES;
     if (Long.compareUnsigned(length, most) > 0) {
       String option = "the option " + TfRecordOptions.MAX_RECORD_BYTES + " allows";
-      throw BadRecord.refused(tooLong(length, gzip ? option : "a record holds at most", most));
+      throw BadRecordException.refused(
+          tooLong(length, gzip ? option : "a record holds at most", most));
     }
     return (int) length;
   }
@@ -171,7 +174,7 @@ final class RecordReader implements Closeable {
     int wanted = length + Framing.FOOTER_BYTES;
     for (int filled = 0; filled < wanted; ) {
       if (filled == data.length) {
-        // Only a plain file's size vouches for a length; gzip must deliver the bytes first.
+        // A gzip file's size does not bound a record's length, so grow only as bytes arrive.
         long capacity = gzip ? Math.min(wanted, Math.max(2L * filled, BUFFER_BYTES)) : wanted;
         data = Arrays.copyOf(data, (int) capacity);
       }

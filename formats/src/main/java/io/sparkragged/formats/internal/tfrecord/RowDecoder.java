@@ -20,7 +20,7 @@ final class RowDecoder {
   private final FeatureNames names;
   private final @Nullable Message[] entries;
 
-  /** Whether a column's name turned up in the section that its type does not read. */
+  /** Whether a column was found as a feature but declared as a feature list, or the reverse. */
   private final boolean[] misplaced;
 
   private final FeatureValues values = new FeatureValues();
@@ -50,7 +50,7 @@ final class RowDecoder {
       FeatureColumn column = columns[ordinal];
       Message entry = entries[ordinal];
       if (entry == null && misplaced[ordinal]) {
-        throw misfit(
+        throw mismatch(
             column,
             column.depth() == 2
                 ? "is not a feature list; declare it as an array"
@@ -85,7 +85,7 @@ final class RowDecoder {
     } else if (values.count() == 1) {
       writeValues(column, row, ordinal);
     } else {
-      throw misfit(column, "holds " + values.count() + " values; declare it as an array");
+      throw mismatch(column, "holds " + values.count() + " values; declare it as an array");
     }
   }
 
@@ -110,10 +110,10 @@ final class RowDecoder {
   }
 
   private void writeValues(FeatureColumn column, UnsafeWriter target, int first) {
-    Element element = column.element();
+    ElementType element = column.element();
     int count = values.count();
     if (count > 0 && values.kind() != element.kind) {
-      throw misfit(
+      throw mismatch(
           column,
           "has the kind %s, but the type %s reads %s"
               .formatted(values.kind(), column.leaf().catalogString(), element.kind));
@@ -128,12 +128,12 @@ final class RowDecoder {
             target.write(slot, (short) within(column, index, Short.MIN_VALUE, Short.MAX_VALUE));
         case INT -> target.write(slot, within(column, index, Integer.MIN_VALUE, Integer.MAX_VALUE));
         case LONG -> target.write(slot, values.integer(index));
-        case FLOAT -> target.write(slot, values.real(index));
-        case DOUBLE -> target.write(slot, (double) values.real(index));
-        case DECIMAL -> writeDecimal(column, target, slot, values.real(index));
+        case FLOAT -> target.write(slot, values.floatValue(index));
+        case DOUBLE -> target.write(slot, (double) values.floatValue(index));
+        case DECIMAL -> writeDecimal(column, target, slot, values.floatValue(index));
         case STRING, BINARY -> {
-          if (element == Element.STRING && !values.isText(index)) {
-            throw misfit(column, "holds bytes that are not UTF-8; declare it as binary");
+          if (element == ElementType.STRING && !values.isText(index)) {
+            throw mismatch(column, "holds bytes that are not UTF-8; declare it as binary");
           }
           target.write(slot, values.record(), values.start(index), values.length(index));
         }
@@ -157,20 +157,20 @@ final class RowDecoder {
     DecimalType type = (DecimalType) column.leaf();
     BigDecimal digits = new BigDecimal(Float.toString(value));
     BigDecimal scaled = digits.setScale(type.scale(), RoundingMode.HALF_UP);
-    // Digits may go only if they make no difference to the float.
+    // Rounding is allowed only if the result is still the same float.
     if (scaled.precision() > type.precision() || scaled.floatValue() != value) {
       throw doesNotFit(column, value);
     }
     target.write(slot, Decimal.apply(scaled), type.precision(), type.scale());
   }
 
-  private static BadRecord doesNotFit(FeatureColumn column, Number value) {
-    return misfit(
+  private static BadRecordException doesNotFit(FeatureColumn column, Number value) {
+    return mismatch(
         column,
         "holds %s, which does not fit the type %s".formatted(value, column.leaf().catalogString()));
   }
 
-  private static BadRecord misfit(FeatureColumn column, String reason) {
-    return BadRecord.refused("the feature '" + column.name() + "' " + reason);
+  private static BadRecordException mismatch(FeatureColumn column, String reason) {
+    return BadRecordException.refused("the feature '" + column.name() + "' " + reason);
   }
 }

@@ -75,7 +75,7 @@ final class RowEncoder {
 
   private MessageBuffer feature(FeatureColumn column, SpecializedGetters values, int from, int to)
       throws IOException {
-    Element element = column.element();
+    ElementType element = column.element();
     CodedOutputStream numbers = packed.out;
     for (int index = from; index < to; index++) {
       requireValue(column, values, index);
@@ -96,7 +96,7 @@ final class RowEncoder {
         case BINARY -> list.addField(Section.ITEM, values.getBinary(index));
       }
     }
-    if (element.kind != Kind.BYTES && to > from) {
+    if (element.kind != FeatureKind.BYTES && to > from) {
       packed.moveTo(list, Section.ITEM);
     }
     list.moveTo(feature, element.kind.field);

@@ -16,7 +16,7 @@ import scala.collection.AbstractIterator;
 import scala.collection.Iterator;
 import scala.runtime.AbstractFunction1;
 
-/** Reads the rows of a whole file. TFRecord has no marks at which to split one. */
+/** Reads the rows of a whole file. TFRecord has no sync markers, so a file cannot be split. */
 final class RowReader extends AbstractFunction1<PartitionedFile, Iterator<InternalRow>>
     implements Serializable {
   private static final long serialVersionUID = 1L;
@@ -44,7 +44,7 @@ final class RowReader extends AbstractFunction1<PartitionedFile, Iterator<Intern
   public Iterator<InternalRow> apply(PartitionedFile file) {
     RowSource source =
         options.keepsBadRecords()
-            ? new RowSource.Tolerant(all, schema, caseSensitive, options)
+            ? new RowSource.Permissive(all, schema, caseSensitive, options)
             : new RowSource.Strict(new RowDecoder(schema, caseSensitive));
     try {
       Rows rows =

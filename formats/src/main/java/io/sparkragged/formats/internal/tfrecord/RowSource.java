@@ -34,17 +34,18 @@ interface RowSource {
   }
 
   /**
-   * Makes a bad record a row of NULLs, but for its reason and its bytes. It decodes all features of
-   * the schema, so that which records are bad does not depend on the query.
+   * Turns a bad record into a row of NULLs with the reason and the record's bytes. It decodes all
+   * features of the schema, so that which records are bad does not depend on the query.
    */
-  final class Tolerant implements RowSource {
+  final class Permissive implements RowSource {
     private final StructField[] required;
     private final int[] ordinals;
     private final RowDecoder decoder;
     private final TfRecordOptions options;
     private final GenericInternalRow row;
 
-    Tolerant(StructType all, StructType required, boolean caseSensitive, TfRecordOptions options) {
+    Permissive(
+        StructType all, StructType required, boolean caseSensitive, TfRecordOptions options) {
       Map<String, DataType> added = new HashMap<>();
       added.put(options.recordColumn(), DataTypes.BinaryType);
       added.put(options.reasonColumn(), DataTypes.StringType);

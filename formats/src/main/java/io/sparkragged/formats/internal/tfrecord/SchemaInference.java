@@ -15,7 +15,7 @@ import scala.collection.immutable.Map;
 final class SchemaInference implements FileSurvey.Findings {
   private static final long serialVersionUID = 1L;
 
-  private final FeatureCensus census = new FeatureCensus();
+  private final FeatureSummaries summaries = new FeatureSummaries();
   private final TfRecordOptions options;
 
   private SchemaInference(TfRecordOptions options) {
@@ -24,10 +24,10 @@ final class SchemaInference implements FileSurvey.Findings {
 
   static StructType of(SparkSession spark, List<FileStatus> files, Map<String, String> given) {
     TfRecordOptions options = TfRecordOptions.of(given);
-    FeatureCensus all = new FeatureCensus();
+    FeatureSummaries all = new FeatureSummaries();
     new FileSurvey(spark, TfRecordFileFormat.NAME, given)
         .inTasks(spark, files, () -> new SchemaInference(options), SchemaInference.class)
-        .forEach(part -> all.merge(part.census));
+        .forEach(part -> all.merge(part.summaries));
     StructType features = all.schema(options.inferScalars());
     if (!options.keepsBadRecords()) {
       return features;
@@ -42,9 +42,9 @@ final class SchemaInference implements FileSurvey.Findings {
   public void add(Path file, long bytes, Configuration hadoop) throws IOException {
     try (RecordReader records = RecordReader.open(file, bytes, hadoop, options.maxRecordBytes())) {
       if (options.keepsBadRecords()) {
-        census.addSound(records, file.toString());
+        summaries.addValid(records, file.toString());
       } else {
-        census.addAll(records, file.toString());
+        summaries.addAll(records, file.toString());
       }
     }
   }

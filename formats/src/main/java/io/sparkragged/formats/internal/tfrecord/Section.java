@@ -13,7 +13,7 @@ import java.util.List;
  * map           1: entry, repeated
  * entry         1: name              2: Feature or FeatureList
  * FeatureList   1: Feature, repeated
- * Feature       1, 2 or 3: list, see {@link Kind}
+ * Feature       1, 2 or 3: list, see {@link FeatureKind}
  * list          1: value, repeated
  * </pre>
  */
@@ -21,7 +21,7 @@ enum Section {
   FEATURES(1),
   FEATURE_LISTS(2);
 
-  /** The field of each message that has only one. */
+  /** The field number in the messages that have a single field. */
   static final int ITEM = 1;
 
   static final int ENTRY_NAME = 1;

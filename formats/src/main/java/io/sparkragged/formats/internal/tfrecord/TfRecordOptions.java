@@ -28,7 +28,7 @@ record TfRecordOptions(
         options.get("recordColumn", ""));
   }
 
-  /** Whether a bad record inside sound framing is a row, with the reason in a column. */
+  /** Whether a bad record with intact framing becomes a row, with the reason in a column. */
   boolean keepsBadRecords() {
     return !reasonColumn.isEmpty();
   }

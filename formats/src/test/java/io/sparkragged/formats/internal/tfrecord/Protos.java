@@ -42,7 +42,7 @@ final class Protos {
     return values.length == 0 ? field(3) : field(3, field(1, packed));
   }
 
-  static byte[] real(float value) {
+  static byte[] floatValue(float value) {
     return field(2, field(1, littleEndian(4).putFloat(value).array()));
   }
 

@@ -6,12 +6,12 @@ import static io.sparkragged.formats.internal.tfrecord.Protos.example;
 import static io.sparkragged.formats.internal.tfrecord.Protos.featureList;
 import static io.sparkragged.formats.internal.tfrecord.Protos.field;
 import static io.sparkragged.formats.internal.tfrecord.Protos.file;
+import static io.sparkragged.formats.internal.tfrecord.Protos.floatValue;
 import static io.sparkragged.formats.internal.tfrecord.Protos.gzip;
 import static io.sparkragged.formats.internal.tfrecord.Protos.header;
 import static io.sparkragged.formats.internal.tfrecord.Protos.hex;
 import static io.sparkragged.formats.internal.tfrecord.Protos.integers;
 import static io.sparkragged.formats.internal.tfrecord.Protos.join;
-import static io.sparkragged.formats.internal.tfrecord.Protos.real;
 import static io.sparkragged.formats.internal.tfrecord.Protos.text;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -36,7 +36,10 @@ class RecordsTest {
   private static final String PLACE = "ragged-tfrecord: the-file, record \\d+ at offset \\d+.*";
   private static final byte[] RECORD =
       join(
-          example(entry("a", integers(1, -1, 300)), entry("b", real(0.5f)), entry("c", text("é"))),
+          example(
+              entry("a", integers(1, -1, 300)),
+              entry("b", floatValue(0.5f)),
+              entry("c", text("é"))),
           featureList("d", integers(7), integers(), integers(8, 9)));
 
   @Test
@@ -44,7 +47,12 @@ class RecordsTest {
     byte[] unknown = hex("7801 710102030405060708 7a0100 7501020304 7b 7b 0801 7c 7c");
     byte[] unpacked = field(3, hex("0801"), unknown, field(1, hex("02 03")), hex("0804"));
     byte[] valueFirst =
-        field(1, field(2, real(9), unpacked), unknown, field(1, hex("61")), field(2, integers(5)));
+        field(
+            1,
+            field(2, floatValue(9), unpacked),
+            unknown,
+            field(1, hex("61")),
+            field(2, integers(5)));
     byte[] record =
         join(
             unknown,
@@ -52,23 +60,29 @@ class RecordsTest {
             example(valueFirst, entry("b", unknown, field(2, hex("0d 0000003f")))));
 
     assertThat(rewrite(file(record)))
-        .isEqualTo(file(example(entry("a", integers(1, 2, 3, 4, 5)), entry("b", real(0.5f)))));
+        .isEqualTo(
+            file(example(entry("a", integers(1, 2, 3, 4, 5)), entry("b", floatValue(0.5f)))));
   }
 
   @Test
   void infersFromEveryRecord() {
     byte[] file =
         file(
-            example(entry("list", integers(1)), entry("binary", text("x")), entry("one", real(1))),
+            example(
+                entry("list", integers(1)),
+                entry("binary", text("x")),
+                entry("one", floatValue(1))),
             example(entry("one"), entry("never"), entry("empty", field(2))),
             example(entry("list", integers(1, 2)), entry("binary", bytes(hex("61c3")))),
-            join(example(entry("late", text("é"))), featureList("steps", new byte[0], real(1))));
+            join(
+                example(entry("late", text("é"))),
+                featureList("steps", new byte[0], floatValue(1))));
 
-    assertThat(census(file).schema(true).catalogString())
+    assertThat(summaries(file).schema(true).catalogString())
         .isEqualTo(
             "struct<binary:binary,empty:array<float>,late:string,list:array<bigint>,never:string,"
                 + "one:float,steps:array<array<float>>>");
-    assertThat(census(file).schema(false).apply("one").dataType().catalogString())
+    assertThat(summaries(file).schema(false).apply("one").dataType().catalogString())
         .isEqualTo("array<float>");
   }
 
@@ -76,7 +90,7 @@ class RecordsTest {
   void refusesToInferFromFeaturesThatDisagree() {
     byte[] integer = example(entry("x", integers(1)));
 
-    assertThatThrownBy(() -> rewrite(file(integer, example(entry("x", real(1))))))
+    assertThatThrownBy(() -> rewrite(file(integer, example(entry("x", floatValue(1))))))
         .hasMessageContainingAll("'x'", "float_list in the-file but int64_list");
     assertThatThrownBy(() -> rewrite(file(integer, featureList("x", integers(1)))))
         .hasMessageContaining("'x' is both");
@@ -130,11 +144,11 @@ class RecordsTest {
           "the-file, record " + (at < second ? "1 at offset 0" : "2 at offset " + second);
       byte[] cut = Arrays.copyOf(file, at);
       if (at % second != 0) {
-        assertThatThrownBy(() -> census(cut)).hasMessageContainingAll(place, "cut short");
+        assertThatThrownBy(() -> summaries(cut)).hasMessageContainingAll(place, "cut short");
       }
       byte[] flipped = file.clone();
       flipped[at] ^= (byte) (1 << (at % 8));
-      assertThatThrownBy(() -> census(flipped)).hasMessageContainingAll(place, "checksum");
+      assertThatThrownBy(() -> summaries(flipped)).hasMessageContainingAll(place, "checksum");
     }
   }
 
@@ -144,7 +158,7 @@ class RecordsTest {
     for (int at = 1; at < 2 * member.length; at++) {
       byte[] cut = Arrays.copyOf(join(member, member), at);
       if (at != member.length) {
-        assertThatThrownBy(() -> census(cut)).as("cut at %d", at).hasMessageMatching(PLACE);
+        assertThatThrownBy(() -> summaries(cut)).as("cut at %d", at).hasMessageMatching(PLACE);
       }
     }
   }
@@ -156,7 +170,7 @@ class RecordsTest {
     byte[] plain = join(header(length), new byte[100]);
     for (byte[] file : List.of(plain, gzip(plain))) {
       long before = threads.getCurrentThreadAllocatedBytes();
-      Throwable failure = catchThrowable(() -> census(file));
+      Throwable failure = catchThrowable(() -> summaries(file));
 
       assertThat(threads.getCurrentThreadAllocatedBytes() - before).isLessThan(20_000_000);
       assertThat(failure).hasMessageMatching(PLACE);
@@ -166,7 +180,7 @@ class RecordsTest {
   @Test
   void fuzzedRecordsAreReadOrRefusedInPlainWords() throws IOException {
     Random random = new Random(5);
-    StructType schema = census(file(RECORD)).schema(true);
+    StructType schema = summaries(file(RECORD)).schema(true);
     int accepted = 0;
     int rounds = 10_000;
     for (int round = 0; round < rounds; round++) {
@@ -174,7 +188,7 @@ class RecordsTest {
       byte[] file = file(damage(RECORD, random));
       try {
         byte[] rewritten = rewrite(file);
-        assertThat(rewrite(rewritten, census(file).schema(true))).isEqualTo(rewritten);
+        assertThat(rewrite(rewritten, summaries(file).schema(true))).isEqualTo(rewritten);
         rewrite(file, schema);
         accepted++;
       } catch (TfRecordException refusal) {
@@ -226,14 +240,14 @@ class RecordsTest {
         TfRecordOptions.DEFAULT_MAX_RECORD_BYTES);
   }
 
-  private static FeatureCensus census(byte[] file) {
-    FeatureCensus census = new FeatureCensus();
-    census.addAll(open(file), "the-file");
-    return census;
+  private static FeatureSummaries summaries(byte[] file) {
+    FeatureSummaries summaries = new FeatureSummaries();
+    summaries.addAll(open(file), "the-file");
+    return summaries;
   }
 
   private static byte[] rewrite(byte[] file) throws IOException {
-    return rewrite(file, census(file).schema(true));
+    return rewrite(file, summaries(file).schema(true));
   }
 
   private static byte[] rewrite(byte[] file, StructType schema) throws IOException {

@@ -24,7 +24,7 @@ public enum Codec {
     this.id = id;
   }
 
-  /** Returns the number that stands for this codec in a file. */
+  /** Returns this codec's id in the IPC format. */
   public byte id() {
     return id;
   }
@@ -41,7 +41,7 @@ public enum Codec {
     return frame.toByteArray();
   }
 
-  /** Memory grows with the bytes that really come out, since the stated size may be corrupt. */
+  /** Grows the output as bytes are decompressed, because the declared size may be corrupt. */
   public byte[] decompress(byte[] compressed, int size) throws IOException {
     if (this == LZ4) {
       return Lz4Frame.decompress(compressed, size);
@@ -60,7 +60,7 @@ public enum Codec {
     }
   }
 
-  /** Returns how much of a stated size to allocate, once this many bytes are known to exist. */
+  /** Returns how much of a declared size to allocate, given the number of bytes seen so far. */
   static int capacity(long known, int size) {
     return (int) Math.min(size, 4 * known + 64);
   }

@@ -155,9 +155,9 @@ final class Lz4Frame {
     return ByteBuffer.wrap(in).order(ByteOrder.LITTLE_ENDIAN).getInt(read - Integer.BYTES);
   }
 
-  private static void require(boolean holds, String otherwise) throws IOException {
-    if (!holds) {
-      throw new IOException(otherwise);
+  private static void require(boolean condition, String problem) throws IOException {
+    if (!condition) {
+      throw new IOException(problem);
     }
   }
 }

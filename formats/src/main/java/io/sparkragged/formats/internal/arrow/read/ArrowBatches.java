@@ -18,8 +18,8 @@ import org.apache.spark.sql.vectorized.ColumnarBatch;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The rows of the record batches that start in a range of a file, in slices that stay in the
- * processor's cache. Spark's own heap vectors hold them, which every operator reads in bulk.
+ * Reads the record batches that start in a file split, in slices that fit the CPU cache. The slices
+ * are Spark's on-heap vectors, which our operators can copy in bulk.
  */
 final class ArrowBatches {
   private static final int MAX_ROWS = 4096;
@@ -37,7 +37,7 @@ final class ArrowBatches {
   private long position;
   private int sliceRows = FIRST_ROWS;
 
-  /** The {@code constants} follow the file's columns in every batch. */
+  /** The {@code constants}, such as partition values, follow the file's columns in every batch. */
   ArrowBatches(
       ArrowFile file, long start, long end, ReadSettings settings, List<ColumnVector> constants) {
     this.file = file;
@@ -54,12 +54,12 @@ final class ArrowBatches {
     batch = new ColumnarBatch(vectors.toArray(ColumnVector[]::new));
   }
 
-  /** Leaves the slice that was returned last as it is. */
+  /** Does not overwrite the slice that was returned last. */
   boolean hasNext() {
     while (current == null || position == current.node.length()) {
-      // The buffers of one batch are let go before those of the next are decompressed.
+      // Release this batch's buffers before the next batch is decompressed.
       current = null;
-      Node next = file.nextBatch(start, end);
+      ColumnData next = file.nextBatch(start, end);
       if (next == null) {
         return false;
       }
@@ -69,7 +69,7 @@ final class ArrowBatches {
     return true;
   }
 
-  /** Returns the next slice in place of the last, after {@link #hasNext} has found one. */
+  /** Returns the next slice, overwriting the previous one. Call {@link #hasNext} first. */
   ColumnarBatch next() {
     Decoder decoder = Objects.requireNonNull(current);
     int count = (int) Math.min(sliceRows, decoder.node.length() - position);
@@ -79,12 +79,12 @@ final class ArrowBatches {
       sliceRows = count;
       bytes = decoder.bytes(position, position + count);
     }
-    if (bytes > Source.MAX_ARRAY_BYTES) {
+    if (bytes > FileInput.MAX_ARRAY_BYTES) {
       throw file.source()
           .refused(
               decoder.node.offset(),
               "row %d of the batch would take %d bytes; the most is %d"
-                  .formatted(position, (long) bytes, Source.MAX_ARRAY_BYTES));
+                  .formatted(position, (long) bytes, FileInput.MAX_ARRAY_BYTES));
     }
     if (bytes < SLICE_BYTES / 3.0 && count == sliceRows) {
       sliceRows = Math.min(MAX_ROWS, 2 * sliceRows);

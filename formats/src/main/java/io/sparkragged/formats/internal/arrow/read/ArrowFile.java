@@ -1,6 +1,6 @@
 package io.sparkragged.formats.internal.arrow.read;
 
-import io.sparkragged.formats.internal.arrow.read.Frames.Frame;
+import io.sparkragged.formats.internal.arrow.read.MessageReader.IpcMessage;
 import java.io.Closeable;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -17,19 +17,19 @@ import org.jspecify.annotations.Nullable;
 
 /** The schema, record batches and dictionaries of a file in Arrow's IPC file or stream format. */
 public final class ArrowFile implements Closeable {
-  private final Source source;
-  private final Frames frames;
+  private final FileInput source;
+  private final MessageReader messages;
   private final Map<Long, FileColumn> dictionaryValues = new HashMap<>();
-  private final Map<Long, List<Node>> dictionaries = new HashMap<>();
+  private final Map<Long, List<ColumnData>> dictionaries = new HashMap<>();
   private List<FileColumn> columns = List.of();
 
-  private ArrowFile(Source source) {
+  private ArrowFile(FileInput source) {
     this.source = source;
-    frames = new Frames(source);
+    messages = new MessageReader(source);
   }
 
   public static ArrowFile open(Path path, Configuration hadoop) {
-    ArrowFile file = new ArrowFile(new Source(path, hadoop));
+    ArrowFile file = new ArrowFile(new FileInput(path, hadoop));
     boolean opened = false;
     try {
       file.readSchema();
@@ -46,7 +46,7 @@ public final class ArrowFile implements Closeable {
     for (FileColumn column : columns) {
       if (column.type() == null) {
         throw source.refused(
-            frames.schemaOffset(),
+            messages.schemaOffset(),
             "column '%s' uses %s, which Spark lacks; give a schema without that column"
                 .formatted(column.path(), column.describeType()));
       }
@@ -54,33 +54,33 @@ public final class ArrowFile implements Closeable {
     return Objects.requireNonNull(SchemaParser.struct(columns));
   }
 
-  Source source() {
+  FileInput source() {
     return source;
   }
 
-  /** Returns the parts of a dictionary, as it stands for the batch that was returned last. */
-  List<Node> dictionary(long id) {
+  /** Returns the batches, first and deltas, of a dictionary that the current record batch uses. */
+  List<ColumnData> dictionary(long id) {
     return dictionaries.getOrDefault(id, List.of());
   }
 
   /** Returns the next record batch that starts in a range of the file, or null if none is left. */
-  @Nullable Node nextBatch(long start, long end) {
+  @Nullable ColumnData nextBatch(long start, long end) {
     while (true) {
-      Frame frame = frames.next(start, end);
-      if (frame == null) {
+      IpcMessage ipc = messages.next(start, end);
+      if (ipc == null) {
         return null;
       }
       try {
-        byte type = frame.message().headerType();
+        byte type = ipc.message().headerType();
         if (type == MessageHeader.DictionaryBatch) {
-          addDictionary(frame);
+          addDictionary(ipc);
         } else if (type != MessageHeader.RecordBatch) {
-          throw source.corrupt(frame.offset(), "a message of type " + type + " is not a batch");
-        } else if (frame.offset() >= start) {
-          return new BatchParser(source, frame, false).parse(columns);
+          throw source.corrupt(ipc.offset(), "a message of type " + type + " is not a batch");
+        } else if (ipc.offset() >= start) {
+          return new BatchParser(source, ipc, false).parse(columns);
         }
       } catch (RuntimeException e) {
-        throw source.inMetadata(frame.offset(), e);
+        throw source.metadataError(ipc.offset(), e);
       }
     }
   }
@@ -92,34 +92,34 @@ public final class ArrowFile implements Closeable {
 
   private void readSchema() {
     try {
-      Schema schema = frames.readSchema();
-      columns = SchemaParser.parse(schema, source, frames.schemaOffset());
+      Schema schema = messages.readSchema();
+      columns = SchemaParser.parse(schema, source, messages.schemaOffset());
     } catch (RuntimeException e) {
-      throw source.inMetadata(frames.schemaOffset(), e);
+      throw source.metadataError(messages.schemaOffset(), e);
     }
     columns.forEach(this::findDictionaries);
   }
 
   private void findDictionaries(FileColumn column) {
-    if (column.encoding() instanceof Encoding.Indices indices) {
+    if (column.layout() instanceof ColumnLayout.Indices indices) {
       dictionaryValues.putIfAbsent(indices.dictionary(), column.children().get(0));
     }
     column.children().forEach(this::findDictionaries);
   }
 
-  private void addDictionary(Frame frame) {
-    DictionaryBatch batch = (DictionaryBatch) frame.message().header(new DictionaryBatch());
+  private void addDictionary(IpcMessage ipc) {
+    DictionaryBatch batch = (DictionaryBatch) ipc.message().header(new DictionaryBatch());
     FileColumn values = dictionaryValues.get(batch.id());
     if (values == null) {
-      throw source.corrupt(frame.offset(), "no column uses dictionary " + batch.id());
+      throw source.corrupt(ipc.offset(), "no column uses dictionary " + batch.id());
     }
-    List<Node> parts = dictionaries.computeIfAbsent(batch.id(), id -> new ArrayList<>());
+    List<ColumnData> parts = dictionaries.computeIfAbsent(batch.id(), id -> new ArrayList<>());
     if (!batch.isDelta()) {
-      if (!frames.isStream() && !parts.isEmpty()) {
-        throw source.corrupt(frame.offset(), "only a stream may replace a dictionary");
+      if (!messages.isStream() && !parts.isEmpty()) {
+        throw source.corrupt(ipc.offset(), "only a stream may replace a dictionary");
       }
       parts.clear();
     }
-    parts.add(new BatchParser(source, frame, true).parse(List.of(values)).children().get(0));
+    parts.add(new BatchParser(source, ipc, true).parse(List.of(values)).children().get(0));
   }
 }

@@ -2,7 +2,7 @@ package io.sparkragged.formats.internal.arrow.read;
 
 import io.sparkragged.formats.internal.FileException;
 
-/** A file that is corrupt, or holds what cannot be read as it was asked for. */
+/** Thrown when an Arrow file is corrupt or cannot be read with the requested schema. */
 public final class ArrowFileException extends FileException {
   private static final long serialVersionUID = 1L;
 

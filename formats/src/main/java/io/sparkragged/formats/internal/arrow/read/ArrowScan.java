@@ -42,7 +42,7 @@ public final class ArrowScan extends AbstractFunction1<PartitionedFile, Iterator
     this.hadoop = hadoop;
   }
 
-  /** Spark takes batches where the type says rows. */
+  /** A columnar scan returns batches through Spark's iterator of rows, hence the cast. */
   @Override
   @SuppressWarnings("unchecked")
   public Iterator<InternalRow> apply(PartitionedFile part) {

@@ -11,10 +11,10 @@ import org.apache.arrow.flatbuf.FieldNode;
 import org.apache.arrow.flatbuf.RecordBatch;
 import org.jspecify.annotations.Nullable;
 
-/** Deals the nodes and buffers that a record batch lists out to the columns of the schema. */
+/** Assigns a record batch's field nodes and buffers to the columns of the schema. */
 final class BatchParser {
-  private final Source source;
-  private final Frames.Frame frame;
+  private final FileInput source;
+  private final MessageReader.IpcMessage ipc;
   private final RecordBatch batch;
   private final boolean inDictionary;
   private final @Nullable Codec codec;
@@ -24,25 +24,25 @@ final class BatchParser {
   private int viewsTaken;
   private long bytesTaken;
 
-  BatchParser(Source source, Frames.Frame frame, boolean inDictionary) {
+  BatchParser(FileInput source, MessageReader.IpcMessage ipc, boolean inDictionary) {
     this.source = source;
-    this.frame = frame;
+    this.ipc = ipc;
     this.inDictionary = inDictionary;
     viewBufferCounts = new ViewBufferCounts();
     Header header = new Header();
-    frame.message().header(header);
+    ipc.message().header(header);
     batch = new RecordBatch().__assign(header.batch(inDictionary), header.getByteBuffer());
     viewBufferCounts.assign(header.batch(inDictionary), header.getByteBuffer());
-    codec = codec(batch.compression(), source, frame.offset());
+    codec = codec(batch.compression(), source, ipc.offset());
   }
 
   /** Returns the batch as a struct of the columns. */
-  Node parse(List<FileColumn> columns) {
+  ColumnData parse(List<FileColumn> columns) {
     long rows = batch.length();
     check(rows >= 0, "a batch has " + rows + " rows");
-    List<Node> nodes = new ArrayList<>();
+    List<ColumnData> nodes = new ArrayList<>();
     for (FileColumn column : columns) {
-      Node node = node(column);
+      ColumnData node = node(column);
       check(
           node.length() == rows,
           "a batch has " + rows + " rows, but column '" + column.path() + "' " + node.length());
@@ -51,55 +51,55 @@ final class BatchParser {
     check(
         nodesTaken == batch.nodesLength() && buffersTaken == batch.buffersLength(),
         "a batch has more columns or buffers than the schema");
-    FileColumn all = new FileColumn("", "", new Encoding.Structs(), null, columns);
-    return new Node(all, frame.offset(), rows, false, inDictionary, List.of(), nodes);
+    FileColumn all = new FileColumn("", "", new ColumnLayout.Structs(), null, columns);
+    return new ColumnData(all, ipc.offset(), rows, false, inDictionary, List.of(), nodes);
   }
 
-  private Node node(FileColumn column) {
+  private ColumnData node(FileColumn column) {
     check(nodesTaken < batch.nodesLength(), "a batch has fewer columns than the schema");
     FieldNode counts = batch.nodes(nodesTaken++);
     long length = counts.length();
     long nulls = counts.nullCount();
     if (nulls < 0 || nulls > length) {
       throw source.corrupt(
-          frame.offset(),
+          ipc.offset(),
           "column '" + column.path() + "' has " + nulls + " NULLs in " + length + " entries");
     }
-    Encoding encoding = column.encoding();
-    List<Buffer> buffers = new ArrayList<>();
-    for (int i = 0; i < encoding.buffers(); i++) {
+    ColumnLayout layout = column.layout();
+    List<BodyBuffer> buffers = new ArrayList<>();
+    for (int i = 0; i < layout.buffers(); i++) {
       buffers.add(buffer(inDictionary));
     }
-    if (encoding instanceof Encoding.Views) {
+    if (layout instanceof ColumnLayout.Views) {
       for (long left = viewBufferCounts.get(viewsTaken++); left > 0; left--) {
         buffers.add(buffer(true));
       }
     }
-    List<Node> children = new ArrayList<>();
-    if (!(encoding instanceof Encoding.Indices)) {
+    List<ColumnData> children = new ArrayList<>();
+    if (!(layout instanceof ColumnLayout.Indices)) {
       column.children().forEach(child -> children.add(node(child)));
     }
-    return new Node(column, frame.offset(), length, nulls > 0, inDictionary, buffers, children);
+    return new ColumnData(column, ipc.offset(), length, nulls > 0, inDictionary, buffers, children);
   }
 
-  private Buffer buffer(boolean readAtRandom) {
+  private BodyBuffer buffer(boolean randomAccess) {
     check(buffersTaken < batch.buffersLength(), "a batch has fewer buffers than the schema");
-    org.apache.arrow.flatbuf.Buffer place = batch.buffers(buffersTaken++);
-    long start = place.offset();
-    long size = place.length();
+    org.apache.arrow.flatbuf.Buffer location = batch.buffers(buffersTaken++);
+    long start = location.offset();
+    long size = location.length();
     // Buffers that overlap could together take many times the size of the file.
-    if (start < 0 || size < 0 || size > frame.bodyLength() - Math.max(start, bytesTaken)) {
+    if (start < 0 || size < 0 || size > ipc.bodyLength() - Math.max(start, bytesTaken)) {
       throw source.corrupt(
-          frame.offset(),
+          ipc.offset(),
           "a buffer of %d bytes at %d does not fit in a body of %d"
-              .formatted(size, start, frame.bodyLength()));
+              .formatted(size, start, ipc.bodyLength()));
     }
     bytesTaken += size;
-    return new Buffer(source, frame.body() + start, size, codec, readAtRandom);
+    return new BodyBuffer(source, ipc.body() + start, size, codec, randomAccess);
   }
 
   private static @Nullable Codec codec(
-      @Nullable BodyCompression compression, Source source, long offset) {
+      @Nullable BodyCompression compression, FileInput source, long offset) {
     if (compression == null) {
       return null;
     }
@@ -112,9 +112,9 @@ final class BatchParser {
     throw source.corrupt(offset, "a batch has the unknown compression " + compression.codec());
   }
 
-  private void check(boolean holds, String otherwise) {
-    if (!holds) {
-      throw source.corrupt(frame.offset(), otherwise);
+  private void check(boolean condition, String problem) {
+    if (!condition) {
+      throw source.corrupt(ipc.offset(), problem);
     }
   }
 
@@ -127,7 +127,7 @@ final class BatchParser {
     }
   }
 
-  /** The field of a record batch for which Arrow 12 has no accessor. */
+  /** Reads a record batch's {@code variadicBufferCounts}, for which Arrow 12 has no accessor. */
   private static final class ViewBufferCounts extends Table {
     private static final int FIELD = 12;
 

@@ -8,28 +8,28 @@ import org.jspecify.annotations.Nullable;
  * NULLs, since a file may hold anything under a NULL.
  */
 abstract class Decoder {
-  final Source source;
-  final Node node;
-  private final @Nullable Buffer validity;
+  final FileInput source;
+  final ColumnData node;
+  private final @Nullable BodyBuffer validity;
   private final int entryBytes;
 
-  /** {@code entryBytes} is about what an entry takes in Spark, apart from the values inside it. */
-  Decoder(Source source, Node node, int entryBytes) {
+  /** {@code entryBytes} estimates an entry's size in Spark, not counting its children. */
+  Decoder(FileInput source, ColumnData node, int entryBytes) {
     this.source = source;
     this.node = node;
     this.entryBytes = entryBytes;
     validity =
         node.hasNulls() && !node.buffers().isEmpty()
-            ? node.buffers().get(0).holding((node.length() + 7) >>> 3, 1)
+            ? node.buffers().get(0).requireEntries((node.length() + 7) >>> 3, 1)
             : null;
   }
 
-  /** Returns about how much memory {@link #decode} would fill, without allocating any of it. */
+  /** Estimates the memory that {@link #decode} would need, without allocating it. */
   final double bytes(long from, long to) {
     double bytes = (double) entryBytes * (to - from);
     for (long start = runEnd(from, to, false); start < to; ) {
       long end = runEnd(start, to, true);
-      bytes += innerBytes(start, end);
+      bytes += childBytes(start, end);
       start = runEnd(end, to, false);
     }
     return bytes;
@@ -55,7 +55,7 @@ abstract class Decoder {
   abstract void decodeValues(WritableColumnVector out, int at, long from, int count);
 
   /** Returns the memory for the bytes, elements or fields of entries that are not NULL. */
-  double innerBytes(long from, long to) {
+  double childBytes(long from, long to) {
     return 0;
   }
 
@@ -65,8 +65,8 @@ abstract class Decoder {
   }
 
   /** Returns the buffer of values, which must have one of this width for each entry. */
-  static Buffer values(Node node, int width) {
-    return node.buffers().get(1).holding(node.length(), width);
+  static BodyBuffer values(ColumnData node, int width) {
+    return node.buffers().get(1).requireEntries(node.length(), width);
   }
 
   final ArrowFileException corrupt(long offset, String problem) {

@@ -33,7 +33,7 @@ final class Decoders {
       Set.of(DataTypes.TimestampType, DataTypes.TimestampNTZType);
 
   private final ArrowFile file;
-  private final Source source;
+  private final FileInput source;
   private final ReadSettings settings;
 
   Decoders(ArrowFile file, ReadSettings settings) {
@@ -42,18 +42,18 @@ final class Decoders {
     source = file.source();
   }
 
-  Decoder create(Node node, DataType declared) {
+  Decoder create(ColumnData node, DataType declared) {
     DataType type = StoredTypes.underlying(declared);
-    Encoding encoding = node.column().encoding();
-    if (encoding instanceof Encoding.Nulls) {
+    ColumnLayout layout = node.column().layout();
+    if (layout instanceof ColumnLayout.Nulls) {
       return new ScalarDecoders.NullDecoder(source, node);
-    } else if (encoding instanceof Encoding.Indices indices) {
+    } else if (layout instanceof ColumnLayout.Indices indices) {
       return new DictionaryDecoder(
           source, node, indices, file.dictionary(indices.dictionary()), part -> create(part, type));
     }
     Decoder decoder;
     if (type instanceof StructType struct) {
-      decoder = encoding instanceof Encoding.Structs ? struct(node, struct) : null;
+      decoder = layout instanceof ColumnLayout.Structs ? struct(node, struct) : null;
     } else if (type instanceof ArrayType array) {
       decoder = list(node, array);
     } else if (type instanceof MapType map) {
@@ -64,7 +64,7 @@ final class Decoders {
       decoder = decimal(node, decimal);
     } else {
       decoder =
-          encoding instanceof Encoding.Times times ? time(node, times, type) : number(node, type);
+          layout instanceof ColumnLayout.Times times ? time(node, times, type) : number(node, type);
     }
     if (decoder == null) {
       throw source.refused(
@@ -75,18 +75,19 @@ final class Decoders {
     return decoder;
   }
 
-  private Decoder struct(Node node, StructType type) {
-    Map<String, List<Node>> byName =
+  private Decoder struct(ColumnData node, StructType type) {
+    Map<String, List<ColumnData>> byName =
         node.children().stream()
             .collect(Collectors.groupingBy(child -> key(child.column().name())));
     List<Decoder> fields = new ArrayList<>();
     for (StructField field : type.fields()) {
-      List<Node> found = byName.getOrDefault(key(field.name()), List.of());
+      List<ColumnData> found = byName.getOrDefault(key(field.name()), List.of());
       if (found.size() > 1) {
         throw source.refused(
             node.offset(), found.size() + " columns match the name '" + field.name() + "'");
       }
-      Node child = found.isEmpty() ? part(node, new Encoding.Nulls(), node.length()) : found.get(0);
+      ColumnData child =
+          found.isEmpty() ? part(node, new ColumnLayout.Nulls(), node.length()) : found.get(0);
       fields.add(create(child, field.dataType()));
     }
     return new StructDecoder(source, node, fields);
@@ -96,54 +97,56 @@ final class Decoders {
     return settings.caseSensitive() ? name : name.toLowerCase(Locale.ROOT);
   }
 
-  private @Nullable Decoder list(Node node, ArrayType type) {
-    Encoding encoding = node.column().encoding();
-    if (encoding instanceof Encoding.Lists lists) {
+  private @Nullable Decoder list(ColumnData node, ArrayType type) {
+    ColumnLayout layout = node.column().layout();
+    if (layout instanceof ColumnLayout.Lists lists) {
       Decoder elements = create(node.children().get(0), type.elementType());
       return new RangeDecoder(source, node, true, lists.offsetWidth(), elements);
-    } else if (encoding instanceof Encoding.FixedLists lists) {
+    } else if (layout instanceof ColumnLayout.FixedLists lists) {
       Decoder elements = create(node.children().get(0), type.elementType());
       return new RangeDecoder(source, node, false, lists.size(), elements);
     }
     return null;
   }
 
-  private Decoder map(Node node, MapType type) {
-    List<Node> pair = node.children().get(0).children();
+  private Decoder map(ColumnData node, MapType type) {
+    List<ColumnData> pair = node.children().get(0).children();
     Decoder keys = create(pair.get(0), type.keyType());
     Decoder values = create(pair.get(1), type.valueType());
     return new RangeDecoder(source, node, true, Integer.BYTES, keys, values);
   }
 
-  private @Nullable Decoder bytes(Node node) {
-    Encoding encoding = node.column().encoding();
-    if (encoding instanceof Encoding.Bytes bytes) {
+  private @Nullable Decoder bytes(ColumnData node) {
+    ColumnLayout layout = node.column().layout();
+    if (layout instanceof ColumnLayout.Bytes bytes) {
       return new RangeDecoder(source, node, true, bytes.offsetWidth(), lastBuffer(node));
-    } else if (encoding instanceof Encoding.FixedBytes bytes) {
+    } else if (layout instanceof ColumnLayout.FixedBytes bytes) {
       return new RangeDecoder(source, node, false, bytes.size(), lastBuffer(node));
     }
-    return encoding instanceof Encoding.Views ? new ScalarDecoders.ViewDecoder(source, node) : null;
+    return layout instanceof ColumnLayout.Views
+        ? new ScalarDecoders.ViewDecoder(source, node)
+        : null;
   }
 
   /** Reads a string column's data as if it were a column of bytes. */
-  private Decoder lastBuffer(Node node) {
-    Buffer data = node.buffers().get(node.buffers().size() - 1);
-    Node bytes = part(node, new Encoding.Integers(1, true), data.size(), data, data);
+  private Decoder lastBuffer(ColumnData node) {
+    BodyBuffer data = node.buffers().get(node.buffers().size() - 1);
+    ColumnData bytes = part(node, new ColumnLayout.Integers(1, true), data.size(), data, data);
     return create(bytes, DataTypes.ByteType);
   }
 
-  private @Nullable Decoder decimal(Node node, DecimalType type) {
-    Encoding encoding = node.column().encoding();
-    if (encoding instanceof Encoding.Decimals from) {
+  private @Nullable Decoder decimal(ColumnData node, DecimalType type) {
+    ColumnLayout layout = node.column().layout();
+    if (layout instanceof ColumnLayout.Decimals from) {
       return new ScalarDecoders.DecimalDecoder(
           source, node, from.width(), true, from.scale(), type);
-    } else if (encoding instanceof Encoding.Integers from) {
+    } else if (layout instanceof ColumnLayout.Integers from) {
       return new ScalarDecoders.DecimalDecoder(source, node, from.width(), from.signed(), 0, type);
     }
     return null;
   }
 
-  private @Nullable Decoder time(Node node, Encoding.Times from, DataType type) {
+  private @Nullable Decoder time(ColumnData node, ColumnLayout.Times from, DataType type) {
     DataType stored = Objects.requireNonNull(node.column().type());
     long nanos;
     if (type instanceof LongType) {
@@ -159,16 +162,16 @@ final class Decoders {
     return new IntegerDecoder(source, node, from.width(), true, type, unit);
   }
 
-  private @Nullable Decoder number(Node node, DataType type) {
-    Encoding encoding = node.column().encoding();
-    if (encoding instanceof Encoding.Booleans && type instanceof BooleanType) {
+  private @Nullable Decoder number(ColumnData node, DataType type) {
+    ColumnLayout layout = node.column().layout();
+    if (layout instanceof ColumnLayout.Booleans && type instanceof BooleanType) {
       return new ScalarDecoders.BooleanDecoder(source, node);
-    } else if (encoding instanceof Encoding.Integers from
+    } else if (layout instanceof ColumnLayout.Integers from
         && from.width() <= Long.BYTES
         && (INTEGERS.contains(type) || sameKind(node.column().type(), type))) {
       return new IntegerDecoder(
           source, node, from.width(), from.signed(), type, IntegerDecoder.Unit.SAME);
-    } else if (encoding instanceof Encoding.Floats from
+    } else if (layout instanceof ColumnLayout.Floats from
         && (type instanceof FloatType || type instanceof DoubleType)
         && from.width() <= type.defaultSize()) {
       return new ScalarDecoders.FloatDecoder(source, node, from.width(), type.defaultSize());
@@ -176,17 +179,16 @@ final class Decoders {
     return null;
   }
 
-  /** Intervals of one kind differ only in the fields that they show. */
+  /** Compares classes, because intervals with different fields are stored the same way. */
   private static boolean sameKind(@Nullable DataType stored, DataType type) {
     return type.getClass().isInstance(stored);
   }
 
-  /**
-   * Returns a node without NULL marks for something within another, which the file does not list.
-   */
-  private static Node part(Node node, Encoding encoding, long length, Buffer... buffers) {
-    FileColumn column = new FileColumn("", node.column().path(), encoding, null, List.of());
-    return new Node(
+  /** Makes a child that the file does not list, such as a string's bytes or a missing field. */
+  private static ColumnData part(
+      ColumnData node, ColumnLayout layout, long length, BodyBuffer... buffers) {
+    FileColumn column = new FileColumn("", node.column().path(), layout, null, List.of());
+    return new ColumnData(
         column, node.offset(), length, false, node.inDictionary(), List.of(buffers), List.of());
   }
 }

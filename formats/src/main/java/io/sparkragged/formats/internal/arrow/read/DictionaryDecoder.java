@@ -5,27 +5,27 @@ import java.util.List;
 import java.util.function.Function;
 import org.apache.spark.sql.execution.vectorized.WritableColumnVector;
 
-/** Reads indices as the values that they stand for. */
+/** Reads a dictionary-encoded column as its values. */
 final class DictionaryDecoder extends Decoder {
-  private final Buffer indices;
-  private final Encoding.Indices encoding;
-  private final List<Node> parts;
-  private final Function<Node, Decoder> newDecoder;
+  private final BodyBuffer indices;
+  private final ColumnLayout.Indices layout;
+  private final List<ColumnData> parts;
+  private final Function<ColumnData, Decoder> newDecoder;
   private final Decoder[] decoders;
 
   /** The index of each part's first value, and then the number of all values. */
   private final long[] starts;
 
   DictionaryDecoder(
-      Source source,
-      Node node,
-      Encoding.Indices encoding,
-      List<Node> dictionary,
-      Function<Node, Decoder> newDecoder) {
+      FileInput source,
+      ColumnData node,
+      ColumnLayout.Indices layout,
+      List<ColumnData> dictionary,
+      Function<ColumnData, Decoder> newDecoder) {
     super(source, node, Long.BYTES);
-    this.encoding = encoding;
+    this.layout = layout;
     this.newDecoder = newDecoder;
-    indices = values(node, encoding.width());
+    indices = values(node, layout.width());
     parts = dictionary.stream().filter(part -> part.length() > 0).toList();
     decoders = new Decoder[parts.size()];
     starts = new long[parts.size() + 1];
@@ -38,7 +38,7 @@ final class DictionaryDecoder extends Decoder {
   }
 
   @Override
-  double innerBytes(long from, long to) {
+  double childBytes(long from, long to) {
     double bytes = 0;
     for (long position = from; position < to; position++) {
       long index = index(position);
@@ -58,11 +58,11 @@ final class DictionaryDecoder extends Decoder {
   }
 
   private long index(long position) {
-    long index = indices.integer(position, encoding.width(), encoding.signed());
+    long index = indices.integer(position, layout.width(), layout.signed());
     long size = starts[parts.size()];
     if (index < 0 || index >= size) {
       throw corrupt(
-          indices.offsetOf(position * encoding.width()),
+          indices.offsetOf(position * layout.width()),
           "the index " + index + " into a dictionary of " + size + " values");
     }
     return index;

@@ -8,20 +8,20 @@ import org.jspecify.annotations.Nullable;
 /**
  * A column, or a part of one, as a file's schema describes it.
  *
- * @param path the column's name with those of the structs around it, for messages
+ * @param path the column's dotted name, for error messages
  * @param type the Spark type that holds its values, if there is one
  */
 record FileColumn(
     String name,
     String path,
-    Encoding encoding,
+    ColumnLayout layout,
     @Nullable DataType type,
     List<FileColumn> children) {
 
   String describeType() {
     if (type != null) {
       return type.catalogString();
-    } else if (encoding instanceof Encoding.Unsupported unsupported) {
+    } else if (layout instanceof ColumnLayout.Unsupported unsupported) {
       return "Arrow's " + unsupported.name();
     }
     return children.stream()

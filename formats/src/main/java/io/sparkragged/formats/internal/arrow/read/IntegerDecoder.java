@@ -5,14 +5,14 @@ import org.apache.spark.sql.types.DataType;
 
 /** Reads integers, and times as counts of a unit. A value that would change is refused. */
 final class IntegerDecoder extends Decoder {
-  private final Buffer values;
+  private final BodyBuffer values;
   private final int width;
   private final boolean signed;
   private final DataType type;
   private final int typeWidth;
   private final Unit unit;
 
-  /** From the file's unit to Spark's; one of the two numbers is 1. */
+  /** Converts the file's time unit to Spark's. Either the multiplier or the divisor is 1. */
   record Unit(long multiplier, long divisor, boolean truncates) {
     static final Unit SAME = new Unit(1, 1, false);
 
@@ -22,7 +22,8 @@ final class IntegerDecoder extends Decoder {
     }
   }
 
-  IntegerDecoder(Source source, Node node, int width, boolean signed, DataType type, Unit unit) {
+  IntegerDecoder(
+      FileInput source, ColumnData node, int width, boolean signed, DataType type, Unit unit) {
     super(source, node, type.defaultSize());
     values = values(node, width);
     this.width = width;
@@ -54,7 +55,7 @@ final class IntegerDecoder extends Decoder {
 
   private void copy(WritableColumnVector out, int at, long from, int count) {
     for (int done = 0; done < count; ) {
-      int step = Math.min(count - done, Buffer.WINDOW_BYTES / width);
+      int step = Math.min(count - done, BodyBuffer.WINDOW_BYTES / width);
       int position = values.load((from + done) * width, step * width);
       switch (width) {
         case Long.BYTES -> out.putLongsLittleEndian(at + done, step, values.window(), position);

@@ -6,10 +6,10 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads entries that are ranges of elements: lists, maps, and strings as lists of bytes. */
 final class RangeDecoder extends Decoder {
-  /** Any file can claim more of these than memory holds, since it spends no bytes on them. */
+  /** Elements of the null type take no bytes, so the file's size does not limit their number. */
   private static final long MAX_ELEMENTS_WITHOUT_SPACE = 1 << 22;
 
-  private final @Nullable Buffer offsets;
+  private final @Nullable BodyBuffer offsets;
   private final int size;
   private final Decoder[] elements;
   private final long elementCount;
@@ -19,7 +19,8 @@ final class RangeDecoder extends Decoder {
    * @param size the width of an offset, or the length of every entry if there are no offsets
    * @param elements for a map the keys and the values, else one
    */
-  RangeDecoder(Source source, Node node, boolean hasOffsets, int size, Decoder... elements) {
+  RangeDecoder(
+      FileInput source, ColumnData node, boolean hasOffsets, int size, Decoder... elements) {
     super(source, node, Long.BYTES);
     this.size = size;
     this.elements = elements;
@@ -45,7 +46,7 @@ final class RangeDecoder extends Decoder {
   }
 
   @Override
-  double innerBytes(long from, long to) {
+  double childBytes(long from, long to) {
     long first = offset(from, 0, elementCount);
     long last = offset(to, first, elementCount);
     double bytes = 0;
@@ -57,7 +58,7 @@ final class RangeDecoder extends Decoder {
 
   @Override
   void decodeValues(WritableColumnVector out, int at, long from, int count) {
-    // Offsets that went back under a NULL would let the same elements be copied again and again.
+    // Offsets that decrease under a NULL could make this copy the same elements repeatedly.
     long first = offset(from, node.inDictionary() ? 0 : decodedUpTo, elementCount);
     int base = out.getChild(0).getElementsAppended();
     long start = first;

@@ -4,7 +4,7 @@ import java.io.Serializable;
 import org.apache.spark.sql.types.StructType;
 
 /**
- * What a query asks of every file.
+ * The columns and options of a scan.
  *
  * @param truncateTimes whether a time finer than Spark's unit is rounded down instead of refused
  */

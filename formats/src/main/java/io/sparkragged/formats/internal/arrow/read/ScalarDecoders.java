@@ -7,13 +7,13 @@ import org.apache.spark.sql.execution.vectorized.WritableColumnVector;
 import org.apache.spark.sql.types.Decimal;
 import org.apache.spark.sql.types.DecimalType;
 
-/** The {@link Decoder}s of values that hold no others, but for integers. */
+/** The {@link Decoder}s of scalar types other than integers. */
 final class ScalarDecoders {
   private ScalarDecoders() {}
 
-  /** For Arrow's null type, and for what a file lacks. */
+  /** Reads Arrow's null type, and columns that are missing from a file. */
   static final class NullDecoder extends Decoder {
-    NullDecoder(Source source, Node node) {
+    NullDecoder(FileInput source, ColumnData node) {
       super(source, node, Long.BYTES);
     }
 
@@ -29,11 +29,11 @@ final class ScalarDecoders {
   }
 
   static final class BooleanDecoder extends Decoder {
-    private final Buffer values;
+    private final BodyBuffer values;
 
-    BooleanDecoder(Source source, Node node) {
+    BooleanDecoder(FileInput source, ColumnData node) {
       super(source, node, 1);
-      values = node.buffers().get(1).holding((node.length() + 7) >>> 3, 1);
+      values = node.buffers().get(1).requireEntries((node.length() + 7) >>> 3, 1);
     }
 
     @Override
@@ -45,11 +45,11 @@ final class ScalarDecoders {
   }
 
   static final class FloatDecoder extends Decoder {
-    private final Buffer values;
+    private final BodyBuffer values;
     private final int width;
     private final int typeWidth;
 
-    FloatDecoder(Source source, Node node, int width, int typeWidth) {
+    FloatDecoder(FileInput source, ColumnData node, int width, int typeWidth) {
       super(source, node, typeWidth);
       values = values(node, width);
       this.width = width;
@@ -75,7 +75,7 @@ final class ScalarDecoders {
 
     private void copy(WritableColumnVector out, int at, long from, int count) {
       for (int done = 0; done < count; ) {
-        int step = Math.min(count - done, Buffer.WINDOW_BYTES / width);
+        int step = Math.min(count - done, BodyBuffer.WINDOW_BYTES / width);
         int position = values.load((from + done) * width, step * width);
         if (width == Float.BYTES) {
           out.putFloatsLittleEndian(at + done, step, values.window(), position);
@@ -101,14 +101,14 @@ final class ScalarDecoders {
 
   /** Reads decimals and integers of any width as decimals, exactly. */
   static final class DecimalDecoder extends Decoder {
-    private final Buffer values;
+    private final BodyBuffer values;
     private final byte[] bigEndian;
     private final boolean signed;
     private final int scale;
     private final DecimalType type;
 
     DecimalDecoder(
-        Source source, Node node, int width, boolean signed, int scale, DecimalType type) {
+        FileInput source, ColumnData node, int width, boolean signed, int scale, DecimalType type) {
       super(source, node, 24);
       values = values(node, width);
       bigEndian = new byte[width];
@@ -146,15 +146,15 @@ final class ScalarDecoders {
     private static final int INLINE_BYTES = 12;
     private static final int FIRST_DATA_BUFFER = 2;
 
-    private final Buffer views;
+    private final BodyBuffer views;
 
-    ViewDecoder(Source source, Node node) {
+    ViewDecoder(FileInput source, ColumnData node) {
       super(source, node, Long.BYTES);
       views = values(node, VIEW_BYTES);
     }
 
     @Override
-    double innerBytes(long from, long to) {
+    double childBytes(long from, long to) {
       double bytes = 0;
       for (long index = from; index < to; index++) {
         bytes += length(index);
@@ -168,7 +168,7 @@ final class ScalarDecoders {
         long index = from + i;
         int length = length(index);
         boolean inline = length <= INLINE_BYTES;
-        Buffer data = inline ? views : data(index);
+        BodyBuffer data = inline ? views : data(index);
         int position =
             data.load(inline ? index * VIEW_BYTES + Integer.BYTES : word(index, 3), length);
         out.putByteArray(at + i, data.window(), position, length);
@@ -187,7 +187,7 @@ final class ScalarDecoders {
       return length;
     }
 
-    private Buffer data(long index) {
+    private BodyBuffer data(long index) {
       int number = word(index, 2);
       int count = node.buffers().size() - FIRST_DATA_BUFFER;
       if (number < 0 || number >= count) {

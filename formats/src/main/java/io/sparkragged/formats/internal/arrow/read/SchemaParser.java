@@ -48,21 +48,23 @@ final class SchemaParser {
   private static final int MAX_DECIMAL_DIGITS = 76;
   private static final long[] NANOS_PER_UNIT = {1_000_000_000, 1_000_000, 1_000, 1};
 
-  private final Source source;
+  private final FileInput source;
   private final long offset;
 
-  /** Fields can point to the same child, so that a few bytes describe a schema without end. */
+  /**
+   * Limits the parsed size. Fields can share a child, so a few bytes can describe a huge schema.
+   */
   private long budget;
 
-  private record Typed(Encoding encoding, @Nullable DataType type) {}
+  private record Typed(ColumnLayout layout, @Nullable DataType type) {}
 
-  private SchemaParser(Source source, long offset, long budget) {
+  private SchemaParser(FileInput source, long offset, long budget) {
     this.source = source;
     this.offset = offset;
     this.budget = budget;
   }
 
-  static List<FileColumn> parse(Schema schema, Source source, long offset) {
+  static List<FileColumn> parse(Schema schema, FileInput source, long offset) {
     if (schema.endianness() != Endianness.Little) {
       throw source.refused(offset, "the file is big-endian");
     }
@@ -98,16 +100,16 @@ final class SchemaParser {
       children.add(column(field.children(i), path, field.typeType() == Type.Struct_, depth + 1));
     }
     Typed typed = children.isEmpty() && !isNested(field) ? scalar(field) : nested(field, children);
-    FileColumn values = new FileColumn(name, path, typed.encoding(), typed.type(), children);
+    FileColumn values = new FileColumn(name, path, typed.layout(), typed.type(), children);
     DictionaryEncoding dictionary = field.dictionary();
     if (dictionary == null) {
       return values;
     }
     Int index = dictionary.indexType();
-    Encoding indices =
+    ColumnLayout indices =
         index == null
-            ? new Encoding.Indices(Integer.BYTES, true, dictionary.id())
-            : new Encoding.Indices(
+            ? new ColumnLayout.Indices(Integer.BYTES, true, dictionary.id())
+            : new ColumnLayout.Indices(
                 width(index.bitWidth(), 8, 64), index.isSigned(), dictionary.id());
     return new FileColumn(name, path, indices, typed.type(), List.of(values));
   }
@@ -118,30 +120,30 @@ final class SchemaParser {
 
   private Typed scalar(Field field) {
     return switch (field.typeType()) {
-      case Type.Null -> new Typed(new Encoding.Nulls(), DataTypes.NullType);
-      case Type.Bool -> new Typed(new Encoding.Booleans(), DataTypes.BooleanType);
+      case Type.Null -> new Typed(new ColumnLayout.Nulls(), DataTypes.NullType);
+      case Type.Bool -> new Typed(new ColumnLayout.Booleans(), DataTypes.BooleanType);
       case Type.Int -> integers(details(field, new Int()));
       case Type.FloatingPoint -> {
         int width = width(16 << details(field, new FloatingPoint()).precision(), 16, 64);
         yield new Typed(
-            new Encoding.Floats(width),
+            new ColumnLayout.Floats(width),
             width == Double.BYTES ? DataTypes.DoubleType : DataTypes.FloatType);
       }
       case Type.Decimal -> decimals(details(field, new Decimal()));
-      case Type.Utf8 -> new Typed(new Encoding.Bytes(Integer.BYTES), DataTypes.StringType);
-      case Type.Binary -> new Typed(new Encoding.Bytes(Integer.BYTES), DataTypes.BinaryType);
-      case Type.LargeUtf8 -> new Typed(new Encoding.Bytes(Long.BYTES), DataTypes.StringType);
-      case Type.LargeBinary -> new Typed(new Encoding.Bytes(Long.BYTES), DataTypes.BinaryType);
-      case STRING_VIEW -> new Typed(new Encoding.Views(), DataTypes.StringType);
-      case BINARY_VIEW -> new Typed(new Encoding.Views(), DataTypes.BinaryType);
+      case Type.Utf8 -> new Typed(new ColumnLayout.Bytes(Integer.BYTES), DataTypes.StringType);
+      case Type.Binary -> new Typed(new ColumnLayout.Bytes(Integer.BYTES), DataTypes.BinaryType);
+      case Type.LargeUtf8 -> new Typed(new ColumnLayout.Bytes(Long.BYTES), DataTypes.StringType);
+      case Type.LargeBinary -> new Typed(new ColumnLayout.Bytes(Long.BYTES), DataTypes.BinaryType);
+      case STRING_VIEW -> new Typed(new ColumnLayout.Views(), DataTypes.StringType);
+      case BINARY_VIEW -> new Typed(new ColumnLayout.Views(), DataTypes.BinaryType);
       case Type.FixedSizeBinary -> {
         int size = size(details(field, new FixedSizeBinary()).byteWidth());
-        yield new Typed(new Encoding.FixedBytes(size), DataTypes.BinaryType);
+        yield new Typed(new ColumnLayout.FixedBytes(size), DataTypes.BinaryType);
       }
       case Type.Date ->
           details(field, new Date()).unit() == DateUnit.DAY
-              ? new Typed(new Encoding.Times(Integer.BYTES, NANOS_PER_DAY), DataTypes.DateType)
-              : new Typed(new Encoding.Times(Long.BYTES, 1_000_000), DataTypes.DateType);
+              ? new Typed(new ColumnLayout.Times(Integer.BYTES, NANOS_PER_DAY), DataTypes.DateType)
+              : new Typed(new ColumnLayout.Times(Long.BYTES, 1_000_000), DataTypes.DateType);
       case Type.Timestamp -> {
         Timestamp timestamp = details(field, new Timestamp());
         boolean zoned = !Objects.requireNonNullElse(timestamp.timezone(), "").isEmpty();
@@ -163,7 +165,7 @@ final class SchemaParser {
       case Type.Interval ->
           details(field, new Interval()).unit() == IntervalUnit.YEAR_MONTH
               ? new Typed(
-                  new Encoding.Integers(Integer.BYTES, true),
+                  new ColumnLayout.Integers(Integer.BYTES, true),
                   DataTypes.createYearMonthIntervalType())
               : unsupported("interval", 2);
       default -> throw invalid("the unknown type " + field.typeType() + " for a plain value");
@@ -172,12 +174,12 @@ final class SchemaParser {
 
   private Typed nested(Field field, List<FileColumn> children) {
     return switch (field.typeType()) {
-      case Type.Struct_ -> new Typed(new Encoding.Structs(), struct(children));
-      case Type.List -> list(new Encoding.Lists(Integer.BYTES), children);
-      case Type.LargeList -> list(new Encoding.Lists(Long.BYTES), children);
+      case Type.Struct_ -> new Typed(new ColumnLayout.Structs(), struct(children));
+      case Type.List -> list(new ColumnLayout.Lists(Integer.BYTES), children);
+      case Type.LargeList -> list(new ColumnLayout.Lists(Long.BYTES), children);
       case Type.FixedSizeList ->
           list(
-              new Encoding.FixedLists(size(details(field, new FixedSizeList()).listSize())),
+              new ColumnLayout.FixedLists(size(details(field, new FixedSizeList()).listSize())),
               children);
       case Type.Map -> map(children);
       case Type.Union ->
@@ -192,7 +194,7 @@ final class SchemaParser {
   private Typed integers(Int type) {
     int width = width(type.bitWidth(), 8, 128);
     return new Typed(
-        new Encoding.Integers(width, type.isSigned()),
+        new ColumnLayout.Integers(width, type.isSigned()),
         switch (type.isSigned() ? width : 2 * width) {
           case 1 -> DataTypes.ByteType;
           case 2 -> DataTypes.ShortType;
@@ -213,37 +215,37 @@ final class SchemaParser {
     int scale = Math.min(Math.max(type.scale(), 0), DecimalType.MAX_PRECISION());
     int whole = Math.max(type.precision() - type.scale(), 0);
     return new Typed(
-        new Encoding.Decimals(width(type.bitWidth(), 32, 256), type.scale()),
+        new ColumnLayout.Decimals(width(type.bitWidth(), 32, 256), type.scale()),
         DataTypes.createDecimalType(Math.min(whole + scale, DecimalType.MAX_PRECISION()), scale));
   }
 
   private Typed times(int width, short unit, DataType type) {
     check(unit >= 0 && unit < NANOS_PER_UNIT.length, "the unknown time unit " + unit);
-    return new Typed(new Encoding.Times(width, NANOS_PER_UNIT[unit]), type);
+    return new Typed(new ColumnLayout.Times(width, NANOS_PER_UNIT[unit]), type);
   }
 
-  private Typed list(Encoding encoding, List<FileColumn> children) {
+  private Typed list(ColumnLayout layout, List<FileColumn> children) {
     check(children.size() == 1, "a list with " + children.size() + " element types");
     DataType element = children.get(0).type();
-    return new Typed(encoding, element == null ? null : DataTypes.createArrayType(element));
+    return new Typed(layout, element == null ? null : DataTypes.createArrayType(element));
   }
 
   private Typed map(List<FileColumn> children) {
     FileColumn entries = children.get(0);
     check(
         children.size() == 1
-            && entries.encoding() instanceof Encoding.Structs
+            && entries.layout() instanceof ColumnLayout.Structs
             && entries.children().size() == 2,
         "a map whose entries are not pairs");
     DataType key = entries.children().get(0).type();
     DataType value = entries.children().get(1).type();
     return new Typed(
-        new Encoding.Lists(Integer.BYTES),
+        new ColumnLayout.Lists(Integer.BYTES),
         key == null || value == null ? null : DataTypes.createMapType(key, value));
   }
 
   private static Typed unsupported(String name, int buffers) {
-    return new Typed(new Encoding.Unsupported(name, buffers), null);
+    return new Typed(new ColumnLayout.Unsupported(name, buffers), null);
   }
 
   private <T extends Table> T details(Field field, T table) {
@@ -261,9 +263,9 @@ final class SchemaParser {
     return size;
   }
 
-  private void check(boolean holds, String otherwise) {
-    if (!holds) {
-      throw invalid(otherwise);
+  private void check(boolean condition, String problem) {
+    if (!condition) {
+      throw invalid(problem);
     }
   }
 

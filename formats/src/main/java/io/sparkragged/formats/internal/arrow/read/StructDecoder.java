@@ -7,7 +7,7 @@ import org.apache.spark.sql.execution.vectorized.WritableColumnVector;
 final class StructDecoder extends Decoder {
   private final List<Decoder> fields;
 
-  StructDecoder(Source source, Node node, List<Decoder> fields) {
+  StructDecoder(FileInput source, ColumnData node, List<Decoder> fields) {
     super(source, node, 1);
     this.fields = fields;
     for (Decoder field : fields) {
@@ -24,7 +24,7 @@ final class StructDecoder extends Decoder {
   }
 
   @Override
-  double innerBytes(long from, long to) {
+  double childBytes(long from, long to) {
     double bytes = 0;
     for (Decoder field : fields) {
       bytes += field.bytes(from, to);

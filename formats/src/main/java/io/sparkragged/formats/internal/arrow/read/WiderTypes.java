@@ -7,7 +7,7 @@ import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.DecimalType;
 import org.jspecify.annotations.Nullable;
 
-/** The types that {@link Decoders} reads two different scalar types as, without loss. */
+/** Finds a common type to which {@link Decoders} can widen two scalar types without loss. */
 public final class WiderTypes {
   private static final Map<DataType, Integer> INTEGER_DIGITS =
       Map.of(

@@ -23,9 +23,9 @@ import org.jspecify.annotations.Nullable;
 import scala.collection.AbstractIterator;
 import scala.collection.Iterator;
 
-/** The batches of a part of a file: the lists from here, the other columns from Spark's reader. */
+/** Reads a file split as batches. It decodes the lists, and Spark's reader the other columns. */
 final class ListBatches extends AbstractIterator<Object> implements Closeable {
-  /** Where nothing else sets a batch's rows, its elements are to fit into the processor's cache. */
+  /** When only lists are read, a batch has about this many elements, to fit the CPU cache. */
   private static final int BATCH_ELEMENTS = 1 << 13;
 
   private final ParquetFileReader reader;
@@ -78,8 +78,8 @@ final class ListBatches extends AbstractIterator<Object> implements Closeable {
     return true;
   }
 
-  /** Spark's batches never span row groups, so the lists can follow them row for row. */
-  void readBeside(Iterator<?> otherBatches) {
+  /** Spark's batches never span row groups, so each list batch can have the same rows. */
+  void setOtherColumns(Iterator<?> otherBatches) {
     others = otherBatches;
   }
 
@@ -111,20 +111,20 @@ final class ListBatches extends AbstractIterator<Object> implements Closeable {
           decoder.beginRowGroup(rowGroup);
         }
       }
-      ColumnarBatch beside =
+      ColumnarBatch otherColumns =
           others == null
               ? new ColumnarBatch(new ColumnVector[0], (int) Math.min(batchRows, rowsLeftInGroup))
               : (ColumnarBatch) others.next();
-      int rows = beside.numRows();
+      int rows = otherColumns.numRows();
       if (rows > rowsLeftInGroup) {
         throw new ParquetDecodingException("a batch of " + rows + " rows spans two row groups");
       }
       rowsLeftInGroup -= rows;
       rowsLeft -= rows;
-      ColumnVector[] columns = new ColumnVector[decoders.size() + beside.numCols()];
+      ColumnVector[] columns = new ColumnVector[decoders.size() + otherColumns.numCols()];
       for (int i = 0, other = 0; i < columns.length; i++) {
         ListDecoder decoder = decoders.get(i);
-        columns[i] = decoder == null ? beside.column(other++) : decoder.read(rows);
+        columns[i] = decoder == null ? otherColumns.column(other++) : decoder.read(rows);
       }
       if (rowsLeftInGroup == 0) {
         decoders.values().forEach(ListDecoder::endRowGroup);

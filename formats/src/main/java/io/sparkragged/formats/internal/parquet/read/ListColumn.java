@@ -20,7 +20,7 @@ import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.StructField;
 
 /**
- * A file's column of nested lists, in the standard layout and of just the type that is asked for.
+ * A column of nested lists that has the standard layout and exactly the requested type.
  *
  * @param presentLevels for each depth, the definition level from which a list is not NULL; from the
  *     next one it is not empty
@@ -46,7 +46,7 @@ record ListColumn(Type type, ColumnDescriptor leaf, List<Integer> presentLevels)
     return depth > 0 && depth <= MAX_DEPTH && LEAVES.containsKey(Types.leaf(field.dataType()));
   }
 
-  /** Finds nothing where a file needs Spark's rules for older layouts, other types or names. */
+  /** Returns empty if the column has a legacy layout, another type or another name. */
   static Optional<ListColumn> find(StructField field, MessageType schema) {
     List<Type> named =
         schema.getFields().stream()

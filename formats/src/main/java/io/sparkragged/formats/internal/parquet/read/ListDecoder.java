@@ -31,7 +31,7 @@ final class ListDecoder {
   private final int maxDefinition;
   private final int[] presentLevels;
   private final PageBuffer page = new PageBuffer();
-  private final LeafValues values;
+  private final ValueDecoder values;
 
   /** For each depth, and last for the elements: the vector and its entries so far. */
   private final WritableColumnVector[] vectors;
@@ -45,10 +45,12 @@ final class ListDecoder {
   private int entryCount;
   private int entry;
 
-  /** How many of the last entry's lists have an element, so that the next entry may add one. */
+  /**
+   * The number of non-empty lists around the last entry, which bounds the next repetition level.
+   */
   private int openLists;
 
-  /** The elements before this one have their values. */
+  /** The number of elements whose values have been copied. */
   private int copied;
 
   ListDecoder(ListColumn column, DataType type) {
@@ -56,7 +58,7 @@ final class ListDecoder {
     presentLevels = column.presentLevels().stream().mapToInt(level -> level).toArray();
     depth = presentLevels.length;
     maxDefinition = column.leaf().getMaxDefinitionLevel();
-    values = new LeafValues(column.leaf(), page);
+    values = new ValueDecoder(column.leaf(), page);
     vectors = new WritableColumnVector[depth + 1];
     Arrays.setAll(
         vectors,
@@ -104,9 +106,7 @@ final class ListDecoder {
     return vectors[0];
   }
 
-  /**
-   * Reads to the end of the page, or to the row after the last; tells whether it was the latter.
-   */
+  /** Returns true when the batch has its rows, or false when the page ends first. */
   private boolean readEntries(int rows) {
     while (entry < entryCount) {
       int repetition = repetitions[entry];
@@ -129,7 +129,7 @@ final class ListDecoder {
     return false;
   }
 
-  /** An entry that repeats a list adds an element to it, and follows one that did. */
+  /** An entry can only continue a list that is not empty, and must add an element to it. */
   private void checkLevels(int repetition, int definition) {
     if (definition > maxDefinition
         || repetition > openLists
@@ -235,9 +235,9 @@ final class ListDecoder {
       int definitionsStart,
       int valuesStart,
       Encoding encoding) {
-    new HybridRuns(page, repetitionsStart, repetitionsEnd, BytesUtils.getWidthFromMaxInt(depth))
+    new RleDecoder(page, repetitionsStart, repetitionsEnd, BytesUtils.getWidthFromMaxInt(depth))
         .readLevels(repetitions, entryCount);
-    new HybridRuns(
+    new RleDecoder(
             page, definitionsStart, valuesStart, BytesUtils.getWidthFromMaxInt(maxDefinition))
         .readLevels(definitions, entryCount);
     PageBuffer.WORDS.set(repetitions, entryCount, PAST_THE_END);

@@ -23,8 +23,8 @@ import scala.collection.Iterator;
 
 /**
  * Parquet whose lists of numbers and strings are decoded a run at a time. Spark's reader, which
- * walks every element's levels several times, reads the other columns beside them, and reads alone
- * wherever a filter may skip data or a file holds anything unusual.
+ * visits every element's levels several times, reads the other columns. It reads all columns if a
+ * filter is pushed down or the file has a layout or encoding that the list reader lacks.
  */
 public class ListReadingFormat extends ParquetFileFormat {
   private static final long serialVersionUID = 1L;
@@ -60,7 +60,7 @@ public class ListReadingFormat extends ParquetFileFormat {
       scala.collection.immutable.Map<String, String> options,
       Configuration hadoop) {
     SparkLine.check();
-    return guarded(
+    return wrapReader(
         reader(spark, dataSchema, partitionSchema, required, filters, options, hadoop),
         spark,
         required,
@@ -69,8 +69,10 @@ public class ListReadingFormat extends ParquetFileFormat {
         hadoop);
   }
 
-  /** In place of Spark's own source, this format fails and skips just as that one does. */
-  protected Function1<PartitionedFile, Iterator<InternalRow>> guarded(
+  /**
+   * Adds nothing here, so that as a substitute for Spark's source it fails and skips files alike.
+   */
+  protected Function1<PartitionedFile, Iterator<InternalRow>> wrapReader(
       Function1<PartitionedFile, Iterator<InternalRow>> reader,
       SparkSession spark,
       StructType required,
@@ -94,19 +96,19 @@ public class ListReadingFormat extends ParquetFileFormat {
             && filters.forall(filter -> filter instanceof IsNotNull)
             && options.get(FileFormat.OPTION_RETURNING_BATCH()).contains("true")
             && allowedBy(spark.sessionState().conf());
-    Function1<PartitionedFile, Iterator<InternalRow>> whole =
+    Function1<PartitionedFile, Iterator<InternalRow>> sparkReader =
         new ParquetFileFormat()
             .buildReaderWithPartitionValues(
                 spark, dataSchema, partitionSchema, required, filters.toList(), options, hadoop);
     if (!applies) {
-      return whole;
+      return sparkReader;
     }
     StructType others =
         new StructType(
             Arrays.stream(required.fields())
                 .filter(field -> !ListColumn.canRead(field))
                 .toArray(StructField[]::new));
-    Function1<PartitionedFile, Iterator<InternalRow>> besideLists =
+    Function1<PartitionedFile, Iterator<InternalRow>> otherColumnsReader =
         others.isEmpty() && partitionSchema.isEmpty()
             ? null
             : new ParquetFileFormat()
@@ -121,10 +123,10 @@ public class ListReadingFormat extends ParquetFileFormat {
     // A map serializes many times faster than a Configuration.
     HashMap<String, String> properties = new HashMap<>();
     hadoop.forEach(entry -> properties.put(entry.getKey(), entry.getValue()));
-    return new FileOpener(
+    return new ReaderChooser(
         required,
-        whole,
-        besideLists,
+        sparkReader,
+        otherColumnsReader,
         new Shared<>(spark, properties),
         spark.sessionState().conf().parquetVectorizedReaderBatchSize());
   }

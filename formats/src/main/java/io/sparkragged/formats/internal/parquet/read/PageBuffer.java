@@ -26,7 +26,7 @@ final class PageBuffer {
         : new byte[Math.addExact(size, size / 16 + Long.BYTES)];
   }
 
-  /** Joins the parts, or borrows a single one that begins its array and has room after it. */
+  /** Concatenates the parts. A single part is used in place if its array has room after it. */
   @SuppressWarnings("deprecation")
   void load(BytesInput... parts) throws IOException {
     size = Math.toIntExact(Arrays.stream(parts).mapToLong(BytesInput::size).sum());
@@ -54,7 +54,7 @@ final class PageBuffer {
     return size;
   }
 
-  /** Reads the four bytes that stand before levels and strings. */
+  /** Reads the four-byte length that precedes levels and strings. */
   long length(int position) {
     return word(position) & 0xFFFF_FFFFL;
   }

@@ -11,14 +11,16 @@ final class BinaryDictionary extends Dictionary {
     super(maxBytes);
   }
 
-  /** A sketch would cost as much as the look-up, since hashing is most of either. */
+  /**
+   * Estimating the distinct values would cost as much as encoding them, since both hash each one.
+   */
   @Override
-  boolean mayPay(Values values) {
+  boolean maySaveSpace(PageValues values) {
     return values.count() > 1;
   }
 
   @Override
-  boolean lookUp(Values values, int[] ids) {
+  boolean lookUp(PageValues values, int[] ids) {
     byte[] plain = values.plain.array();
     int start = 0;
     for (int i = 0; i < values.count(); i++) {
@@ -52,21 +54,21 @@ final class BinaryDictionary extends Dictionary {
     return Arrays.equals(known, starts[id], BinaryValues.end(known, starts[id]), plain, start, end);
   }
 
-  /** Up to seven bytes under their length, or else a negative hash. */
+  /** Packs a value of up to seven bytes with its length. A longer value gets a negative hash. */
   private static long key(byte[] plain, int start, int end) {
     int length = end - start;
     if (length < Long.BYTES) {
       return (long) length << 56 | BinaryValues.firstWord(plain, start, length);
     }
-    long hash = length * SPREAD;
+    long hash = length * HASH_MULTIPLIER;
     for (int at = start; at < end - Long.BYTES; at += Long.BYTES) {
-      hash = mix(hash ^ Bytes.getLong(plain, at));
+      hash = mix(hash ^ ByteBuilder.getLong(plain, at));
     }
-    return mix(hash ^ Bytes.getLong(plain, end - Long.BYTES)) | Long.MIN_VALUE;
+    return mix(hash ^ ByteBuilder.getLong(plain, end - Long.BYTES)) | Long.MIN_VALUE;
   }
 
   private static long mix(long word) {
-    long spread = word * SPREAD;
+    long spread = word * HASH_MULTIPLIER;
     return spread ^ (spread >>> 32);
   }
 }

@@ -9,7 +9,7 @@ import org.apache.spark.unsafe.Platform;
 import org.apache.spark.unsafe.types.UTF8String;
 
 /** Strings or byte arrays, each after its length. */
-final class BinaryValues extends Values {
+final class BinaryValues extends PageValues {
   private final boolean text;
   private int count;
 
@@ -20,7 +20,7 @@ final class BinaryValues extends Values {
   /** The first eight bytes of a value, padded with zeros. */
   static long firstWord(byte[] plain, int start, int length) {
     long mask = length >= Long.BYTES ? -1L : (1L << (length * Byte.SIZE)) - 1;
-    return Bytes.getLong(plain, start) & mask;
+    return ByteBuilder.getLong(plain, start) & mask;
   }
 
   @Override
@@ -48,10 +48,10 @@ final class BinaryValues extends Values {
       long offset = list.getBaseOffset() + start;
       plain.add(length, Integer.BYTES);
       // For a short value, moving two words costs less than a call to copy memory.
-      if (length <= Bytes.SLACK && start <= list.getSizeInBytes() - Bytes.SLACK) {
+      if (length <= ByteBuilder.SLACK && start <= list.getSizeInBytes() - ByteBuilder.SLACK) {
         byte[] target = plain.reserve(length);
-        Bytes.putLong(target, plain.size(), Platform.getLong(base, offset));
-        Bytes.putLong(target, plain.size() + 8, Platform.getLong(base, offset + 8));
+        ByteBuilder.putLong(target, plain.size(), Platform.getLong(base, offset));
+        ByteBuilder.putLong(target, plain.size() + 8, Platform.getLong(base, offset + 8));
         plain.resize(plain.size() + length);
       } else {
         plain.addMemory(base, offset, length);
@@ -63,33 +63,33 @@ final class BinaryValues extends Values {
   @Override
   void addBoundsTo(Statistics<?> statistics) {
     byte[] values = plain.array();
-    int least = 0;
-    int greatest = 0;
-    long leastPrefix = prefix(values, 0);
-    long greatestPrefix = leastPrefix;
+    int min = 0;
+    int max = 0;
+    long minPrefix = prefix(values, 0);
+    long maxPrefix = minPrefix;
     for (int at = 0; at < plain.size(); at = end(values, at)) {
       long prefix = prefix(values, at);
-      if (prefix <= leastPrefix && compare(values, at, least) < 0) {
-        least = at;
-        leastPrefix = prefix;
+      if (prefix <= minPrefix && compare(values, at, min) < 0) {
+        min = at;
+        minPrefix = prefix;
       }
-      if (prefix >= greatestPrefix && compare(values, at, greatest) > 0) {
-        greatest = at;
-        greatestPrefix = prefix;
+      if (prefix >= maxPrefix && compare(values, at, max) > 0) {
+        max = at;
+        maxPrefix = prefix;
       }
     }
-    statistics.updateStats(copy(values, least));
-    statistics.updateStats(copy(values, greatest));
+    statistics.updateStats(copy(values, min));
+    statistics.updateStats(copy(values, max));
   }
 
-  /** Where the value ends whose length is at a position. */
+  /** Returns the end of the value whose length prefix is at {@code at}. */
   static int end(byte[] values, int at) {
-    return at + Integer.BYTES + Bytes.getInt(values, at);
+    return at + Integer.BYTES + ByteBuilder.getInt(values, at);
   }
 
-  /** A number that orders as the first eight bytes do, unsigned. */
+  /** Returns a number that sorts like the value's first eight bytes, compared as unsigned. */
   private static long prefix(byte[] values, int at) {
-    long word = firstWord(values, at + Integer.BYTES, Bytes.getInt(values, at));
+    long word = firstWord(values, at + Integer.BYTES, ByteBuilder.getInt(values, at));
     return Long.reverseBytes(word) ^ Long.MIN_VALUE;
   }
 

@@ -6,7 +6,7 @@ import org.apache.spark.sql.catalyst.expressions.UnsafeArrayData;
 import org.jspecify.annotations.Nullable;
 
 /** Booleans, a byte each until the page ends. */
-final class BooleanValues extends Values {
+final class BooleanValues extends PageValues {
   @Override
   int count() {
     return plain.size();
@@ -45,12 +45,13 @@ final class BooleanValues extends Values {
   }
 
   @Override
-  Bytes encodePlain() {
+  ByteBuilder encodePlain() {
     byte[] flags = plain.array();
     int groups = (count() + Byte.SIZE - 1) / Byte.SIZE;
-    Bytes.putLong(flags, count(), 0);
+    ByteBuilder.putLong(flags, count(), 0);
     for (int group = 0; group < groups; group++) {
-      flags[group] = (byte) Runs.packBytes(Bytes.getLong(flags, group * Byte.SIZE), 1);
+      flags[group] =
+          (byte) RleEncodable.packBytes(ByteBuilder.getLong(flags, group * Byte.SIZE), 1);
     }
     plain.resize(groups);
     return plain;

@@ -31,7 +31,7 @@ final class ColumnChunk {
   private final PageBuffers buffers;
   private final List<Page> pages = new ArrayList<>();
 
-  /** Null once the pages have turned plain, which they stay to the end of the chunk. */
+  /** Null after falling back to the plain encoding, which lasts for the rest of the chunk. */
   private @Nullable Dictionary dictionary;
 
   private @Nullable DictionaryPage dictionaryPage;
@@ -54,20 +54,21 @@ final class ColumnChunk {
     return pageBytes + (dictionary == null ? 0 : dictionary.entries.size());
   }
 
-  void addPage(int rows, Levels repetitions, Levels definitions, Values values) throws IOException {
+  void addPage(int rows, Levels repetitions, Levels definitions, PageValues values)
+      throws IOException {
     Statistics<?> statistics = Statistics.createStats(leaf.getPrimitiveType());
     statistics.incrementNumNulls(definitions.count() - values.count());
     if (values.count() > 0) {
       values.addBoundsTo(statistics);
     }
-    Bytes page = buffers.emptyPage();
+    ByteBuilder page = buffers.emptyPage();
     repetitions.encodeTo(page);
     definitions.encodeTo(page);
     if (dictionary != null && !dictionary.encode(values, buffers, page)) {
       endDictionary();
     }
     if (dictionary == null) {
-      Bytes plain = values.encodePlain();
+      ByteBuilder plain = values.encodePlain();
       page.addAll(plain.array(), 0, plain.size());
     }
     int size = page.size();

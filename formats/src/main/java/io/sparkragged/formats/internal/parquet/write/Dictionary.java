@@ -5,12 +5,12 @@ import org.apache.parquet.bytes.BytesUtils;
 /**
  * The distinct values of a column chunk, found through an open-addressed table of 64-bit keys.
  *
- * <p>As in parquet-java, a dictionary must pay for itself on the first page, and then serves until
- * it is full.
+ * <p>As in parquet-java, a dictionary is kept only if it makes the first page smaller. It is then
+ * used until it is full.
  */
 abstract class Dictionary {
   /** An odd number whose multiples spread over the high bits: 2^64 by the golden ratio. */
-  static final long SPREAD = 0x9E3779B97F4A7C15L;
+  static final long HASH_MULTIPLIER = 0x9E3779B97F4A7C15L;
 
   private static final int FIRST_SLOTS = 64;
 
@@ -18,7 +18,7 @@ abstract class Dictionary {
   private static final int MAX_SPARSE_SLOTS = 1 << 14;
 
   /** The values in the plain encoding, in the order of their ids. */
-  final Bytes entries = new Bytes();
+  final ByteBuilder entries = new ByteBuilder();
 
   long[] keys = new long[FIRST_SLOTS];
 
@@ -38,14 +38,14 @@ abstract class Dictionary {
 
   /**
    * Adds the values to a page as ids. Returns false, with the page and the entries as they were, if
-   * the dictionary is full or does not pay; it then takes no more values.
+   * the dictionary is full or saves no space; it then takes no more values.
    */
-  boolean encode(Values values, PageBuffers buffers, Bytes page) {
+  boolean encode(PageValues values, PageBuffers buffers, ByteBuilder page) {
     int oldCount = count;
     int oldBytes = entries.size();
     int pageStart = page.size();
     boolean firstPage = oldCount == 0;
-    if (firstPage && !mayPay(values)) {
+    if (firstPage && !maySaveSpace(values)) {
       return false;
     }
     int[] ids = buffers.ids(values.count());
@@ -61,18 +61,18 @@ abstract class Dictionary {
     return false;
   }
 
-  /** A quick look at the first page, which says no if nearly all its values are distinct. */
-  abstract boolean mayPay(Values values);
+  /** A quick test of the first page. Returns false if nearly all its values are distinct. */
+  abstract boolean maySaveSpace(PageValues values);
 
   /** Finds or makes each value's id. Returns false as soon as the dictionary is full. */
-  abstract boolean lookUp(Values values, int[] ids);
+  abstract boolean lookUp(PageValues values, int[] ids);
 
   static int bitsFor(int entryCount) {
     return BytesUtils.getWidthFromMaxInt(Math.max(1, entryCount - 1));
   }
 
   static int firstSlot(long key, int slotCount) {
-    return (int) ((key * SPREAD) >>> Long.numberOfLeadingZeros(slotCount - 1L));
+    return (int) ((key * HASH_MULTIPLIER) >>> Long.numberOfLeadingZeros(slotCount - 1L));
   }
 
   /** Adds an entry under a free slot. Returns its id, or -1 if there is no room. */

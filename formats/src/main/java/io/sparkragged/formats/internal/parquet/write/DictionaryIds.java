@@ -4,7 +4,7 @@ import org.apache.parquet.column.values.bitpacking.BytePacker;
 import org.apache.parquet.column.values.bitpacking.Packer;
 
 /** A page's values as positions in the dictionary. */
-final class DictionaryIds implements Runs {
+final class DictionaryIds implements RleEncodable {
   private final int[] ids;
   private final int bits;
   private final BytePacker packer;
@@ -15,9 +15,9 @@ final class DictionaryIds implements Runs {
     packer = Packer.LITTLE_ENDIAN.newBytePacker(bits);
   }
 
-  void encodeTo(Bytes page, int count) {
+  void encodeTo(ByteBuilder page, int count) {
     page.add(bits, 1);
-    Runs.encode(this, count, bits, page);
+    RleEncodable.encode(this, count, bits, page);
   }
 
   @Override

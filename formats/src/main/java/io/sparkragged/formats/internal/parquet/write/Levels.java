@@ -6,10 +6,10 @@ import org.apache.parquet.bytes.BytesUtils;
 /**
  * A page's repetition or definition levels, a byte each.
  *
- * <p>Nearly all levels in a list are the highest, so the buffer is filled with that beforehand. A
- * list of any length then only moves the end, and sets its exceptions.
+ * <p>Nearly all levels in a list are the highest, so the buffer is filled with that beforehand.
+ * Adding a list then only advances the count and sets the levels that differ.
  */
-final class Levels implements Runs {
+final class Levels implements RleEncodable {
   private static final long EVERY_BYTE = 0x0101010101010101L;
 
   private final byte highest;
@@ -38,7 +38,7 @@ final class Levels implements Runs {
 
   private void grow(long needed) {
     int filled = levels.length;
-    long capacity = Math.max(Bytes.checkSize(needed), Math.min(filled * 3L / 2, 1 << 30));
+    long capacity = Math.max(ByteBuilder.checkSize(needed), Math.min(filled * 3L / 2, 1 << 30));
     levels = Arrays.copyOf(levels, (int) capacity + GROUP);
     Arrays.fill(levels, filled, levels.length, highest);
   }
@@ -53,12 +53,12 @@ final class Levels implements Runs {
   }
 
   /** Writes the levels after their size in bytes, or nothing if only one level is possible. */
-  void encodeTo(Bytes page) {
+  void encodeTo(ByteBuilder page) {
     if (bits > 0) {
       int start = page.size();
       page.add(0, Integer.BYTES);
-      Runs.encode(this, count, bits, page);
-      Bytes.putInt(page.array(), start, page.size() - start - Integer.BYTES);
+      RleEncodable.encode(this, count, bits, page);
+      ByteBuilder.putInt(page.array(), start, page.size() - start - Integer.BYTES);
     }
   }
 
@@ -69,14 +69,14 @@ final class Levels implements Runs {
 
   @Override
   public boolean isUniform(int position) {
-    return Bytes.getLong(levels, position) == get(position) * EVERY_BYTE;
+    return ByteBuilder.getLong(levels, position) == get(position) * EVERY_BYTE;
   }
 
   @Override
   public int endOfRun(int position, int limit) {
     long repeated = get(position) * EVERY_BYTE;
     for (int next = position + GROUP; next < limit; next += GROUP) {
-      long difference = Bytes.getLong(levels, next) ^ repeated;
+      long difference = ByteBuilder.getLong(levels, next) ^ repeated;
       if (difference != 0) {
         return Math.min(limit, next + Long.numberOfTrailingZeros(difference) / Byte.SIZE);
       }
@@ -86,6 +86,9 @@ final class Levels implements Runs {
 
   @Override
   public void pack(int position, byte[] target, int targetPosition) {
-    Bytes.putLong(target, targetPosition, Runs.packBytes(Bytes.getLong(levels, position), bits));
+    ByteBuilder.putLong(
+        target,
+        targetPosition,
+        RleEncodable.packBytes(ByteBuilder.getLong(levels, position), bits));
   }
 }

@@ -13,7 +13,7 @@ final class NumberDictionary extends Dictionary {
 
   /** Sets one bit for each value's hash. That can only undercount the distinct values. */
   @Override
-  boolean mayPay(Values values) {
+  boolean maySaveSpace(PageValues values) {
     int count = values.count();
     byte[] numbers = values.plain.array();
     long[] sketch = new long[Math.min(Integer.highestOneBit(count / 4 + 1), MAX_SKETCH_WORDS)];
@@ -31,7 +31,7 @@ final class NumberDictionary extends Dictionary {
   }
 
   @Override
-  boolean lookUp(Values values, int[] ids) {
+  boolean lookUp(PageValues values, int[] ids) {
     int count = values.count();
     byte[] numbers = values.plain.array();
     int next = lookUpKnown(numbers, 0, count, ids);
@@ -46,7 +46,7 @@ final class NumberDictionary extends Dictionary {
     return true;
   }
 
-  /** Goes up to the first new value, so that the table cannot change under the loop. */
+  /** Stops at the first new value, so that the table does not change during the loop. */
   private int lookUpKnown(byte[] numbers, int start, int count, int[] ids) {
     long[] knownKeys = keys;
     int[] knownSlots = slots;

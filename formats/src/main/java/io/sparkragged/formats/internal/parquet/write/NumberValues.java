@@ -16,7 +16,7 @@ import org.apache.spark.unsafe.Platform;
 import org.jspecify.annotations.Nullable;
 
 /** Numbers that Parquet stores in four or eight bytes. */
-final class NumberValues extends Values {
+final class NumberValues extends PageValues {
   /** Reads a number's bits from any kind of row or list. */
   private interface Getter {
     long bits(SpecializedGetters source, int index);
@@ -63,8 +63,8 @@ final class NumberValues extends Values {
   /** The number at a position of the plain encoding, with its sign extended. */
   static long read(byte[] plain, int index, int width) {
     return width == Long.BYTES
-        ? Bytes.getLong(plain, index * Long.BYTES)
-        : Bytes.getInt(plain, index * Integer.BYTES);
+        ? ByteBuilder.getLong(plain, index * Long.BYTES)
+        : ByteBuilder.getInt(plain, index * Integer.BYTES);
   }
 
   @Override
@@ -97,7 +97,7 @@ final class NumberValues extends Values {
             case 4 -> Platform.getInt(base, offset);
             default -> Platform.getLong(base, offset);
           };
-      Bytes.putLong(target, end, bits);
+      ByteBuilder.putLong(target, end, bits);
       end += width;
     }
     plain.resize(end);
@@ -120,24 +120,25 @@ final class NumberValues extends Values {
 
   private void addWideBounds(Statistics<?> statistics, byte[] numbers, int count) {
     long flip = floating ? Long.MAX_VALUE : 0;
-    long least = Long.MAX_VALUE;
-    long greatest = Long.MIN_VALUE;
+    long min = Long.MAX_VALUE;
+    long max = Long.MIN_VALUE;
     for (int i = 0; i < count; i++) {
-      long bits = Bytes.getLong(numbers, i * Long.BYTES);
+      long bits = ByteBuilder.getLong(numbers, i * Long.BYTES);
       long key = bits ^ ((bits >> 63) & flip);
-      least = key < least ? key : least;
-      greatest = key > greatest ? key : greatest;
+      min = key < min ? key : min;
+      max = key > max ? key : max;
     }
     if (!floating) {
-      statistics.updateStats(least);
-      statistics.updateStats(greatest);
+      statistics.updateStats(min);
+      statistics.updateStats(max);
       return;
     }
-    double low = Double.longBitsToDouble(least ^ ((least >> 63) & flip));
-    double high = Double.longBitsToDouble(greatest ^ ((greatest >> 63) & flip));
+    double low = Double.longBitsToDouble(min ^ ((min >> 63) & flip));
+    double high = Double.longBitsToDouble(max ^ ((max >> 63) & flip));
     if (Double.isNaN(low) || Double.isNaN(high)) {
       for (int i = 0; i < count; i++) {
-        statistics.updateStats(Double.longBitsToDouble(Bytes.getLong(numbers, i * Long.BYTES)));
+        statistics.updateStats(
+            Double.longBitsToDouble(ByteBuilder.getLong(numbers, i * Long.BYTES)));
       }
     } else {
       statistics.updateStats(low);
@@ -147,24 +148,25 @@ final class NumberValues extends Values {
 
   private void addNarrowBounds(Statistics<?> statistics, byte[] numbers, int count) {
     int flip = floating ? Integer.MAX_VALUE : 0;
-    int least = Integer.MAX_VALUE;
-    int greatest = Integer.MIN_VALUE;
+    int min = Integer.MAX_VALUE;
+    int max = Integer.MIN_VALUE;
     for (int i = 0; i < count; i++) {
-      int bits = Bytes.getInt(numbers, i * Integer.BYTES);
+      int bits = ByteBuilder.getInt(numbers, i * Integer.BYTES);
       int key = bits ^ ((bits >> 31) & flip);
-      least = Math.min(least, key);
-      greatest = Math.max(greatest, key);
+      min = Math.min(min, key);
+      max = Math.max(max, key);
     }
     if (!floating) {
-      statistics.updateStats(least);
-      statistics.updateStats(greatest);
+      statistics.updateStats(min);
+      statistics.updateStats(max);
       return;
     }
-    float low = Float.intBitsToFloat(least ^ ((least >> 31) & flip));
-    float high = Float.intBitsToFloat(greatest ^ ((greatest >> 31) & flip));
+    float low = Float.intBitsToFloat(min ^ ((min >> 31) & flip));
+    float high = Float.intBitsToFloat(max ^ ((max >> 31) & flip));
     if (Float.isNaN(low) || Float.isNaN(high)) {
       for (int i = 0; i < count; i++) {
-        statistics.updateStats(Float.intBitsToFloat(Bytes.getInt(numbers, i * Integer.BYTES)));
+        statistics.updateStats(
+            Float.intBitsToFloat(ByteBuilder.getInt(numbers, i * Integer.BYTES)));
       }
     } else {
       statistics.updateStats(low);

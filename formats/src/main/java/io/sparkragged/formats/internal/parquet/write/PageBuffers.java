@@ -2,22 +2,22 @@ package io.sparkragged.formats.internal.parquet.write;
 
 import java.util.Arrays;
 
-/** Working memory for encoding a page, which the columns of a row group take turns to use. */
+/** Working memory for encoding a page, shared by the columns of a row group. */
 final class PageBuffers {
-  private final Bytes page = new Bytes();
+  private final ByteBuilder page = new ByteBuilder();
   private int[] ids = {};
 
-  Bytes emptyPage() {
+  ByteBuilder emptyPage() {
     page.clear();
     return page;
   }
 
-  /** Room for so many dictionary ids, followed by a group of zeros to pad the last group. */
+  /** Returns room for {@code count} dictionary ids, followed by zeros that pad the last group. */
   int[] ids(int count) {
-    if (ids.length < count + Runs.GROUP) {
-      ids = new int[count + count / 8 + Runs.GROUP];
+    if (ids.length < count + RleEncodable.GROUP) {
+      ids = new int[count + count / 8 + RleEncodable.GROUP];
     }
-    Arrays.fill(ids, count, count + Runs.GROUP, 0);
+    Arrays.fill(ids, count, count + RleEncodable.GROUP, 0);
     return ids;
   }
 }

@@ -18,7 +18,7 @@ final class PageCompressor {
 
   private final CompressionCodecName codecName;
   private final CodecFactory codecs;
-  private final Bytes compressed = new Bytes();
+  private final ByteBuilder compressed = new ByteBuilder();
 
   PageCompressor(CompressionCodecName codecName, Configuration configuration) {
     this.codecName = codecName;
@@ -33,7 +33,7 @@ final class PageCompressor {
     return codecs.getCompressor(codecName);
   }
 
-  byte[] compress(Bytes page) throws IOException {
+  byte[] compress(ByteBuilder page) throws IOException {
     if (codecName == CompressionCodecName.UNCOMPRESSED) {
       return page.copy();
     }

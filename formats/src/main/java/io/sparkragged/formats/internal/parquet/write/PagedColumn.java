@@ -41,19 +41,19 @@ final class PagedColumn {
 
   private final Levels repetitions;
   private final Levels definitions;
-  private final Values values;
+  private final PageValues values;
   private final ColumnChunk chunk;
   private final int pageBytes;
   private final int pageRows;
   private final int rowsBetweenSizeChecks;
   private int rows;
 
-  static boolean covers(DataType type) {
+  static boolean supports(DataType type) {
     DataType element = type;
     for (int depth = 0; depth < MAX_LIST_DEPTH && element instanceof ArrayType list; depth++) {
       element = list.elementType();
     }
-    return Values.of(element) != null;
+    return PageValues.of(element) != null;
   }
 
   PagedColumn(
@@ -75,13 +75,13 @@ final class PagedColumn {
     }
     repetitions = new Levels(listDepth);
     definitions = new Levels(leaf.getMaxDefinitionLevel());
-    values = requireNonNull(Values.of(element));
+    values = requireNonNull(PageValues.of(element));
     Dictionary dictionary =
         properties.isDictionaryEnabled(leaf)
             ? values.newDictionary(properties.getDictionaryPageSizeThreshold())
             : null;
     chunk = new ColumnChunk(leaf, dictionary, compressor, buffers);
-    // Pages end about where parquet-java ends them, so that both judge a dictionary alike.
+    // Pages end about where parquet-java ends them, so that both keep the same dictionaries.
     pageBytes = properties.getPageSizeThreshold() - properties.getPageSizeThreshold() / 10;
     pageRows = properties.getPageRowCountLimit();
     rowsBetweenSizeChecks = Math.max(1, properties.getMinRowCountForPageSizeCheck());

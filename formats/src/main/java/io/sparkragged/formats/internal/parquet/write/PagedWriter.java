@@ -29,7 +29,7 @@ final class PagedWriter extends OutputWriter {
   private final StructType schema;
   private final WriteSettings settings;
   private final WriteContext footer;
-  private final SparkColumns sparkColumns;
+  private final FallbackColumns fallbackColumns;
   private final PageCompressor compressor;
   private final Output output;
   private final long heapBytes;
@@ -47,7 +47,7 @@ final class PagedWriter extends OutputWriter {
     heapBytes = (long) (Runtime.getRuntime().maxMemory() * (double) settings.heapFraction());
     footer = new ParquetWriteSupport().init(configuration);
     compressor = new PageCompressor(CodecConfig.from(context).getCodec(), configuration);
-    sparkColumns = new SparkColumns(schema, configuration, settings.properties(), compressor);
+    fallbackColumns = new FallbackColumns(schema, configuration, settings.properties(), compressor);
     output = new Output(new Path(path), configuration, footer.getSchema(), settings);
     output.start();
     OPEN_WRITERS.incrementAndGet();
@@ -65,9 +65,9 @@ final class PagedWriter extends OutputWriter {
     try {
       RowGroup group = rowGroup == null ? startRowGroup() : rowGroup;
       long bytes = group.add(row);
-      // A writer that others have crowded out shrinks, but not to a row group for each row.
-      boolean crowded = bytes > 1 << 20 && bytes * OPEN_WRITERS.get() > heapBytes;
-      if (bytes >= rowGroupBytes || group.rows() >= settings.rowGroupRows() || crowded) {
+      // Row groups shrink when the open writers exceed their share of the heap, down to 1 MiB.
+      boolean overHeapShare = bytes > 1 << 20 && bytes * OPEN_WRITERS.get() > heapBytes;
+      if (bytes >= rowGroupBytes || group.rows() >= settings.rowGroupRows() || overHeapShare) {
         endRowGroup();
       }
     } catch (IOException e) {
@@ -79,7 +79,8 @@ final class PagedWriter extends OutputWriter {
   private RowGroup startRowGroup() throws IOException {
     rowGroupBytes = Math.min(settings.rowGroupBytes(), output.getNextRowGroupSize());
     rowGroup =
-        new RowGroup(schema, footer.getSchema(), settings.properties(), compressor, sparkColumns);
+        new RowGroup(
+            schema, footer.getSchema(), settings.properties(), compressor, fallbackColumns);
     return rowGroup;
   }
 

@@ -13,22 +13,22 @@ import org.apache.spark.sql.types.StructType;
 public final class PagedWriterFactory extends OutputWriterFactory {
   private static final long serialVersionUID = 1L;
 
-  private final OutputWriterFactory sparks;
+  private final OutputWriterFactory sparkFactory;
 
-  /** Wraps Spark's factory, whose making has put the schema and settings into the job. */
-  public PagedWriterFactory(OutputWriterFactory sparks) {
-    this.sparks = sparks;
+  /** Wraps Spark's factory. Creating that factory puts the schema and settings into the job. */
+  public PagedWriterFactory(OutputWriterFactory sparkFactory) {
+    this.sparkFactory = sparkFactory;
   }
 
   @Override
   public String getFileExtension(TaskAttemptContext context) {
-    return sparks.getFileExtension(context);
+    return sparkFactory.getFileExtension(context);
   }
 
   @Override
   public OutputWriter newInstance(String path, StructType schema, TaskAttemptContext context) {
-    if (!covers(schema) || !WriteSettings.areCovered(context.getConfiguration())) {
-      return sparks.newInstance(path, schema, context);
+    if (!supports(schema) || !WriteSettings.areSupported(context.getConfiguration())) {
+      return sparkFactory.newInstance(path, schema, context);
     }
     try {
       return new PagedWriter(path, schema, context);
@@ -37,10 +37,10 @@ public final class PagedWriterFactory extends OutputWriterFactory {
     }
   }
 
-  private static boolean covers(StructType schema) {
+  private static boolean supports(StructType schema) {
     // Values are copied as they lie in memory, and Parquet is little-endian.
     return ByteOrder.nativeOrder().equals(ByteOrder.LITTLE_ENDIAN)
-        && Arrays.stream(schema.fields()).anyMatch(field -> PagedColumn.covers(field.dataType()))
+        && Arrays.stream(schema.fields()).anyMatch(field -> PagedColumn.supports(field.dataType()))
         // Spark works out a variant's Parquet schema from the first rows of each file.
         && !schema.existsRecursively(type -> type.typeName().equals("variant"));
   }

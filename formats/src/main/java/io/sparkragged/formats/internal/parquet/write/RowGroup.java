@@ -16,7 +16,7 @@ final class RowGroup {
   private final MessageType fileSchema;
   private final Map<String, PagedColumn> byName = new LinkedHashMap<>();
   private final PagedColumn[] paged;
-  private final SparkColumns sparkColumns;
+  private final FallbackColumns fallbackColumns;
   private int rows;
 
   RowGroup(
@@ -24,20 +24,20 @@ final class RowGroup {
       MessageType fileSchema,
       ParquetProperties properties,
       PageCompressor compressor,
-      SparkColumns sparkColumns) {
+      FallbackColumns fallbackColumns) {
     this.fileSchema = fileSchema;
-    this.sparkColumns = sparkColumns;
+    this.fallbackColumns = fallbackColumns;
     PageBuffers buffers = new PageBuffers();
     for (ColumnDescriptor leaf : fileSchema.getColumns()) {
       String name = leaf.getPath()[0];
       int ordinal = fileSchema.getFieldIndex(name);
       StructField field = schema.fields()[ordinal];
-      if (PagedColumn.covers(field.dataType())) {
+      if (PagedColumn.supports(field.dataType())) {
         byName.put(name, new PagedColumn(field, ordinal, leaf, properties, compressor, buffers));
       }
     }
     paged = byName.values().toArray(PagedColumn[]::new);
-    sparkColumns.startRowGroup();
+    fallbackColumns.startRowGroup();
   }
 
   int rows() {
@@ -47,7 +47,7 @@ final class RowGroup {
   /** Adds a row, and returns about how many bytes the group now holds. */
   long add(InternalRow row) throws IOException {
     rows++;
-    long bytes = sparkColumns.add(row);
+    long bytes = fallbackColumns.add(row);
     for (PagedColumn column : paged) {
       bytes += column.add(row);
     }
@@ -55,13 +55,13 @@ final class RowGroup {
   }
 
   void writeTo(ParquetFileWriter file) throws IOException {
-    sparkColumns.endRowGroup();
+    fallbackColumns.endRowGroup();
     file.startBlock(rows);
     for (int ordinal = 0; ordinal < fileSchema.getFieldCount(); ordinal++) {
       String name = fileSchema.getFieldName(ordinal);
       PagedColumn column = byName.get(name);
       if (column == null) {
-        sparkColumns.writeTo(file, name);
+        fallbackColumns.writeTo(file, name);
       } else {
         column.writeTo(file);
       }

@@ -83,7 +83,7 @@ record WriteSettings(
    * Whether every setting is honoured. An unknown one could ask for anything, encryption included,
    * so it leaves the file to Spark's writer.
    */
-  static boolean areCovered(Configuration configuration) {
+  static boolean areSupported(Configuration configuration) {
     return !configuration.getBoolean(SQLConf.PARQUET_WRITE_LEGACY_FORMAT().key(), false)
         && getWriterVersion(configuration) == ParquetProperties.WriterVersion.PARQUET_1_0
         && configuration.getPropsWithPrefix("parquet.").keySet().stream()

@@ -221,14 +221,15 @@ class DataSourceTest {
         spark
             .range(0, 8000, 1, 1)
             .selectExpr(list.formatted(element.replaceAll("\\bh\\b", "xxhash64(id, i)")));
-    Path sparks = folder.resolve("sparks");
-    rows.write().parquet(sparks.toString());
+    Path sparkOutput = folder.resolve("sparks");
+    rows.write().parquet(sparkOutput.toString());
     DataFrameReader reader = spark.read().schema(rows.schema());
-    reader.parquet(sparks.toString()).write().format(FORMAT).save(path());
+    reader.parquet(sparkOutput.toString()).write().format(FORMAT).save(path());
 
     assertThat(Files.size(parts().get(0)))
-        .isLessThan(Files.size(ParquetFiles.parts(sparks).get(0)) * 105 / 100);
-    assertThat(hashes(reader.parquet(path()))).isEqualTo(hashes(reader.parquet(sparks.toString())));
+        .isLessThan(Files.size(ParquetFiles.parts(sparkOutput).get(0)) * 105 / 100);
+    assertThat(hashes(reader.parquet(path())))
+        .isEqualTo(hashes(reader.parquet(sparkOutput.toString())));
   }
 
   private static List<Row> hashes(Dataset<Row> rows) {

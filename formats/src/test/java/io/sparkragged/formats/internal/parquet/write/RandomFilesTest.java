@@ -47,7 +47,7 @@ class RandomFilesTest {
   @ParameterizedTest
   @MethodSource("seeds")
   void bothOfSparksReadersGetTheRowsBack(int seed, SparkSession spark) throws IOException {
-    Random random = new Random(seed * Dictionary.SPREAD);
+    Random random = new Random(seed * Dictionary.HASH_MULTIPLIER);
     RandomTable table = RandomTable.of(random, 1 + random.nextInt(1500));
     Map<String, String> options = smallPages(random);
     options.put("parquet.block.size", pick(random, List.of("20000", "200000", "100000000")));
@@ -78,18 +78,18 @@ class RandomFilesTest {
   @ParameterizedTest
   @MethodSource("manySeeds")
   void theFooterSaysWhatSparksWould(int seed, SparkSession spark) throws IOException {
-    Random random = new Random(seed * Dictionary.SPREAD);
+    Random random = new Random(seed * Dictionary.HASH_MULTIPLIER);
     RandomTable table = RandomTable.of(random, 1 + random.nextInt(600));
     Map<String, String> options = seed % 2 == 0 ? smallPages(random) : Map.of();
     Path ours = write(spark, new RaggedParquetFileFormat(), table, options);
-    Path sparks = write(spark, new ParquetFileFormat(), table, options);
+    Path sparkOutput = write(spark, new ParquetFileFormat(), table, options);
 
     assertThat(ParquetFiles.isPaged(ours)).isTrue();
-    assertThat(ParquetFiles.isPaged(sparks)).isFalse();
-    assertThat(describe(ours)).isEqualTo(describe(sparks));
+    assertThat(ParquetFiles.isPaged(sparkOutput)).isFalse();
+    assertThat(describe(ours)).isEqualTo(describe(sparkOutput));
     assertThat(ColumnIndexValidator.checkContractViolations(ParquetFiles.input(ours))).isEmpty();
     if (options.isEmpty()) {
-      assertThat(Files.size(ours)).isLessThan(Files.size(sparks) * 105 / 100);
+      assertThat(Files.size(ours)).isLessThan(Files.size(sparkOutput) * 105 / 100);
     }
   }
 

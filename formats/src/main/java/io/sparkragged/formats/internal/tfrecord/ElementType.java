@@ -5,30 +5,30 @@ import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DecimalType;
 import org.apache.spark.sql.types.StringType;
 
-/** The ways in which Spark holds a value that a feature can store. */
-enum Element {
-  BOOLEAN(Kind.INT64, 1),
-  BYTE(Kind.INT64, 1),
-  SHORT(Kind.INT64, 2),
-  INT(Kind.INT64, 4),
-  LONG(Kind.INT64, 8),
-  FLOAT(Kind.FLOAT, 4),
-  DOUBLE(Kind.FLOAT, 8),
-  DECIMAL(Kind.FLOAT, 8),
-  STRING(Kind.BYTES, 8),
-  BINARY(Kind.BYTES, 8);
+/** The physical Spark types that a feature can store. */
+enum ElementType {
+  BOOLEAN(FeatureKind.INT64, 1),
+  BYTE(FeatureKind.INT64, 1),
+  SHORT(FeatureKind.INT64, 2),
+  INT(FeatureKind.INT64, 4),
+  LONG(FeatureKind.INT64, 8),
+  FLOAT(FeatureKind.FLOAT, 4),
+  DOUBLE(FeatureKind.FLOAT, 8),
+  DECIMAL(FeatureKind.FLOAT, 8),
+  STRING(FeatureKind.BYTES, 8),
+  BINARY(FeatureKind.BYTES, 8);
 
-  final Kind kind;
+  final FeatureKind kind;
 
   /** The bytes of a slot in one of Spark's unsafe arrays. */
   final int width;
 
-  Element(Kind kind, int width) {
+  ElementType(FeatureKind kind, int width) {
     this.kind = kind;
     this.width = width;
   }
 
-  static Optional<Element> of(DataType type) {
+  static Optional<ElementType> of(DataType type) {
     if (type instanceof DecimalType) {
       return Optional.of(DECIMAL);
     }

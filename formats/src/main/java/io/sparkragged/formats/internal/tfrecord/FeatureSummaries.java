@@ -19,21 +19,21 @@ import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.StructField;
 import org.apache.spark.sql.types.StructType;
 
-/** What records have shown of each feature, and the narrowest schema that holds all of it. */
-final class FeatureCensus implements Serializable {
+/** Summarizes the features of many records, and infers the narrowest schema that holds them. */
+final class FeatureSummaries implements Serializable {
   private static final long serialVersionUID = 1L;
 
-  private final TreeMap<String, Sightings> features = new TreeMap<>();
+  private final TreeMap<String, FeatureSummary> features = new TreeMap<>();
 
-  /** Takes in every record. What came before a failure stays counted. */
+  /** Adds every record. The records before a failure stay in the summary. */
   void addAll(RecordReader records, String file) {
     RecordReader.Action addRecord = adder(file);
     while (records.next(addRecord)) {}
   }
 
-  /** Takes in every record that is sound, and nothing of the others. */
-  void addSound(RecordReader records, String file) {
-    RecordReader.Action trial = new FeatureCensus().adder(file);
+  /** Adds the valid records. Each is parsed once as a trial, so that a bad one adds nothing. */
+  void addValid(RecordReader records, String file) {
+    RecordReader.Action trial = new FeatureSummaries().adder(file);
     RecordReader.Action add = adder(file);
     RecordReader.Action tryThenAdd =
         record -> {
@@ -45,7 +45,7 @@ final class FeatureCensus implements Serializable {
 
   private RecordReader.Action adder(String file) {
     FeatureValues values = new FeatureValues();
-    Map<ByteBuffer, Sightings> known = new HashMap<>();
+    Map<ByteBuffer, FeatureSummary> known = new HashMap<>();
     Map<ByteBuffer, Message> entries = new HashMap<>();
     return record -> {
       for (Section section : Section.values()) {
@@ -54,14 +54,14 @@ final class FeatureCensus implements Serializable {
           entries.put(Section.name(entry), entry);
         }
         for (Map.Entry<ByteBuffer, Message> entry : entries.entrySet()) {
-          sightings(entry.getKey(), known).add(section, entry.getValue(), values, file);
+          summary(entry.getKey(), known).add(section, entry.getValue(), values, file);
         }
       }
     };
   }
 
-  void merge(FeatureCensus other) {
-    other.features.forEach((name, seen) -> features.merge(name, seen, Sightings::merge));
+  void merge(FeatureSummaries other) {
+    other.features.forEach((name, seen) -> features.merge(name, seen, FeatureSummary::merge));
   }
 
   /** The columns in order of name, since the features of a record have no order. */
@@ -73,29 +73,29 @@ final class FeatureCensus implements Serializable {
     return new StructType(fields.toArray(StructField[]::new));
   }
 
-  private Sightings sightings(ByteBuffer name, Map<ByteBuffer, Sightings> known) {
-    Sightings seen = known.get(name);
+  private FeatureSummary summary(ByteBuffer name, Map<ByteBuffer, FeatureSummary> known) {
+    FeatureSummary seen = known.get(name);
     if (seen == null) {
       if (!FeatureValues.isUtf8(name.duplicate())) {
-        throw BadRecord.corrupt("the name of a feature is not UTF-8");
+        throw BadRecordException.corrupt("the name of a feature is not UTF-8");
       }
       String text = UTF_8.decode(name.duplicate()).toString();
-      seen = features.computeIfAbsent(text, unused -> new Sightings());
-      // The name's own bytes belong to the next record soon.
+      seen = features.computeIfAbsent(text, unused -> new FeatureSummary());
+      // Copy the name, because the next record overwrites its buffer.
       known.put(UTF_8.encode(text), seen);
     }
     return seen;
   }
 
-  private static final class Sightings implements Serializable {
+  private static final class FeatureSummary implements Serializable {
     private static final long serialVersionUID = 1L;
 
     private final EnumSet<Section> sections = EnumSet.noneOf(Section.class);
 
-    /** Each kind that had values, and a file that shows it. */
-    private final EnumMap<Kind, String> kinds = new EnumMap<>(Kind.class);
+    /** Each kind that had values, and a file that has it, for error messages. */
+    private final EnumMap<FeatureKind, String> kinds = new EnumMap<>(FeatureKind.class);
 
-    private final EnumSet<Kind> emptyKinds = EnumSet.noneOf(Kind.class);
+    private final EnumSet<FeatureKind> emptyKinds = EnumSet.noneOf(FeatureKind.class);
     private boolean severalValues;
     private boolean binary;
 
@@ -113,7 +113,7 @@ final class FeatureCensus implements Serializable {
     }
 
     private void addValues(FeatureValues values, String file) {
-      Kind kind = values.kind();
+      FeatureKind kind = values.kind();
       if (kind == null) {
         return;
       }
@@ -123,12 +123,12 @@ final class FeatureCensus implements Serializable {
       }
       kinds.putIfAbsent(kind, file);
       severalValues |= values.count() > 1;
-      for (int index = 0; kind == Kind.BYTES && !binary && index < values.count(); index++) {
+      for (int index = 0; kind == FeatureKind.BYTES && !binary && index < values.count(); index++) {
         binary = !values.isText(index);
       }
     }
 
-    Sightings merge(Sightings other) {
+    FeatureSummary merge(FeatureSummary other) {
       sections.addAll(other.sections);
       other.kinds.forEach(kinds::putIfAbsent);
       emptyKinds.addAll(other.emptyKinds);
@@ -148,10 +148,10 @@ final class FeatureCensus implements Serializable {
                 .map(kind -> kind.getKey() + " in " + kind.getValue())
                 .collect(joining(" but ", "has the kind ", "; give a schema that leaves it out")));
       }
-      Kind kind =
+      FeatureKind kind =
           Stream.concat(kinds.keySet().stream(), emptyKinds.stream())
               .findFirst()
-              .orElse(Kind.BYTES);
+              .orElse(FeatureKind.BYTES);
       DataType leaf =
           switch (kind) {
             case INT64 -> DataTypes.LongType;

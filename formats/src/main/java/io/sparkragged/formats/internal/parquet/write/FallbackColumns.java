@@ -24,7 +24,7 @@ import org.apache.spark.sql.types.StructType;
 import org.jspecify.annotations.Nullable;
 
 /** The columns that {@link PagedColumn} does not cover, encoded by Spark a value at a time. */
-final class SparkColumns {
+final class FallbackColumns {
   /** Adding up the buffers costs about as much as writing a row. */
   private static final int ROWS_BETWEEN_SIZE_CHECKS = 16;
 
@@ -44,7 +44,7 @@ final class SparkColumns {
   private int rows;
   private long bytes;
 
-  SparkColumns(
+  FallbackColumns(
       StructType schema,
       Configuration configuration,
       ParquetProperties properties,
@@ -54,7 +54,7 @@ final class SparkColumns {
     StructField[] all = schema.fields();
     ordinals =
         IntStream.range(0, all.length)
-            .filter(ordinal -> !PagedColumn.covers(all[ordinal].dataType()))
+            .filter(ordinal -> !PagedColumn.supports(all[ordinal].dataType()))
             .toArray();
     fields = Arrays.stream(ordinals).mapToObj(ordinal -> all[ordinal]).toArray(StructField[]::new);
     narrowRow = new GenericInternalRow(fields.length);

@@ -12,15 +12,15 @@ import org.apache.hadoop.fs.FSDataInputStream;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
 
-/** An open file, which holds every length to its own size before it allocates. */
-final class Source implements Closeable {
+/** An open file. Every read is checked against the file's size before memory is allocated. */
+final class FileInput implements Closeable {
   static final int MAX_ARRAY_BYTES = Integer.MAX_VALUE - 1024;
 
   private final Path path;
   private final long size;
   private final FSDataInputStream input;
 
-  Source(Path path, Configuration hadoop) {
+  FileInput(Path path, Configuration hadoop) {
     this.path = path;
     try {
       FileSystem files = path.getFileSystem(hadoop);
@@ -66,7 +66,7 @@ final class Source implements Closeable {
     } catch (IOException e) {
       throw Scala.throwUnchecked(e);
     } catch (RuntimeException e) {
-      // Left as it is, it would pass for malformed metadata.
+      // Wrap it, or the caller would report it as malformed metadata.
       ArrowFileException failure = refused(offset, "the file system failed");
       failure.initCause(e);
       throw failure;
@@ -78,14 +78,14 @@ final class Source implements Closeable {
         path + " is not a valid Arrow file, at offset " + offset + ": " + problem, true);
   }
 
-  /** For what a valid file may hold, but Spark cannot take. */
+  /** Returns the error for a valid file with contents that Spark cannot represent. */
   ArrowFileException refused(long offset, String problem) {
     return new ArrowFileException(
         "Cannot read " + path + " at offset " + offset + ": " + problem, false);
   }
 
-  /** FlatBuffers follows whatever offsets it finds, and fails with whatever that leads to. */
-  ArrowFileException inMetadata(long offset, RuntimeException failure) {
+  /** FlatBuffers does not validate offsets, so corrupt metadata can cause any runtime exception. */
+  ArrowFileException metadataError(long offset, RuntimeException failure) {
     if (failure instanceof ArrowFileException known) {
       return known;
     }

@@ -14,12 +14,12 @@ import org.jspecify.annotations.Nullable;
  * A page's values other than NULL. They are only gathered as rows come; bounds and dictionary ids
  * are worked out when the page ends, each in one tight loop.
  */
-abstract class Values {
+abstract class PageValues {
   /** The values, in Parquet's plain encoding unless {@link #encodePlain} is overridden. */
-  final Bytes plain = new Bytes();
+  final ByteBuilder plain = new ByteBuilder();
 
   /** Returns null for a type that is left to Spark. */
-  static @Nullable Values of(DataType type) {
+  static @Nullable PageValues of(DataType type) {
     if (type instanceof BooleanType) {
       return new BooleanValues();
     }
@@ -36,14 +36,14 @@ abstract class Values {
   /** Adds the element at {@code first + i} for each bit {@code i} that is set. */
   abstract void addSelected(UnsafeArrayData list, int first, long selected);
 
-  /** Tells the statistics of the least and the greatest value. There is at least one. */
+  /** Adds the minimum and maximum to the statistics. The page must have a value. */
   abstract void addBoundsTo(Statistics<?> statistics);
 
   /** Returns null if these values never gain from a dictionary. */
   abstract @Nullable Dictionary newDictionary(int maxBytes);
 
   /** Returns the values in the plain encoding. After this they can only be cleared. */
-  Bytes encodePlain() {
+  ByteBuilder encodePlain() {
     return plain;
   }
 

@@ -10,10 +10,10 @@ import org.apache.parquet.hadoop.util.HadoopCodecs;
 import org.xerial.snappy.Snappy;
 
 /** Parquet's codecs, but Snappy is called directly and not through streams that copy each page. */
-final class Codecs implements CompressionCodecFactory {
+final class Decompressors implements CompressionCodecFactory {
   private final CompressionCodecFactory standard;
 
-  Codecs(Configuration hadoop) {
+  Decompressors(Configuration hadoop) {
     standard = HadoopCodecs.newFactory(hadoop, 0);
   }
 

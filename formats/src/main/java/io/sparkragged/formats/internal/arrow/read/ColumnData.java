@@ -8,11 +8,11 @@ import java.util.List;
  * @param offset where the batch starts in the file
  * @param inDictionary whether the entries are read in any order, and not from first to last
  */
-record Node(
+record ColumnData(
     FileColumn column,
     long offset,
     long length,
     boolean hasNulls,
     boolean inDictionary,
-    List<Buffer> buffers,
-    List<Node> children) {}
+    List<BodyBuffer> buffers,
+    List<ColumnData> children) {}

@@ -13,29 +13,29 @@ import org.apache.arrow.flatbuf.Schema;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the messages of an IPC file: those that its footer lists, or those of a stream in turn. */
-final class Frames {
+final class MessageReader {
   private static final String MAGIC = "ARROW1";
   private static final int PREFIX_BYTES = 8;
   private static final int CONTINUATION = -1;
 
-  private final Source source;
+  private final FileInput source;
   private long schemaOffset;
 
-  /** The places that the footer lists and that are yet to be read, or null for a stream. */
-  private @Nullable Deque<Place> places;
+  /** The footer's blocks that have not been read yet, or null for a stream. */
+  private @Nullable Deque<FooterBlock> footerBlocks;
 
   private long streamPosition;
 
   /** A message, whose body is known to lie within the file. */
-  record Frame(long offset, Message message, long body, long bodyLength) {}
+  record IpcMessage(long offset, Message message, long body, long bodyLength) {}
 
-  private record Place(long start, long end, int metadataBytes, byte headerType) {}
+  private record FooterBlock(long start, long end, int metadataBytes, byte headerType) {}
 
-  Frames(Source source) {
+  MessageReader(FileInput source) {
     this.source = source;
   }
 
-  /** Reads the schema, which also tells a file from a stream. It comes before {@link #next}. */
+  /** Reads the schema and detects the file or stream format. Call this before {@link #next}. */
   Schema readSchema() {
     ByteBuffer first = source.read(0, PREFIX_BYTES, "the header");
     if (hasMagic(first, 0)) {
@@ -44,12 +44,12 @@ final class Frames {
     if (StandardCharsets.US_ASCII.encode("FEA1").equals(first.slice(0, Integer.BYTES))) {
       throw source.refused(0, "it is Feather 1; write it again as Feather 2");
     }
-    Frame frame = first.getInt(0) == CONTINUATION ? frame(0) : null;
-    if (frame == null || frame.message().headerType() != MessageHeader.Schema) {
+    IpcMessage ipc = first.getInt(0) == CONTINUATION ? readMessage(0) : null;
+    if (ipc == null || ipc.message().headerType() != MessageHeader.Schema) {
       throw source.corrupt(0, "it starts with neither " + MAGIC + " nor a stream's schema");
     }
-    streamPosition = frame.body() + frame.bodyLength();
-    return (Schema) frame.message().header(new Schema());
+    streamPosition = ipc.body() + ipc.bodyLength();
+    return (Schema) ipc.message().header(new Schema());
   }
 
   long schemaOffset() {
@@ -57,15 +57,15 @@ final class Frames {
   }
 
   boolean isStream() {
-    return places == null;
+    return footerBlocks == null;
   }
 
   /**
-   * Returns the next message that the reader of a range of the file must see, or null if none is
-   * left. It can lie outside the range: a dictionary, or any earlier message of a stream.
+   * Returns the next message that a split needs, or null if none is left. Dictionaries and a
+   * stream's earlier messages are returned even if they are outside the split.
    */
-  @Nullable Frame next(long start, long end) {
-    return places == null ? nextInStream(end) : nextListed(places, start, end);
+  @Nullable IpcMessage next(long start, long end) {
+    return footerBlocks == null ? nextInStream(end) : nextListed(footerBlocks, start, end);
   }
 
   private Schema readFooter() {
@@ -81,15 +81,16 @@ final class Frames {
     }
     schemaOffset = trailerOffset - length;
     Footer footer = Footer.getRootAsFooter(source.read(schemaOffset, length, "the footer"));
-    Deque<Place> listed = new ArrayDeque<>();
+    Deque<FooterBlock> listed = new ArrayDeque<>();
     list(footer.dictionariesLength(), footer::dictionaries, MessageHeader.DictionaryBatch, listed);
     list(footer.recordBatchesLength(), footer::recordBatches, MessageHeader.RecordBatch, listed);
-    places = listed;
+    footerBlocks = listed;
     return footer.schema();
   }
 
-  /** Checks every block at once, since one outside the file would be in no task's range. */
-  private void list(int count, IntFunction<Block> blocks, byte headerType, Deque<Place> listed) {
+  /** Checks all blocks up front, because a block outside the file would belong to no split. */
+  private void list(
+      int count, IntFunction<Block> blocks, byte headerType, Deque<FooterBlock> listed) {
     long previousEnd = PREFIX_BYTES;
     for (int i = 0; i != count; i++) {
       Block block = blocks.apply(i);
@@ -98,52 +99,52 @@ final class Frames {
       if (start < previousEnd || end <= start || end > schemaOffset) {
         throw source.corrupt(schemaOffset, "the footer has a batch from " + start + " to " + end);
       }
-      listed.add(new Place(start, end, block.metaDataLength(), headerType));
+      listed.add(new FooterBlock(start, end, block.metaDataLength(), headerType));
       previousEnd = end;
     }
   }
 
-  private @Nullable Frame nextListed(Deque<Place> listed, long start, long end) {
-    for (Place place = listed.poll(); place != null; place = listed.poll()) {
-      if (place.headerType() == MessageHeader.DictionaryBatch
-          || (place.start() >= start && place.start() < end)) {
-        refuseOldFraming(place);
-        Frame frame = frame(place.start());
-        if (frame == null
-            || frame.message().headerType() != place.headerType()
-            || frame.body() + frame.bodyLength() > place.end()) {
-          throw source.corrupt(place.start(), "the message is not the one that the footer lists");
+  private @Nullable IpcMessage nextListed(Deque<FooterBlock> listed, long start, long end) {
+    for (FooterBlock entry = listed.poll(); entry != null; entry = listed.poll()) {
+      if (entry.headerType() == MessageHeader.DictionaryBatch
+          || (entry.start() >= start && entry.start() < end)) {
+        refuseOldFraming(entry);
+        IpcMessage ipc = readMessage(entry.start());
+        if (ipc == null
+            || ipc.message().headerType() != entry.headerType()
+            || ipc.body() + ipc.bodyLength() > entry.end()) {
+          throw source.corrupt(entry.start(), "the message is not the one that the footer lists");
         }
-        return frame;
+        return ipc;
       }
     }
     return null;
   }
 
-  /** Before Arrow 0.15 a message began with its length alone, which the footer bears out. */
-  private void refuseOldFraming(Place place) {
-    int first = source.read(place.start(), Integer.BYTES, "a message's prefix").getInt();
-    if (first == place.metadataBytes() - Integer.BYTES) {
-      throw source.refused(place.start(), "it has the format of Arrow before 0.15; write it again");
+  /** Before Arrow 0.15 a message began with its length and had no continuation marker. */
+  private void refuseOldFraming(FooterBlock entry) {
+    int first = source.read(entry.start(), Integer.BYTES, "a message's prefix").getInt();
+    if (first == entry.metadataBytes() - Integer.BYTES) {
+      throw source.refused(entry.start(), "it has the format of Arrow before 0.15; write it again");
     }
   }
 
-  private @Nullable Frame nextInStream(long end) {
+  private @Nullable IpcMessage nextInStream(long end) {
     // The format lets a stream end without its end marker.
     if (streamPosition >= Math.min(end, source.size())) {
       return null;
     }
-    Frame frame = frame(streamPosition);
-    if (frame != null) {
-      streamPosition = frame.body() + frame.bodyLength();
+    IpcMessage ipc = readMessage(streamPosition);
+    if (ipc != null) {
+      streamPosition = ipc.body() + ipc.bodyLength();
     } else if (streamPosition + PREFIX_BYTES < source.size()) {
       throw source.corrupt(streamPosition, "more bytes follow the stream's end marker");
     }
-    return frame;
+    return ipc;
   }
 
   /** Returns the message at an offset, or null for the end marker. */
-  private @Nullable Frame frame(long offset) {
+  private @Nullable IpcMessage readMessage(long offset) {
     ByteBuffer prefix = source.read(offset, PREFIX_BYTES, "a message's prefix");
     if (prefix.getInt() != CONTINUATION) {
       throw source.corrupt(offset, "no message starts here");
@@ -160,9 +161,9 @@ final class Frames {
       if (message.headerType() == MessageHeader.NONE) {
         throw source.corrupt(offset, "a message has no header");
       }
-      return new Frame(offset, message, body, message.bodyLength());
+      return new IpcMessage(offset, message, body, message.bodyLength());
     } catch (RuntimeException e) {
-      throw source.inMetadata(offset, e);
+      throw source.metadataError(offset, e);
     }
   }
 

@@ -8,7 +8,7 @@ import org.apache.spark.unsafe.Platform;
 import org.jspecify.annotations.Nullable;
 
 /** A growing array of little-endian bytes, with room past its end for whole-word access. */
-final class Bytes {
+final class ByteBuilder {
   /** How far past the reserved bytes it is safe to read and write. */
   static final int SLACK = 2 * Long.BYTES;
 

@@ -1,10 +1,10 @@
 package io.sparkragged.formats.internal.parquet.write;
 
 /**
- * Small numbers that can be written in Parquet's hybrid of repeated and bit-packed runs. A whole
- * group can be read from any position; what lies past the end is padding.
+ * Small integers that can be written in Parquet's RLE/bit-packing hybrid. A whole group can be read
+ * from any position; what lies past the end is padding.
  */
-interface Runs {
+interface RleEncodable {
   /** Numbers are packed in groups of this many. */
   int GROUP = 8;
 
@@ -19,10 +19,10 @@ interface Runs {
   /** Where the repeats of a uniform group end, at {@code count} at the latest. */
   int endOfRun(int position, int count);
 
-  /** Packs a group into as many bytes as the numbers have bits, and may spoil the slack. */
+  /** Packs a group into as many bytes as the numbers have bits, and may overwrite the slack. */
   void pack(int position, byte[] target, int targetPosition);
 
-  static void encode(Runs numbers, int count, int bits, Bytes target) {
+  static void encode(RleEncodable numbers, int count, int bits, ByteBuilder target) {
     int position = 0;
     while (position < count) {
       if (numbers.isUniform(position)) {

@@ -3,7 +3,7 @@ package io.sparkragged.formats.internal.tfrecord;
 import org.jspecify.annotations.Nullable;
 
 /** The three lists that a {@code tf.train.Feature} can hold, in the order of their fields. */
-enum Kind {
+enum FeatureKind {
   BYTES(1, "bytes_list"),
   FLOAT(2, "float_list"),
   INT64(3, "int64_list");
@@ -11,12 +11,12 @@ enum Kind {
   final int field;
   private final String fieldName;
 
-  Kind(int field, String fieldName) {
+  FeatureKind(int field, String fieldName) {
     this.field = field;
     this.fieldName = fieldName;
   }
 
-  static @Nullable Kind ofField(int field) {
+  static @Nullable FeatureKind ofField(int field) {
     return switch (field) {
       case 1 -> BYTES;
       case 2 -> FLOAT;

@@ -16,26 +16,26 @@ import scala.Function1;
 import scala.collection.Iterator;
 import scala.runtime.AbstractFunction1;
 
-/** Decides, by a file's footer, who reads it. */
-final class FileOpener extends AbstractFunction1<PartitionedFile, Iterator<InternalRow>>
+/** Chooses the list reader or Spark's reader for each file, from its footer. */
+final class ReaderChooser extends AbstractFunction1<PartitionedFile, Iterator<InternalRow>>
     implements Serializable {
   private static final long serialVersionUID = 1L;
 
   private final StructType required;
-  private final Function1<PartitionedFile, Iterator<InternalRow>> whole;
-  private final @Nullable Function1<PartitionedFile, Iterator<InternalRow>> besideLists;
+  private final Function1<PartitionedFile, Iterator<InternalRow>> sparkReader;
+  private final @Nullable Function1<PartitionedFile, Iterator<InternalRow>> otherColumnsReader;
   private final Shared<? extends Map<String, String>> properties;
   private final int batchRows;
 
-  FileOpener(
+  ReaderChooser(
       StructType required,
-      Function1<PartitionedFile, Iterator<InternalRow>> whole,
-      @Nullable Function1<PartitionedFile, Iterator<InternalRow>> besideLists,
+      Function1<PartitionedFile, Iterator<InternalRow>> sparkReader,
+      @Nullable Function1<PartitionedFile, Iterator<InternalRow>> otherColumnsReader,
       Shared<? extends Map<String, String>> properties,
       int batchRows) {
     this.required = required;
-    this.whole = whole;
-    this.besideLists = besideLists;
+    this.sparkReader = sparkReader;
+    this.otherColumnsReader = otherColumnsReader;
     this.properties = properties;
     this.batchRows = batchRows;
   }
@@ -46,15 +46,15 @@ final class FileOpener extends AbstractFunction1<PartitionedFile, Iterator<Inter
     try {
       reader = open(file);
     } catch (IOException | RuntimeException e) {
-      // Spark then meets the same fault, and reports or skips it as the user has asked.
-      return whole.apply(file);
+      // Spark's reader will hit the same error, and will report or skip it as configured.
+      return sparkReader.apply(file);
     }
     ListBatches batches = new ListBatches(reader, required, batchRows);
     boolean inUse = false;
     try {
       if (batches.prepare()) {
-        if (besideLists != null) {
-          batches.readBeside(besideLists.apply(file));
+        if (otherColumnsReader != null) {
+          batches.setOtherColumns(otherColumnsReader.apply(file));
         }
         inUse = true;
       }
@@ -63,10 +63,10 @@ final class FileOpener extends AbstractFunction1<PartitionedFile, Iterator<Inter
         batches.close();
       }
     }
-    return inUse ? asRows(batches) : whole.apply(file);
+    return inUse ? asRows(batches) : sparkReader.apply(file);
   }
 
-  /** Spark passes batches where the type says rows. */
+  /** A columnar scan returns batches through Spark's iterator of rows, hence the cast. */
   @SuppressWarnings("unchecked")
   private static Iterator<InternalRow> asRows(Iterator<?> batches) {
     return (Iterator<InternalRow>) batches;
@@ -79,7 +79,7 @@ final class FileOpener extends AbstractFunction1<PartitionedFile, Iterator<Inter
         HadoopInputFile.fromPath(file.toPath(), hadoop),
         HadoopReadOptions.builder(hadoop, file.toPath())
             .withRange(file.start(), file.start() + file.length())
-            .withCodecFactory(new Codecs(hadoop))
+            .withCodecFactory(new Decompressors(hadoop))
             .build());
   }
 }

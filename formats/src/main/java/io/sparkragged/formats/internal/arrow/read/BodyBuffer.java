@@ -12,20 +12,20 @@ import org.jspecify.annotations.Nullable;
  * One buffer of a record batch. Nothing is read until it is used, and every access is checked.
  * Unless it is compressed, only a window of it is in memory, so a batch may exceed the heap.
  */
-final class Buffer {
+final class BodyBuffer {
   static final int WINDOW_BYTES = 1 << 18;
 
   private static final long NOT_COMPRESSED = -1;
 
-  /** Neither codec gets this many bytes out of one. */
+  /** Neither codec can reach this compression ratio. */
   private static final long MAX_RATIO = 1 << 16;
 
   private static final VarHandle SHORTS = view(short[].class);
   private static final VarHandle INTS = view(int[].class);
   private static final VarHandle LONGS = view(long[].class);
 
-  private final Source source;
-  private final boolean readAtRandom;
+  private final FileInput source;
+  private final boolean randomAccess;
   private @Nullable Codec pendingCodec;
   private boolean decompressed;
   private long offset;
@@ -34,11 +34,12 @@ final class Buffer {
   private long windowStart;
   private long windowEnd;
 
-  Buffer(Source source, long offset, long size, @Nullable Codec codec, boolean readAtRandom) {
+  BodyBuffer(
+      FileInput source, long offset, long size, @Nullable Codec codec, boolean randomAccess) {
     this.source = source;
     this.offset = offset;
     this.size = size;
-    this.readAtRandom = readAtRandom;
+    this.randomAccess = randomAccess;
     pendingCodec = size == 0 ? null : codec;
   }
 
@@ -50,8 +51,8 @@ final class Buffer {
     return size;
   }
 
-  /** Returns this buffer, which must have room for that many entries. */
-  Buffer holding(long entries, int width) {
+  /** Checks that this buffer has room for the entries, and returns it. */
+  BodyBuffer requireEntries(long entries, int width) {
     if (entries > size() / width) {
       throw source.corrupt(
           offset, "a buffer of " + size + " bytes is to hold " + entries + " entries of " + width);
@@ -90,7 +91,7 @@ final class Buffer {
     return (signed(index >>> 3, 1) >> (index & 7) & 1) != 0;
   }
 
-  /** Returns the offset in the file of one of this buffer's bytes, or the nearest that has one. */
+  /** Returns a byte's offset in the file, or the buffer's own offset if it is compressed. */
   long offsetOf(long position) {
     return decompressed ? offset : offset + position;
   }
@@ -103,7 +104,7 @@ final class Buffer {
     if (decompressed) {
       return;
     }
-    if (readAtRandom && size <= Source.MAX_ARRAY_BYTES) {
+    if (randomAccess && size <= FileInput.MAX_ARRAY_BYTES) {
       window = source.read(offset, size, "a buffer").array();
       windowEnd = size;
       return;
@@ -121,33 +122,33 @@ final class Buffer {
     if (size < Long.BYTES) {
       throw source.corrupt(offset, "a compressed buffer has only " + size + " bytes");
     }
-    long stated = source.read(offset, Long.BYTES, "a buffer's size").getLong();
-    if (stated == NOT_COMPRESSED || (stated == 0 && size == Long.BYTES)) {
+    long declaredSize = source.read(offset, Long.BYTES, "a buffer's size").getLong();
+    if (declaredSize == NOT_COMPRESSED || (declaredSize == 0 && size == Long.BYTES)) {
       offset += Long.BYTES;
       size -= Long.BYTES;
       return;
     }
-    if (stated < 0 || stated / MAX_RATIO > size) {
-      throw source.corrupt(offset, "a buffer of " + size + " bytes is to hold " + stated);
+    if (declaredSize < 0 || declaredSize / MAX_RATIO > size) {
+      throw source.corrupt(offset, "a buffer of " + size + " bytes is to hold " + declaredSize);
     }
-    if (stated > Source.MAX_ARRAY_BYTES) {
+    if (declaredSize > FileInput.MAX_ARRAY_BYTES) {
       throw source.refused(
           offset,
           "a compressed buffer is to hold "
-              + stated
+              + declaredSize
               + " bytes; the most is "
-              + Source.MAX_ARRAY_BYTES);
+              + FileInput.MAX_ARRAY_BYTES);
     }
     byte[] compressed = source.read(offset + Long.BYTES, size - Long.BYTES, "a buffer").array();
     try {
-      window = codec.decompress(compressed, (int) stated);
+      window = codec.decompress(compressed, (int) declaredSize);
     } catch (IOException | RuntimeException e) {
       throw source.corrupt(
-          offset, "a buffer does not decompress to " + stated + " bytes: " + e.getMessage());
+          offset, "a buffer does not decompress to " + declaredSize + " bytes: " + e.getMessage());
     }
     decompressed = true;
-    size = stated;
-    windowEnd = stated;
+    size = declaredSize;
+    windowEnd = declaredSize;
   }
 
   private static VarHandle view(Class<?> arrayClass) {

@@ -3,8 +3,8 @@ package io.sparkragged.formats.internal.parquet.read;
 import java.util.Arrays;
 import org.apache.parquet.io.ParquetDecodingException;
 
-/** Decodes Parquet's mix of repeated and bit-packed runs, which holds levels and dictionary ids. */
-final class HybridRuns {
+/** Decodes Parquet's RLE/bit-packing hybrid, the encoding of levels and dictionary ids. */
+final class RleDecoder {
   private final PageBuffer page;
   private final int limit;
   private final int width;
@@ -15,7 +15,7 @@ final class HybridRuns {
   private int repeated;
   private long bit;
 
-  HybridRuns(PageBuffer page, int position, int limit, int width) {
+  RleDecoder(PageBuffer page, int position, int limit, int width) {
     if (width < 0 || width > Integer.SIZE) {
       throw new ParquetDecodingException("a page has values of " + width + " bits");
     }
@@ -65,7 +65,7 @@ final class HybridRuns {
     }
   }
 
-  /** Gives each of eight packed values a byte, by halving the word three times. */
+  /** Unpacks eight values into one byte each, by splitting the word in half three times. */
   private long spread(long values) {
     long fours = (1L << (4 * width)) - 1;
     long twos = ((1L << (2 * width)) - 1) * 0x1_0000_0001L;

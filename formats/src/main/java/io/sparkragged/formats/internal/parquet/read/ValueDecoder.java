@@ -11,7 +11,7 @@ import org.apache.spark.sql.execution.vectorized.WritableColumnVector;
 import org.jspecify.annotations.Nullable;
 
 /** Copies the values of a column's pages, plain or by dictionary, into a vector. */
-final class LeafValues {
+final class ValueDecoder {
   private static final int CHUNK = 1024;
 
   private final ColumnDescriptor column;
@@ -25,10 +25,10 @@ final class LeafValues {
   private long[] numbers = {};
 
   private byte[][] strings = {};
-  private @Nullable HybridRuns idRuns;
+  private @Nullable RleDecoder idRuns;
   private int position;
 
-  LeafValues(ColumnDescriptor column, PageBuffer page) {
+  ValueDecoder(ColumnDescriptor column, PageBuffer page) {
     this.column = column;
     this.page = page;
     type = column.getPrimitiveType().getPrimitiveTypeName();
@@ -70,7 +70,7 @@ final class LeafValues {
     if (encoding.usesDictionary()) {
       // A page of only NULLs may end before the width.
       idRuns =
-          new HybridRuns(
+          new RleDecoder(
               page, start + 1, page.size(), start < page.size() ? page.bytes()[start] : 0);
     } else if (encoding == Encoding.PLAIN) {
       idRuns = null;
@@ -111,7 +111,7 @@ final class LeafValues {
       }
       return;
     }
-    // Each store's excess is overwritten by the next.
+    // Each store writes past its value; the next store overwrites the excess.
     for (int i = 0; i < count; i++) {
       PageBuffer.WORDS.set(gathered, i * width, numbers[id(i, numbers.length)]);
     }
