@@ -12,7 +12,8 @@ import net.jpountz.xxhash.XXHashFactory;
 
 /**
  * Decompresses one LZ4 frame. The blocks that pyarrow and Polars write refer back into each other,
- * which lz4-java refuses and Commons Compress decodes at a few megabytes a second.
+ * which lz4-java refuses. With Arrow's codec, which calls Commons Compress, a whole job takes
+ * several times as long.
  *
  * <p>A block is a series of literal bytes, each followed by a match: a copy of earlier output.
  * Every access is checked by the JVM, so a corrupt frame can only end in an exception.

@@ -15,7 +15,14 @@ import org.apache.hadoop.fs.Path;
 import org.apache.spark.sql.types.StructType;
 import org.jspecify.annotations.Nullable;
 
-/** The schema, record batches and dictionaries of a file in Arrow's IPC file or stream format. */
+/**
+ * Reads the schema, record batches and dictionaries of a file in Arrow's IPC file or stream format.
+ *
+ * <p>Arrow's own reader is not used because it loads and decompresses every column. With it, a
+ * whole job that uses one of eight list columns takes 1.3 times as long, or 2.1 times with LZ4; a
+ * job that uses all columns is about as fast. It also refuses a file with Polars' 128-bit integers
+ * or with 32-bit or 64-bit decimals, and allocates whatever size a file declares.
+ */
 public final class ArrowFile implements Closeable {
   private final FileInput source;
   private final MessageReader messages;
