@@ -61,8 +61,8 @@ public final class TextScan extends JavaFileFormat {
 
   private final Shared<HashMap<Path, Entry>> files;
 
-  private TextScan(Shared<HashMap<Path, Entry>> files) {
-    this.files = files;
+  private TextScan(SparkSession spark, Map<Path, Entry> files) {
+    this.files = new Shared<>(spark, new HashMap<>(files));
   }
 
   /**
@@ -71,14 +71,14 @@ public final class TextScan extends JavaFileFormat {
    */
   public static Dataset<Row> of(
       TextSource source, StructType columns, Map<TextFile, ? extends FileReader> readers) {
-    Map<String, HashMap<Path, Entry>> byEncoding = new LinkedHashMap<>();
+    Map<String, Map<Path, Entry>> byEncoding = new LinkedHashMap<>();
     readers.forEach(
         (file, reader) ->
             byEncoding
                 .computeIfAbsent(reader.encoding(), unused -> new HashMap<>())
                 .put(file.path(), new Entry(file, reader)));
     return byEncoding.values().stream()
-        .map(files -> new TextScan(new Shared<>(source.spark(), files)).rows(source, columns))
+        .map(files -> new TextScan(source.spark(), files).rows(source, columns))
         .reduce(Dataset::union)
         .orElseThrow();
   }

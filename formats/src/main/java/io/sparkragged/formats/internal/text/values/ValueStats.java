@@ -10,6 +10,7 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Counts the values of a column, or the elements of its lists, that are valid in each notation. */
+@SuppressWarnings("EnumOrdinal") // An EnumMap would box a count for every cell.
 final class ValueStats implements Serializable {
   private static final long serialVersionUID = 1;
   private static final List<Notation> ALL = List.of(Notation.values());
