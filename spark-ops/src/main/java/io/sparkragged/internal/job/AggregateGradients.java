@@ -77,24 +77,24 @@ final class AggregateGradients implements Job {
   public String run(JobContext context) throws IOException {
     Destination destination = output.prepare(context, input);
     if (!output.badRows.isGiven()) {
-      return reduce(input.read(context, false), destination);
+      return destination.receive(reduce(input.read(context, false), destination));
     }
     return output.badRows.run(
         context,
         input,
         splitter -> {
           Dataset<Row> marked =
-              columns(FaultColumns.dropFrom(splitter.input())).verdicts(splitter.input());
-          splitter.setAside(marked);
-          return reduce(splitter.rest(marked), destination);
+              columns(FaultColumns.dropFrom(splitter.input())).withFaults(splitter.input());
+          return destination.receive(
+              reduce(splitter.keepGood(marked), destination), splitter::finish);
         });
   }
 
-  private String reduce(Dataset<Row> rows, Destination destination) throws IOException {
+  private Dataset<Row> reduce(Dataset<Row> rows, Destination destination) {
     Dataset<Row> entries = columns(rows).entries(rows);
     Dataset<Row> reduced = Entries.reduce(entries, reduction);
     // Finding the first rows is cheap, but sorting all would shuffle them a second time.
-    return destination.receive(destination instanceof Preview ? reduced.orderBy(INDEX) : reduced);
+    return destination instanceof Preview ? reduced.orderBy(INDEX) : reduced;
   }
 
   private GradientColumns columns(Dataset<Row> rows) {

@@ -1,13 +1,13 @@
 package io.sparkragged.internal.job;
 
 import static org.apache.spark.sql.functions.col;
+import static org.apache.spark.sql.functions.struct;
 import static org.apache.spark.sql.functions.udf;
 import static org.apache.spark.sql.functions.when;
 
 import io.sparkragged.bridge.internal.convert.Types;
 import io.sparkragged.formats.internal.CurrentFile;
 import io.sparkragged.formats.internal.badrows.FaultColumns;
-import io.sparkragged.internal.frame.TypedColumn;
 import java.net.URI;
 import java.util.ArrayList;
 import java.util.List;
@@ -25,25 +25,31 @@ import org.apache.spark.sql.types.StructType;
 final class BadRowColumns {
   private BadRowColumns() {}
 
-  static Dataset<Row> of(Dataset<Row> marked, StructType input) {
+  /** Returns a struct of them for a row that has a fault, and else NULL. */
+  static Column of(Dataset<Row> marked, StructType input) {
     List<Column> columns = new ArrayList<>();
     for (StructField field : input.fields()) {
-      columns.add(storable(field).as(field.name()));
+      columns.add(storable(marked, field).as(field.name()));
     }
     UDF1<String, String> display = uri -> CurrentFile.display(URI.create(uri));
-    Column file = udf(display, DataTypes.StringType).apply(col(FaultColumns.FILE));
+    Column uri = FaultColumns.file(marked);
+    Column file = when(uri.notEqual(""), udf(display, DataTypes.StringType).apply(uri));
+    Column record =
+        FaultColumns.has(marked, FaultColumns.RECORD)
+            ? col(FaultColumns.RECORD)
+            : FaultColumns.nullString();
     columns.add(col(FaultColumns.FAULT).as(freeName("reason", input)));
-    columns.add(when(col(FaultColumns.FILE).notEqual(""), file).as(freeName("input_file", input)));
-    columns.add(col(FaultColumns.RECORD).as(freeName("raw_record", input)));
-    return marked.where(col(FaultColumns.FAULT).isNotNull()).select(columns.toArray(Column[]::new));
+    columns.add(file.as(freeName("input_file", input)));
+    columns.add(record.as(freeName("raw_record", input)));
+    return when(col(FaultColumns.FAULT).isNotNull(), struct(columns.toArray(Column[]::new)));
   }
 
   private static String freeName(String name, StructType input) {
     return ColumnNames.find(name, input).isPresent() ? freeName("_" + name, input) : name;
   }
 
-  private static Column storable(StructField field) {
-    Column column = col(TypedColumn.quote(field.name()));
+  static Column storable(Dataset<Row> marked, StructField field) {
+    Column column = FaultColumns.asRead(marked, field.name());
     DataType stored = storable(field.dataType());
     return stored.equals(field.dataType()) ? column : column.cast(stored);
   }

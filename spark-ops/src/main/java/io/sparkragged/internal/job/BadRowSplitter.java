@@ -1,95 +1,129 @@
 package io.sparkragged.internal.job;
 
 import static org.apache.spark.sql.functions.col;
+import static org.apache.spark.sql.functions.struct;
+import static org.apache.spark.sql.functions.when;
 
 import io.sparkragged.formats.internal.badrows.FaultColumns;
+import io.sparkragged.formats.internal.badrows.SideOutput;
 import io.sparkragged.formats.internal.text.TextSource;
-import java.util.ArrayList;
+import java.io.IOException;
 import java.util.List;
 import java.util.Locale;
+import java.util.Objects;
+import java.util.stream.IntStream;
 import org.apache.hadoop.fs.Path;
+import org.apache.spark.sql.Column;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
-import org.apache.spark.storage.StorageLevel;
+import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.types.StructType;
+import org.jspecify.annotations.Nullable;
 
-/**
- * Splits one run's input into bad rows and the rest. Every count is the result of a query or is
- * read from committed files, so a task that runs twice is counted once.
- */
-final class BadRowSplitter implements AutoCloseable {
+/** Sets one run's bad rows aside while the job computes its result from the others. */
+final class BadRowSplitter {
   private final Dataset<Row> input;
   private final Path folder;
-  private final List<Dataset<Row>> held = new ArrayList<>();
-  private long all;
-  private long bad;
+  private final StructType columns;
+  private @Nullable SideOutput badRows;
+  private @Nullable BadKeys badKeys;
+  private SideOutput.@Nullable Counts counts;
   private long nullKeys;
 
+  /** The keys whose lists failed, and the schema of their files. */
+  private record BadKeys(SideOutput output, StructType schema, List<String> names) {}
+
+  /** The input has {@link FaultColumns} if its records can fail to parse. */
   BadRowSplitter(Dataset<Row> input, Path folder) {
     this.input = input;
     this.folder = folder;
+    columns = FaultColumns.dropFrom(input).schema();
   }
 
-  /** The input with its {@link FaultColumns}, whose faults are those of parsing. */
+  /** The input, with the faults of parsing. */
   Dataset<Row> input() {
-    return input;
+    return FaultColumns.withFault(input);
   }
 
-  /** Keeps rows from being computed anew, and so differently, for each of their uses. */
-  Dataset<Row> hold(Dataset<Row> rows) {
-    held.add(rows.persist(StorageLevel.DISK_ONLY()));
-    return rows;
+  /** Returns the rows that could be parsed. A run calls either this or {@link #keepGood}, once. */
+  Dataset<Row> keepParsed() {
+    return FaultColumns.has(input, FaultColumns.FAULT) ? keepGood(input) : input;
   }
 
-  /** Takes the input with all its faults, and writes the rows that have one. */
-  void setAside(Dataset<Row> marked) {
-    Dataset<Row> rows = BadRowColumns.of(marked, FaultColumns.dropFrom(input).schema());
-    rows.write().parquet(folder.toString());
-    bad =
-        input
-            .sparkSession()
-            .read()
-            .schema(rows.schema())
-            .parquet(TextSource.escapeGlob(folder.toString()))
-            .count();
-    all = input.count();
+  /** Takes the input's rows with all their faults, and returns those that have none. */
+  Dataset<Row> keepGood(Dataset<Row> marked) {
+    badRows = setAside(marked);
+    return FaultColumns.dropFrom(badRows.rest());
   }
 
-  /** The rows that have no fault, without their fault columns. Call {@link #setAside} first. */
-  Dataset<Row> rest(Dataset<Row> marked) {
-    // Without the filter, the optimizer drops all that looks for faults.
-    return FaultColumns.dropFrom(
-        bad == 0 ? marked : marked.where(col(FaultColumns.FAULT).isNull()));
+  /** Takes one row for each key. The events of a key that has a fault become bad rows. */
+  Dataset<Row> keepGoodKeys(Dataset<Row> marked, List<String> keys) {
+    Column fault = col(FaultColumns.FAULT);
+    Column found =
+        when(fault.isNotNull(), struct(key(marked, keys).as(FaultColumns.IDENTITY), fault));
+    StructType schema = (StructType) marked.select(found).schema().fields()[0].dataType();
+    badKeys = new BadKeys(new SideOutput(marked, found, keysFolder()), schema, keys);
+    return FaultColumns.dropFrom(badKeys.output().rest());
   }
 
   void countApart(long rowsWithNullKey) {
     nullKeys = rowsWithNullKey;
   }
 
-  /** Refuses a result of one row for each good one that has lost or gained some. */
-  void requireGood(long rows) {
-    if (rows != good()) {
-      throw new JobFailedException(
-          "%s passed the check but %s came out, so the input or an expression changed during the run"
-              .formatted(Destination.rowCount(good()), Destination.rowCount(rows)));
+  /** Completes the folder, unless that has been done. */
+  void finish() throws IOException {
+    if (counts != null) {
+      return;
     }
+    long eventsOfBadKeys = badKeys == null ? 0 : setAsideEvents(badKeys);
+    SideOutput.Counts rows = (badRows == null ? setAside(input().limit(0)) : badRows).commit();
+    counts =
+        new SideOutput.Counts(
+            badRows == null ? input.count() : rows.all(), rows.taken() + eventsOfBadKeys);
   }
 
-  String counts() {
+  String summary() {
+    SideOutput.Counts rows = Objects.requireNonNull(counts);
     return String.format(
         Locale.ROOT,
         "read %s: %,d good, %s%,d bad",
-        Destination.rowCount(all),
-        good(),
+        Destination.rowCount(rows.all()),
+        rows.all() - rows.taken() - nullKeys,
         nullKeys == 0 ? "" : String.format(Locale.ROOT, "%,d with a NULL key, ", nullKeys),
-        bad);
+        rows.taken());
   }
 
-  private long good() {
-    return all - bad - nullKeys;
+  private long setAsideEvents(BadKeys keys) throws IOException {
+    SparkSession spark = input.sparkSession();
+    long events = 0;
+    if (keys.output().commit().taken() > 0) {
+      Dataset<Row> faults =
+          spark
+              .read()
+              .schema(keys.schema())
+              .parquet(TextSource.escapeGlob(keysFolder().toString()));
+      Dataset<Row> parsed =
+          input()
+              .where(col(FaultColumns.FAULT).isNull())
+              .withColumn(FaultColumns.IDENTITY, key(input, keys.names()));
+      events = setAside(FaultColumns.joinFaults(parsed, faults)).commit().taken();
+    }
+    folder.getFileSystem(spark.sessionState().newHadoopConf()).delete(keysFolder(), true);
+    return events;
   }
 
-  @Override
-  public void close() {
-    held.forEach(Dataset::unpersist);
+  private SideOutput setAside(Dataset<Row> marked) {
+    return new SideOutput(marked, BadRowColumns.of(marked, columns), folder);
+  }
+
+  private Column key(Dataset<Row> rows, List<String> keys) {
+    return struct(
+        IntStream.range(0, keys.size())
+            .mapToObj(i -> BadRowColumns.storable(rows, columns.apply(keys.get(i))).as("_" + i))
+            .toArray(Column[]::new));
+  }
+
+  private Path keysFolder() {
+    return new Path(folder, "keys");
   }
 }

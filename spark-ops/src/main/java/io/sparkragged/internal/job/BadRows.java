@@ -57,9 +57,11 @@ final class BadRows {
     Objects.requireNonNull(staged)
         .write(
             folder -> {
-              try (BadRowSplitter splitter = new BadRowSplitter(marked, folder)) {
+              try {
+                BadRowSplitter splitter = new BadRowSplitter(marked, folder);
                 summary.append(work.run(splitter));
-                summary.append("; %s (set aside in %s)".formatted(splitter.counts(), path));
+                splitter.finish();
+                summary.append("; %s (set aside in %s)".formatted(splitter.summary(), path));
               } catch (IOException failure) {
                 throw new UncheckedIOException(failure);
               }

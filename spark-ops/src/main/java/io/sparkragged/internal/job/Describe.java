@@ -60,13 +60,7 @@ final class Describe implements Job {
     if (!badRows.isGiven()) {
       return describe(context, input.read(context, false));
     }
-    return badRows.run(
-        context,
-        input,
-        splitter -> {
-          splitter.setAside(splitter.input());
-          return describe(context, splitter.rest(splitter.input()));
-        });
+    return badRows.run(context, input, splitter -> describe(context, splitter.keepParsed()));
   }
 
   private String describe(JobContext context, Dataset<Row> rows) {

@@ -47,7 +47,7 @@ record GradientColumns(Checks checks, TypedColumn indices, TypedColumn values) {
   }
 
   /** Returns the marked rows with a fault for each that reducing would fail on. */
-  Dataset<Row> verdicts(Dataset<Row> marked) {
+  Dataset<Row> withFaults(Dataset<Row> marked) {
     Dataset<Row> rows = attempt(marked, indexCheck());
     if (rank() == 0) {
       return rows;

@@ -1,7 +1,5 @@
 package io.sparkragged.internal.job;
 
-import static org.apache.spark.sql.functions.input_file_name;
-
 import io.sparkragged.formats.internal.FileSources;
 import io.sparkragged.formats.internal.OrcSchemas;
 import io.sparkragged.formats.internal.badrows.FaultColumns;
@@ -12,7 +10,6 @@ import io.sparkragged.formats.internal.text.json.JsonInput;
 import java.io.IOException;
 import java.net.URI;
 import java.time.DateTimeException;
-import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
@@ -112,17 +109,15 @@ final class Input {
   }
 
   /**
-   * With {@code marked}, a record that cannot be parsed is a row too, and all have {@link
-   * FaultColumns}.
+   * With {@code marked}, a record that cannot be parsed is a row too. A format that has such
+   * records then adds {@link FaultColumns}.
    */
   Dataset<Row> read(JobContext context, boolean marked) throws IOException {
     Dataset<Row> rows = rows(context, marked);
     if (FaultColumns.dropFrom(rows).schema().isEmpty()) {
       throw new JobFailedException(path + " has no row to take the columns from; give --schema");
     }
-    return marked && !List.of(rows.columns()).contains(FaultColumns.FAULT)
-        ? FaultColumns.addTo(rows)
-        : rows;
+    return rows;
   }
 
   private Dataset<Row> rows(JobContext context, boolean marked) throws IOException {
@@ -146,7 +141,7 @@ final class Input {
     schema()
         .map(given -> given.add(FaultColumns.FAULT, "string").add(FaultColumns.RECORD, "binary"))
         .ifPresent(reader::schema);
-    return load(reader, files.pattern()).withColumn(FaultColumns.FILE, input_file_name());
+    return load(reader, files.pattern());
   }
 
   private Dataset<Row> readText(JobContext context, Format format, InputFiles files, boolean marked)

@@ -1,6 +1,5 @@
 package io.sparkragged.internal.job;
 
-import static org.apache.spark.sql.functions.col;
 import static org.apache.spark.sql.functions.expr;
 
 import io.sparkragged.formats.internal.badrows.Attempts;
@@ -14,7 +13,8 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.function.UnaryOperator;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -53,32 +53,50 @@ final class NewColumns {
   Dataset<Row> addTo(Dataset<Row> input) throws IOException {
     Vocabularies.Encoding encoding = vocabularies.prepare(input, outputs(), false);
     Dataset<Row> rows = encoding.apply(input);
-    for (int i = 0; i < definitions.size(); i++) {
-      rows = add(rows, definitions.get(i), DryRun.drawn(rows, i));
-    }
-    for (int i = 0; i < definitions.size(); i++) {
-      rows = DryRun.withoutDrawn(rows, i);
+    for (Definition definition : definitions) {
+      rows = add(rows, definition);
     }
     // Only now, so that a wrong call leaves no file.
     encoding.save(input.sparkSession());
     return rows;
   }
 
-  /** Prepares to find the marked rows that {@link #addTo} would fail on. It saves no vocabulary. */
-  DryRun tryOn(Dataset<Row> marked) throws IOException {
+  /**
+   * Does as {@link #addTo} does, without the rows that have a fault or get one.
+   *
+   * @param identity a value that no two rows share
+   * @param check sees the result's columns, so that a wrong call fails before any is computed
+   * @param keepGood sets aside the rows that have a fault
+   */
+  Dataset<Row> addToGoodRows(
+      Dataset<Row> marked,
+      Column identity,
+      Consumer<Dataset<Row>> check,
+      UnaryOperator<Dataset<Row>> keepGood)
+      throws IOException {
+    // The ids of a fit depend on which rows are good, and that can depend on the ids.
+    boolean fitsTwice = !vocabularies.fitted.isEmpty() && !definitions.isEmpty();
     Vocabularies.Encoding encoding =
-        vocabularies.prepare(
-            FaultColumns.dropFrom(marked.where(col(FaultColumns.FAULT).isNull())), outputs(), true);
+        vocabularies.prepare(FaultColumns.goodRows(marked), outputs(), fitsTwice);
     Dataset<Row> rows = encoding.apply(FaultColumns.dropFrom(marked));
-    List<DryRun.Step> steps = new ArrayList<>();
+    List<ColumnAttempts.Step> steps = new ArrayList<>();
     for (Definition definition : definitions) {
-      Dataset<Row> next = add(rows, definition, Optional.empty());
+      Dataset<Row> next = add(rows, definition);
       steps.add(
-          new DryRun.Step(
+          new ColumnAttempts.Step(
               name(rows, definition), sql(rows, definition), Attempts.kind(rows, next)));
       rows = next;
     }
-    return new DryRun(marked, encoding, steps, rows);
+    check.accept(rows);
+    ColumnAttempts attempts = new ColumnAttempts(marked, steps);
+    if (attempts.spanRows()) {
+      return addTo(keepGood.apply(attempts.dryRun(encoding, identity)));
+    } else if (fitsTwice) {
+      attempts = new ColumnAttempts(attempts.dryRun(encoding, identity), steps);
+      encoding = vocabularies.prepare(FaultColumns.goodRows(attempts.marked()), outputs(), false);
+    }
+    encoding.save(marked.sparkSession());
+    return keepGood.apply(attempts.compute(encoding));
   }
 
   /** The folders that the job replaces, by their options. */
@@ -93,10 +111,10 @@ final class NewColumns {
     return outputs;
   }
 
-  private Dataset<Row> add(Dataset<Row> rows, Definition definition, Optional<Column> drawn) {
+  private Dataset<Row> add(Dataset<Row> rows, Definition definition) {
     String name = name(rows, definition);
     try {
-      return rows.withColumn(name, drawn.orElseGet(() -> expr(sql(rows, definition))));
+      return rows.withColumn(name, expr(sql(rows, definition)));
     } catch (Exception failure) {
       // Only analysis has run, so the expression is at fault and not the data.
       throw new WrongCallException("--with '" + name + "'", failure);

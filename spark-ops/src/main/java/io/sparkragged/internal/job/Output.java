@@ -11,7 +11,8 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.Consumer;
-import java.util.function.LongConsumer;
+import org.apache.commons.io.function.IORunnable;
+import org.apache.commons.io.function.Uncheck;
 import org.apache.hadoop.fs.Path;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Observation;
@@ -78,11 +79,11 @@ final class Output {
     if (isDeltaTable(context, target)) {
       StagedOutput.requirePermission(target, overwrite);
       // A new version in the table's own log replaces the rows at once, and keeps the history.
-      return (rows, check) ->
-          write(rows, check, target, SaveMode.Overwrite, writer -> writer.accept(target));
+      return (rows, lastStep) ->
+          write(rows, lastStep, target, SaveMode.Overwrite, writer -> writer.accept(target));
     }
     StagedOutput staged = StagedOutput.prepare(context, "--output", target, input, overwrite);
-    return (rows, check) -> write(rows, check, target, SaveMode.ErrorIfExists, staged::write);
+    return (rows, lastStep) -> write(rows, lastStep, target, SaveMode.ErrorIfExists, staged::write);
   }
 
   private Format format(Path target) {
@@ -119,7 +120,7 @@ final class Output {
   }
 
   private String write(
-      Dataset<Row> rows, LongConsumer check, Path target, SaveMode mode, Place place)
+      Dataset<Row> rows, IORunnable lastStep, Path target, SaveMode mode, Place place)
       throws IOException {
     Format format = format(target);
     boolean gzip = target.getName().toLowerCase(Locale.ROOT).endsWith(".gz");
@@ -142,7 +143,7 @@ final class Output {
               .options(gzip ? Map.of("compression", "gzip") : Map.<String, String>of())
               .options(writeOptions)
               .save(folder.toString());
-          check.accept(rowCount(written));
+          Uncheck.run(lastStep);
         });
     return "Wrote %s to %s as %s"
         .formatted(Destination.rowCount(rowCount(written)), target, format.name());

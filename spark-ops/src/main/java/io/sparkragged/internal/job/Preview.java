@@ -1,7 +1,8 @@
 package io.sparkragged.internal.job;
 
+import java.io.IOException;
 import java.util.List;
-import java.util.function.LongConsumer;
+import org.apache.commons.io.function.IORunnable;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import scala.Console;
@@ -14,9 +15,10 @@ record Preview(JobContext context) implements Destination {
   private static final int CELL_WIDTH = 100;
 
   @Override
-  public String receive(Dataset<Row> rows, LongConsumer check) {
+  public String receive(Dataset<Row> rows, IORunnable lastStep) throws IOException {
     // Taken first because show does not tell how many rows it found.
     List<Row> first = rows.takeAsList(ROWS + 1);
+    lastStep.run();
     Console.withOut(
         context.out(),
         () -> {

@@ -1,8 +1,5 @@
 package io.sparkragged.internal.job;
 
-import static org.apache.spark.sql.functions.col;
-
-import io.sparkragged.formats.internal.badrows.Attempts;
 import io.sparkragged.formats.internal.badrows.FaultColumns;
 import io.sparkragged.internal.frame.EventLog;
 import java.io.IOException;
@@ -105,33 +102,26 @@ final class Sequences implements Job {
           context, input, splitter -> runWithoutBadRows(context, splitter, destination));
     }
     EventLog log = eventLog(input.read(context, false));
-    return finish(sequences(context, log, checkAndCountLeftOut(context, log)), destination);
+    Dataset<Row> sequences = sequences(context, log, checkAndCountLeftOut(context, log));
+    return destination.receive(newColumns.addTo(sortedFor(destination, sequences)));
   }
 
   /** A key's lists are good or bad as a whole, and so are its events. */
   private String runWithoutBadRows(
       JobContext context, BadRowSplitter splitter, Destination destination) throws IOException {
-    EventLog log =
-        eventLog(FaultColumns.dropFrom(splitter.input().where(col(FaultColumns.FAULT).isNull())));
+    EventLog log = eventLog(splitter.keepParsed());
     long leftOut = checkAndCountLeftOut(context, log);
     splitter.countApart(leftOut);
     Dataset<Row> sequences = sequences(context, log, leftOut);
-    if (newColumns.definitions.isEmpty()) {
-      splitter.setAside(splitter.input());
-      return finish(sequences, destination);
-    }
-    DryRun dryRun =
-        newColumns.tryOn(sequences.withColumn(FaultColumns.FAULT, FaultColumns.nullString()));
-    Dataset<Row> verdicts = dryRun.verdicts(log.key());
-    if (dryRun.has(Attempts.Kind.RANDOM)) {
-      // Rows leave a shuffle in no fixed order, so a seed does not settle their draws.
-      verdicts = splitter.hold(verdicts);
-    }
-    splitter.setAside(
-        FaultColumns.joinFaults(
-            splitter.input().withColumn(FaultColumns.IDENTITY, log.key()),
-            verdicts.withColumn(FaultColumns.IDENTITY, log.key())));
-    return finish(splitter.rest(verdicts), destination);
+    Dataset<Row> rows =
+        newColumns.definitions.isEmpty()
+            ? newColumns.addTo(sortedFor(destination, sequences))
+            : newColumns.addToGoodRows(
+                FaultColumns.withFault(sequences),
+                log.key(),
+                all -> {},
+                marked -> sortedFor(destination, splitter.keepGoodKeys(marked, log.keys())));
+    return destination.receive(rows, splitter::finish);
   }
 
   private Dataset<Row> sequences(JobContext context, EventLog all, long leftOut)
@@ -173,12 +163,10 @@ final class Sequences implements Job {
     return leftOut;
   }
 
-  private String finish(Dataset<Row> sequences, Destination destination) throws IOException {
-    return destination.receive(
-        newColumns.addTo(
-            destination instanceof Preview
-                ? sequences.orderBy(ColumnNames.columns("--key", keys, sequences.schema()))
-                : sequences));
+  private Dataset<Row> sortedFor(Destination destination, Dataset<Row> sequences) {
+    return destination instanceof Preview
+        ? sequences.orderBy(ColumnNames.columns("--key", keys, sequences.schema()))
+        : sequences;
   }
 
   private void checkTextOrder(String column, JobContext context) {

@@ -2,7 +2,6 @@ package io.sparkragged.internal.job;
 
 import static org.apache.spark.sql.functions.monotonically_increasing_id;
 
-import io.sparkragged.formats.internal.badrows.Attempts;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -60,15 +59,10 @@ final class Transform implements Job {
 
   private String runWithoutBadRows(BadRowSplitter splitter, Destination destination)
       throws IOException {
-    DryRun dryRun = newColumns.tryOn(splitter.input());
-    // A wrong call fails before the pass over the data.
-    select(dryRun.unguarded());
-    Dataset<Row> marked = dryRun.verdicts(monotonically_increasing_id());
-    splitter.setAside(marked);
-    Dataset<Row> rows = select(newColumns.addTo(splitter.rest(marked)));
-    return dryRun.has(Attempts.Kind.GENERATOR)
-        ? destination.receive(rows)
-        : destination.receive(rows, splitter::requireGood);
+    Dataset<Row> rows =
+        newColumns.addToGoodRows(
+            splitter.input(), monotonically_increasing_id(), this::select, splitter::keepGood);
+    return destination.receive(select(rows), splitter::finish);
   }
 
   private Dataset<Row> select(Dataset<Row> rows) {

@@ -43,37 +43,37 @@ class BadRecordsTest {
     Path clean =
         Files.writeString(folder.resolve("clean.csv"), (start + rest).replace("\n", end), charset);
     Path input = Files.writeString(folder.resolve("in.csv"), faulty.replace("\n", end), charset);
-    Sifted sifted = sift(input).assertCounts("read 8 rows: 4 good, 4 bad");
-    assertThat(sifted.run().out()).isEqualTo(transform(spark, clean).out());
-    assertThat(sifted.column("raw_record"))
+    BadRowsRun split = runWithBadRows(input).assertCounts("read 8 rows: 4 good, 4 bad");
+    assertThat(split.run().out()).isEqualTo(transform(spark, clean).out());
+    assertThat(split.column("raw_record"))
         .containsExactly("2;short", "6;\"open;2024-01-01", "7;x;2024-02-30", "8;a;b;c");
-    assertThat(sifted.column("reason"))
+    assertThat(split.column("reason"))
         .contains(
             "Line 5 has 2 fields where the header has 3",
             "Line 6 opens a quote that is not closed properly",
             "Line 13 has 4 fields where the header has 3");
-    assertThat(sifted.column("input_file")).containsOnly(input.toString());
+    assertThat(split.column("input_file")).containsOnly(input.toString());
   }
 
   @Test
   void aValueThatDoesNotFitKeepsItsRowsText() throws IOException {
-    Sifted sifted =
-        sift(
+    BadRowsRun split =
+        runWithBadRows(
                 file("in.csv", "id,a\n1,\"[1, 2]\"\nx,\"[3, 4]\"\n3,[oops]\n"),
                 "--schema",
                 "id int, a array<int>")
             .assertCounts("read 3 rows: 1 good, 2 bad");
-    assertThat(sifted.column("raw_record")).containsExactly("3,[oops]", "x,\"[3, 4]\"");
-    assertThat(sifted.column("id")).containsExactly("3", "null");
+    assertThat(split.column("raw_record")).containsExactly("3,[oops]", "x,\"[3, 4]\"");
+    assertThat(split.column("id")).containsExactly("3", "null");
   }
 
   @Test
   void theFirstLineMayBeTheBadOne() throws IOException {
-    sift(file("in.csv", "1,2\n2,5,6\n3,7,8\n"), OPTION, "header=false")
+    runWithBadRows(file("in.csv", "1,2\n2,5,6\n3,7,8\n"), OPTION, "header=false")
         .assertCounts("read 3 rows: 2 good, 1 bad");
-    sift(file("in.json", "[INFO] started\n{\"id\": 1}\n"))
+    runWithBadRows(file("in.json", "[INFO] started\n{\"id\": 1}\n"))
         .assertCounts("read 2 rows: 1 good, 1 bad");
-    sift(file("in.jsonl", "{\"id\": 1,\n{\"id"), "--schema", "id int")
+    runWithBadRows(file("in.jsonl", "{\"id\": 1,\n{\"id"), "--schema", "id int")
         .assertCounts("read 2 rows: 0 good, 2 bad");
   }
 
@@ -85,9 +85,10 @@ class BadRecordsTest {
       byte[] bytes = text.getValue().getBytes(StandardCharsets.UTF_8);
       Path input =
           Files.write(folder.resolve(text.getKey()), Arrays.copyOf(bytes, bytes.length - 1));
-      Sifted sifted = sift(input, "--select", "s").assertCounts("read 2 rows: 1 good, 1 bad");
-      assertThat(sifted.run().table()).containsExactly("s", "é");
-      assertThat(sifted.column("reason").get(0)).contains("Line ", "encoding=");
+      BadRowsRun split =
+          runWithBadRows(input, "--select", "s").assertCounts("read 2 rows: 1 good, 1 bad");
+      assertThat(split.run().table()).containsExactly("s", "é");
+      assertThat(split.column("reason").get(0)).contains("Line ", "encoding=");
     }
   }
 
@@ -110,14 +111,15 @@ class BadRecordsTest {
         file(
             "in.jsonl",
             "{\"a\": [1\n{\"a\": [2]}\n\n7\n{\"a\": [3]} {'a': []}\n{\"a\": 1, \"a\": 2}\n{\"a\": \"x\"}");
-    Sifted sifted =
-        sift(input, "--schema", "a array<int>").assertCounts("read 7 rows: 3 good, 4 bad");
-    assertThat(sifted.run().table()).containsExactly("a", "[2]", "[3]", "[]");
-    assertThat(sifted.column("reason"))
+    BadRowsRun split =
+        runWithBadRows(input, "--schema", "a array<int>")
+            .assertCounts("read 7 rows: 3 good, 4 bad");
+    assertThat(split.run().table()).containsExactly("a", "[2]", "[3]", "[]");
+    assertThat(split.column("reason"))
         .contains("Line 1 ends too early", "Line 4 is not a JSON object");
-    assertThat(sifted.column("raw_record"))
+    assertThat(split.column("raw_record"))
         .containsExactly("7", "{\"a\": 1, \"a\": 2}", "{\"a\": [1", "{\"a\":\"x\"}");
-    Sifted.of(spark, folder, "describe", input).assertCounts("read 7 rows: 4 good, 3 bad");
+    BadRowsRun.of(spark, folder, "describe", input).assertCounts("read 7 rows: 4 good, 3 bad");
   }
 
   @Test
@@ -131,12 +133,12 @@ class BadRecordsTest {
             {"id": 2, "n": "x", "at": "2024-01-31"}
             {"id": 3, "n": 3, "at": "2024-02-30"}
             """);
-    Sifted sifted =
-        sift(input, "--schema", "id int, n int, at date", "--select", "id")
+    BadRowsRun split =
+        runWithBadRows(input, "--schema", "id int, n int, at date", "--select", "id")
             .assertCounts("read 3 rows: 1 good, 2 bad");
-    assertThat(sifted.column("raw_record")).allMatch(text -> text.startsWith("{\"id\""));
-    assertThat(String.join("\n", sifted.column("reason"))).contains("'x'", "2024-02-30");
-    assertThat(sifted.column("id")).containsExactly("2", "3");
+    assertThat(split.column("raw_record")).allMatch(text -> text.startsWith("{\"id\""));
+    assertThat(String.join("\n", split.column("reason"))).contains("'x'", "2024-02-30");
+    assertThat(split.column("id")).containsExactly("2", "3");
   }
 
   @ParameterizedTest
@@ -149,11 +151,12 @@ class BadRecordsTest {
     Path input = folder.resolve("in");
     String schema = "a int, b int, shop string";
     assertThat(transform(spark, input, "--schema", schema).table()).endsWith("1|2|007");
-    assertThat(sift(input, "--schema", schema).run().table()).endsWith("1|2|007");
+    assertThat(runWithBadRows(input, "--schema", schema).run().table()).endsWith("1|2|007");
     Path faulty = file("in/shop=08/a b." + kind, text + broken);
-    Sifted sifted = sift(input, "--schema", schema).assertCounts("read 3 rows: 2 good, 1 bad");
-    assertThat(sifted.run().table()).containsExactlyInAnyOrder("a|b|shop", "1|2|007", "1|2|08");
-    assertThat(sifted.column("input_file")).containsExactly(faulty.toString());
+    BadRowsRun split =
+        runWithBadRows(input, "--schema", schema).assertCounts("read 3 rows: 2 good, 1 bad");
+    assertThat(split.run().table()).containsExactlyInAnyOrder("a|b|shop", "1|2|007", "1|2|08");
+    assertThat(split.column("input_file")).containsExactly(faulty.toString());
   }
 
   @Test
@@ -171,10 +174,10 @@ class BadRecordsTest {
     byte[] bytes = Files.readAllBytes(part);
     bytes[bytes.length / 2] ^= 1;
     Path corrupt = Files.write(folder.resolve("in.tfrecord"), bytes);
-    Sifted sifted = sift(corrupt).assertCounts("read 3 rows: 2 good, 1 bad");
-    assertThat(sifted.run().table()).containsExactly("id", "1", "3");
-    assertThat(sifted.column("reason").get(0)).contains("checksum");
-    assertThat(sifted.bad().head().<byte[]>getAs("raw_record")).hasSize(bytes.length / 3 - 16);
+    BadRowsRun split = runWithBadRows(corrupt).assertCounts("read 3 rows: 2 good, 1 bad");
+    assertThat(split.run().table()).containsExactly("id", "1", "3");
+    assertThat(split.column("reason").get(0)).contains("checksum");
+    assertThat(split.bad().head().<byte[]>getAs("raw_record")).hasSize(bytes.length / 3 - 16);
   }
 
   @Test
@@ -191,12 +194,12 @@ class BadRecordsTest {
     transform(spark, file("in.jsonl", "{}\n{\"a\": \"" + longest + "\"}\n{}"), OPTION, limit)
         .assertFailed(1, "in.jsonl", "line 2", "maxRecordChars");
     // An open quote does not count against it, however much follows.
-    sift(file("in.csv", start + "2,\"open\n" + "3,z\n".repeat(10_000)), OPTION, limit)
+    runWithBadRows(file("in.csv", start + "2,\"open\n" + "3,z\n".repeat(10_000)), OPTION, limit)
         .assertCounts("read 10,002 rows: 10,001 good, 1 bad");
   }
 
-  private Sifted sift(Path input, Object... options) {
-    return Sifted.of(spark, folder, "transform", input, options);
+  private BadRowsRun runWithBadRows(Path input, Object... options) {
+    return BadRowsRun.of(spark, folder, "transform", input, options);
   }
 
   private Path file(String name, String text) throws IOException {

@@ -7,6 +7,7 @@ import io.sparkragged.testkit.LocalSpark;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.stream.Stream;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Encoders;
 import org.apache.spark.sql.Row;
@@ -15,6 +16,8 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Rows on which a function fails. */
 @ExtendWith(LocalSpark.class)
@@ -32,8 +35,8 @@ class BadRowsTest {
 
   @Test
   void setsAsideTheRowsAsTheyWereRead() {
-    Sifted sifted =
-        sift(
+    BadRowsRun split =
+        runWithBadRows(
                 "transform",
                 LISTS,
                 "--with",
@@ -43,14 +46,14 @@ class BadRowsTest {
                 "--select",
                 "id,a")
             .assertCounts("read 3 rows: 1 good, 2 bad");
-    assertThat(sifted.run().table()).containsExactly("id|a", "1|[2, 1]");
-    assertThat(sifted.bad().columns())
+    assertThat(split.run().table()).containsExactly("id|a", "1|[2, 1]");
+    assertThat(split.bad().columns())
         .containsExactly("id", "a", "n", "reason", "input_file", "raw_record");
-    Row first = sifted.bad().where("id = 2").head();
+    Row first = split.bad().where("id = 2").head();
     assertThat(first.getList(1)).containsExactly(3);
     assertThat(first.getString(3)).contains("reverse_sequence", "5");
     assertThat(first.getString(4)).startsWith(folder.resolve("in").toString()).endsWith(".parquet");
-    assertThat(sifted.bad().where("id = 3").head().getString(3)).contains("zero");
+    assertThat(split.bad().where("id = 3").head().getString(3)).contains("zero");
   }
 
   @Test
@@ -63,13 +66,13 @@ class BadRowsTest {
   @Test
   void aCleanRunReplacesOldBadRowsAndAFailedOneKeepsThem() {
     Path input = write(LISTS);
-    Sifted.of(spark, folder, "transform", input, "--with", "a=reverse_sequence(a, n)");
+    BadRowsRun.of(spark, folder, "transform", input, "--with", "a=reverse_sequence(a, n)");
     Path bad = folder.resolve("bad");
     transform(spark, input, "--bad-rows", bad).assertFailed(2, "--overwrite");
     transform(spark, input, "--bad-rows", bad, "--overwrite", "--with", "x=nothing")
         .assertFailed(2, "nothing");
     assertThat(spark.read().parquet(bad.toString()).count()).isOne();
-    Sifted.of(spark, folder, "transform", input).assertCounts("read 3 rows: 3 good, 0 bad");
+    BadRowsRun.of(spark, folder, "transform", input).assertCounts("read 3 rows: 3 good, 0 bad");
   }
 
   @Test
@@ -86,16 +89,17 @@ class BadRowsTest {
 
   @Test
   void keepsAnInputsOwnReason() {
-    Sifted sifted =
-        sift("transform", "SELECT 'mine' AS Reason, -1 AS n", "--with", "t=lengths_tile(1, n)");
-    assertThat(sifted.column("Reason")).containsExactly("mine");
-    assertThat(sifted.column("_reason").get(0)).contains("lengths_tile");
+    BadRowsRun split =
+        runWithBadRows(
+            "transform", "SELECT 'mine' AS Reason, -1 AS n", "--with", "t=lengths_tile(1, n)");
+    assertThat(split.column("Reason")).containsExactly("mine");
+    assertThat(split.column("_reason").get(0)).contains("lengths_tile");
   }
 
   @Test
   void badRowsReachNoWindowOrGenerator() {
-    Sifted windowed =
-        sift(
+    BadRowsRun windowed =
+        runWithBadRows(
                 "transform",
                 LISTS,
                 "--with",
@@ -104,8 +108,8 @@ class BadRowsTest {
                 "id,s")
             .assertCounts("read 3 rows: 2 good, 1 bad");
     assertThat(windowed.run().table()).containsExactlyInAnyOrder("id|s", "1|4", "3|4");
-    Sifted exploded =
-        sift(
+    BadRowsRun exploded =
+        runWithBadRows(
                 "transform",
                 LISTS,
                 "--with",
@@ -120,8 +124,8 @@ class BadRowsTest {
 
   @Test
   void aStarStandsForTheInputsColumnsAlone() {
-    Sifted sifted =
-        sift(
+    BadRowsRun split =
+        runWithBadRows(
                 "transform",
                 "SELECT 2 AS `a b`, 3 AS c",
                 "--with",
@@ -135,15 +139,62 @@ class BadRowsTest {
                 "--select",
                 "text,n")
             .assertCounts("read 1 row: 1 good, 0 bad");
-    assertThat(sifted.run().table().get(1))
+    assertThat(split.run().table().get(1))
         .endsWith("*{\"a b\":2,\"c\":3,\"all\":[2,3,6],\"r\":0}|1");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"1", "count(*) OVER ()", "explode(array(1))"})
+  void everyRowKnowsItsFile(String other) {
+    Path input = folder.resolve("in");
+    spark
+        .sql("SELECT id % 3 AS part, if(id % 5 = 0, -1, 1) AS n FROM range(0, 30, 1, 1)")
+        .write()
+        .partitionBy("part")
+        .parquet(input.toString());
+    Path out = folder.resolve("out");
+    BadRowsRun split =
+        BadRowsRun.of(
+                spark,
+                folder,
+                "transform",
+                input,
+                "--with",
+                "before=input_file_name()",
+                "--with",
+                "t=lengths_tile(1, n)",
+                "--with",
+                "after=concat(input_file_name(), size(t))",
+                "--with",
+                "other=" + other,
+                "--output",
+                out)
+            .assertCounts("read 30 rows: 24 good, 6 bad");
+    String named = "contains(%s, concat('part=', part))";
+    assertThat(split.bad().where(named.formatted("input_file")).count()).isEqualTo(6);
+    Dataset<Row> good = spark.read().parquet(out.toString());
+    assertThat(good.where(named.formatted("before")).where(named.formatted("after")).count())
+        .isEqualTo(24);
+  }
+
+  @Test
+  void aPreviewStillAccountsForEveryRow() throws IOException {
+    runWithBadRows(
+            "transform",
+            "SELECT if(id % 100 = 0, -1, 1) AS n FROM range(0, 40000, 1, 4)",
+            "--with",
+            "t=lengths_tile(1, n)")
+        .assertCounts("read 40,000 rows: 39,600 good, 400 bad");
+    try (Stream<Path> entries = Files.list(folder.resolve("bad"))) {
+      assertThat(entries).allMatch(Files::isRegularFile);
+    }
   }
 
   @Test
   void aRandomValueIsDrawnOnce() {
     Path out = folder.resolve("out");
-    Sifted sifted =
-        sift(
+    BadRowsRun split =
+        runWithBadRows(
             "transform",
             "SELECT id FROM range(200)",
             "--with",
@@ -154,9 +205,9 @@ class BadRowsTest {
             out);
     Dataset<Row> good = spark.read().parquet(out.toString());
     assertThat(good.columns()).containsExactly("id", "n", "t");
-    assertThat(sifted.bad().count()).isBetween(1L, 199L);
+    assertThat(split.bad().count()).isBetween(1L, 199L);
     assertThat(
-            good.select("id").union(sifted.bad().select("id")).as(Encoders.LONG()).collectAsList())
+            good.select("id").union(split.bad().select("id")).as(Encoders.LONG()).collectAsList())
         .hasSize(200)
         .doesNotHaveDuplicates();
   }
@@ -164,7 +215,7 @@ class BadRowsTest {
   @Test
   void aVocabularyIsFittedOnTheGoodRows() throws IOException {
     Path file = folder.resolve("words.json");
-    sift(
+    runWithBadRows(
             "transform",
             "SELECT * FROM VALUES (array('kept'), 1), (array('lost'), 2) AS t(a, n)",
             "--fit-vocabulary",
@@ -177,8 +228,8 @@ class BadRowsTest {
 
   @Test
   void sequencesSetsAsideAllEventsOfABadKey() {
-    Sifted sifted =
-        sift(
+    BadRowsRun split =
+        runWithBadRows(
                 "sequences",
                 "SELECT * FROM VALUES ('a', 1, 7), ('a', 2, 8), ('b', 1, 9), ('b', 2, -1), (NULL, 1, 1) AS t(k, t, v)",
                 "--key",
@@ -190,14 +241,14 @@ class BadRowsTest {
                 "--with",
                 "n=size(lengths_tile(v, v))")
             .assertCounts("read 5 rows: 2 good, 1 with a NULL key, 2 bad");
-    assertThat(sifted.run().table()).containsExactly("k|v|n", "a|[7, 8]|15");
-    assertThat(sifted.column("v")).containsExactly("-1", "9");
+    assertThat(split.run().table()).containsExactly("k|v|n", "a|[7, 8]|15");
+    assertThat(split.column("v")).containsExactly("-1", "9");
   }
 
   @Test
   void aggregationGoesOnWithoutBadIndicesAndSlices() {
-    Sifted sifted =
-        sift(
+    BadRowsRun split =
+        runWithBadRows(
                 "aggregate-gradients",
                 """
                 SELECT * FROM VALUES (1, 7, array(1d, 2d)), (2, 7, array(3d, 4d)), (3, 7, array(1d)),
@@ -208,14 +259,14 @@ class BadRowsTest {
                 "--values",
                 "v")
             .assertCounts("read 8 rows: 4 good, 4 bad");
-    assertThat(sifted.run().table()).containsExactly("index|value", "7|[4.0, 6.0]", "8|[5.0]");
-    assertThat(sifted.column("id")).containsExactly("3", "4", "5", "6");
+    assertThat(split.run().table()).containsExactly("index|value", "7|[4.0, 6.0]", "8|[5.0]");
+    assertThat(split.column("id")).containsExactly("3", "4", "5", "6");
   }
 
   @Test
   void aRowOfListsIsBadAsAWhole() {
-    Sifted sifted =
-        sift(
+    BadRowsRun split =
+        runWithBadRows(
                 "aggregate-gradients",
                 """
                 SELECT * FROM VALUES (1, array(1, 2), array(array(1d), array(2d, 2d))),
@@ -226,11 +277,11 @@ class BadRowsTest {
                 "--values",
                 "v")
             .assertCounts("read 4 rows: 2 good, 2 bad");
-    assertThat(sifted.run().table()).containsExactly("index|value", "1|[1.0]", "2|[2.0, 2.0]");
+    assertThat(split.run().table()).containsExactly("index|value", "1|[1.0]", "2|[2.0, 2.0]");
   }
 
-  private Sifted sift(String job, String query, Object... options) {
-    return Sifted.of(spark, folder, job, write(query), options);
+  private BadRowsRun runWithBadRows(String job, String query, Object... options) {
+    return BadRowsRun.of(spark, folder, job, write(query), options);
   }
 
   private Path write(String query) {

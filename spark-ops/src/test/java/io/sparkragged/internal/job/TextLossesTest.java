@@ -119,12 +119,12 @@ class TextLossesTest {
             "{\"N\":1,\"d\":1.50}\n{\"n\":200,\"d\":2}\n{\"s\":{\"day\":\"2024-05-01T18:00\"}}\n");
     String schema = "n tinyint, d decimal(3,1), s struct<day:date>";
     transform(spark, json, "--schema", schema).assertFailed(1, "'n'", "'200'", "a.jsonl");
-    Sifted sifted =
-        Sifted.of(spark, folder, "transform", json, "--schema", schema)
+    BadRowsRun split =
+        BadRowsRun.of(spark, folder, "transform", json, "--schema", schema)
             .assertCounts("read 3 rows: 1 good, 2 bad");
-    assertThat(sifted.run().table()).endsWith("1|1.5|NULL");
-    assertThat(sifted.column("raw_record")).contains("{\"n\":200,\"d\":2}");
-    assertThat(sifted.column("d")).containsExactly("2.0", "null");
+    assertThat(split.run().table()).endsWith("1|1.5|NULL");
+    assertThat(split.column("raw_record")).contains("{\"n\":200,\"d\":2}");
+    assertThat(split.column("d")).containsExactly("2.0", "null");
   }
 
   @Test

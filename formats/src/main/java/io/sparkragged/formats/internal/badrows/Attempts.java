@@ -33,8 +33,6 @@ public final class Attempts {
   public enum Kind {
     /** From its row alone. */
     ROW,
-    /** For each row, but not always alike, as by {@code rand()}. */
-    RANDOM,
     /** Over a window of rows. */
     WINDOW,
     /** As any number of rows, as by {@code explode}. */
@@ -76,10 +74,8 @@ public final class Attempts {
     LogicalPlan to = after.queryExecution().analyzed();
     if (count(to, Generate.class) > count(from, Generate.class)) {
       return Kind.GENERATOR;
-    } else if (count(to, Window.class) > count(from, Window.class)) {
-      return Kind.WINDOW;
     }
-    return to.expressions().forall(Expression::deterministic) ? Kind.ROW : Kind.RANDOM;
+    return count(to, Window.class) > count(from, Window.class) ? Kind.WINDOW : Kind.ROW;
   }
 
   private static int count(LogicalPlan plan, Class<?> operator) {

@@ -10,6 +10,7 @@ import static org.apache.spark.sql.functions.min;
 import io.sparkragged.bridge.internal.Attempt;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -59,9 +60,47 @@ public final class FaultColumns {
         .withColumn(FILE, input_file_name());
   }
 
+  /** Adds {@link #FAULT} to rows that have none. */
+  public static Dataset<Row> withFault(Dataset<Row> rows) {
+    return has(rows, FAULT) ? rows : rows.withColumn(FAULT, nullString());
+  }
+
+  public static boolean has(Dataset<Row> rows, String column) {
+    return List.of(rows.columns()).contains(column);
+  }
+
+  /** The row's file. Without {@link #FILE}, the rows must come straight from the scan. */
+  public static Column file(Dataset<Row> rows) {
+    return has(rows, FILE) ? col(FILE) : input_file_name();
+  }
+
+  /** Keeps the values of columns that are about to be replaced, for {@link #asRead}. */
+  public static Dataset<Row> withCopies(Dataset<Row> rows, Collection<String> columns) {
+    Map<String, Column> copies = new LinkedHashMap<>();
+    columns.stream()
+        .filter(name -> has(rows, name))
+        .forEach(name -> copies.put(copyOf(name), col(quoteIdentifier(name))));
+    return withColumns(rows, copies);
+  }
+
+  /** An input's column with the value that it had before anything replaced it. */
+  public static Column asRead(Dataset<Row> rows, String column) {
+    return col(quoteIdentifier(has(rows, copyOf(column)) ? copyOf(column) : column));
+  }
+
+  private static String copyOf(String column) {
+    return named("copy_" + column);
+  }
+
+  /** The rows that have no fault, with only their own columns. */
+  public static Dataset<Row> goodRows(Dataset<Row> marked) {
+    return dropFrom(withFault(marked).where(col(FAULT).isNull()));
+  }
+
   /** The rows with only their own columns. */
   public static Dataset<Row> dropFrom(Dataset<Row> marked) {
-    return marked.drop(FAULT, FILE, RECORD, IDENTITY);
+    return marked.drop(
+        Arrays.stream(marked.columns()).filter(FaultColumns::includes).toArray(String[]::new));
   }
 
   /**
@@ -87,17 +126,18 @@ public final class FaultColumns {
 
   /** Gives each row that has no fault yet one of those that {@code faults} has for its identity. */
   public static Dataset<Row> joinFaults(Dataset<Row> marked, Dataset<Row> faults) {
-    String culprit = named("culprit");
+    String faulty = named("faulty");
     String found = named("found");
     Dataset<Row> one =
         faults
             .where(col(FAULT).isNotNull())
-            .groupBy(col(IDENTITY).as(culprit))
+            .groupBy(col(IDENTITY).as(faulty))
             .agg(min(FAULT).as(found));
     return marked
-        .join(one, col(IDENTITY).equalTo(col(culprit)), "left")
+        .withColumn(FILE, file(marked))
+        .join(one, col(IDENTITY).equalTo(col(faulty)), "left")
         .withColumn(FAULT, coalesce(col(FAULT), col(found)))
-        .drop(culprit, found);
+        .drop(faulty, found);
   }
 
   /** Spark's own method adds new columns in no particular order. */

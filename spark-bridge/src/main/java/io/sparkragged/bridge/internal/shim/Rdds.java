@@ -1,11 +1,17 @@
 package io.sparkragged.bridge.internal.shim;
 
 import java.io.Serializable;
+import org.apache.commons.lang3.reflect.MethodUtils;
 import org.apache.spark.rdd.RDD;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.types.StructType;
 import scala.collection.Iterator;
 import scala.runtime.AbstractFunction2;
 
-/** Maps an RDD's partitions from Java, with Scala's own iterators on both sides. */
+/** Works from Java on RDDs of Spark's internal rows, with Scala's own iterators on both sides. */
 public final class Rdds {
   private Rdds() {}
 
@@ -17,6 +23,18 @@ public final class Rdds {
   public static <T, R> RDD<R> mapPartitions(
       RDD<T> input, Class<R> type, PartitionMapper<T, R> mapper) {
     return input.mapPartitionsWithIndex(new Adapter<>(mapper), true, Scala.classTag(type));
+  }
+
+  /** The method is on SparkSession in Spark 3.5, and on a subclass of it in Spark 4. */
+  @SuppressWarnings("unchecked")
+  public static Dataset<Row> toDataFrame(
+      SparkSession spark, RDD<InternalRow> rows, StructType schema) {
+    try {
+      return (Dataset<Row>)
+          MethodUtils.invokeMethod(spark, "internalCreateDataFrame", rows, schema, false);
+    } catch (ReflectiveOperationException failure) {
+      throw new IllegalStateException(failure);
+    }
   }
 
   private static final class Adapter<T, R>

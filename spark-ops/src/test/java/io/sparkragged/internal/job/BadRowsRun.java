@@ -10,19 +10,20 @@ import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
 
 /** A job's run with {@code --bad-rows}, and the rows that it set aside. */
-record Sifted(Run run, Dataset<Row> bad) {
-  static Sifted of(SparkSession spark, Path folder, String job, Object input, Object... options) {
+record BadRowsRun(Run run, Dataset<Row> bad) {
+  static BadRowsRun of(
+      SparkSession spark, Path folder, String job, Object input, Object... options) {
     Path bad = folder.resolve("bad");
     Object[] arguments =
         Stream.concat(
                 Stream.of(job, "--input", input, "--bad-rows", bad, "--overwrite"),
                 Stream.of(options))
             .toArray();
-    return new Sifted(
+    return new BadRowsRun(
         Run.of(spark, arguments).assertSucceeded(), spark.read().parquet(bad.toString()));
   }
 
-  Sifted assertCounts(String counts) {
+  BadRowsRun assertCounts(String counts) {
     assertThat(run.lastLine()).contains(counts);
     assertThat(counts).endsWith(" " + bad.count() + " bad");
     return this;
