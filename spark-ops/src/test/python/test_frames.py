@@ -10,7 +10,7 @@ import pytest
 from pyspark.errors import IllegalArgumentException
 from pyspark.sql import DataFrame, SparkSession
 
-from spark_ragged import EmbeddingTable, IndexedSlices, Vocabulary
+from spark_ragged import EmbeddingTable, EventLog, IndexedSlices, Vocabulary
 
 pytestmark = pytest.mark.classic
 
@@ -54,6 +54,13 @@ def test_embedding_table(spark: SparkSession, table: EmbeddingTable, slices: Ind
     assert rows_of(table.sgd(slices, 1).rows()) == [(0, [1, 0]), (1, [-3, -3])]
     stepped = table.adagrad(slices, 2, accumulator="a", initial_accumulator=9, epsilon=3).rows()
     assert rows_of(stepped.selectExpr("id", "v[1]", "a")) == [(0, 0, None), (1, 0, [18, 25])]
+
+
+def test_event_log(spark: SparkSession) -> None:
+    events = spark.sql("VALUES (1, 2, 'b', 20), (1, 1, 'a', 10), (NULL, 1, 'c', 30) AS t(user, time, item, price)")
+    log = EventLog.of(events, key="user", order_by=("time", "price"))
+    assert rows_of(log.sequences(["item", "price"])) == [(1, ["a", "b"], [10, 20])]
+    assert rows_of(log.keeping_null_keys().sequences("item", max_length=1).select("item")) == [(["b"],), (["c"],)]
 
 
 def test_vocabulary(spark: SparkSession, tmp_path: Path) -> None:

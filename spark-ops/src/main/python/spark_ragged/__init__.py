@@ -11,6 +11,7 @@ from spark_ragged import _session, functions
 from spark_ragged._arrays import RaggedArrays, to_numpy
 from spark_ragged._bundle import BundleError, bundle_path
 from spark_ragged._embedding_table import EmbeddingTable
+from spark_ragged._event_log import EventLog
 from spark_ragged._indexed_slices import IndexedSlices
 from spark_ragged._session import register
 from spark_ragged._vocabulary import Vocabulary
@@ -18,6 +19,7 @@ from spark_ragged._vocabulary import Vocabulary
 __all__ = [
     "BundleError",
     "EmbeddingTable",
+    "EventLog",
     "IndexedSlices",
     "RaggedArrays",
     "Vocabulary",

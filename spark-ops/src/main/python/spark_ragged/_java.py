@@ -50,6 +50,10 @@ class Java:
         self.require(parameter, value, str, "the name of a column")
         return str(value)
 
+    def names(self, parameter: str, value: str | Sequence[str]) -> list[str]:
+        self.require(parameter, value, Sequence, "the name of a column, or a list of names")
+        return [self.name(parameter, name) for name in ([value] if isinstance(value, str) else value)]
+
     def path(self, value: str | os.PathLike[str]) -> str:
         self.require("path", value, (str, os.PathLike), "a string or a path")
         return os.fspath(value)

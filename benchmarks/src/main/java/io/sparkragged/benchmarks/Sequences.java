@@ -2,10 +2,10 @@ package io.sparkragged.benchmarks;
 
 import static org.apache.spark.sql.functions.expr;
 
-import io.sparkragged.internal.frame.EventLog;
+import io.sparkragged.EventLog;
+import io.sparkragged.formats.internal.SplitRank;
 import java.net.URI;
 import java.util.List;
-import java.util.OptionalInt;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.apache.hadoop.fs.Path;
@@ -58,11 +58,13 @@ final class Sequences extends SparkLevel {
   }
 
   private static Dataset<Row> ours(Dataset<Row> events) {
-    EventLog log = new EventLog(events, List.of("id"), List.of("time"), List.of("item"));
     List<Path> files = Stream.of(events.inputFiles()).map(URI::create).map(Path::new).toList();
-    return (log.countNullKeys() == 0 ? log : log.withoutNullKeys())
-        .withTiesInOrderOf(files)
-        .sequences(OptionalInt.of(MAX_LENGTH));
+    Dataset<Row> numbered =
+        events
+            .withColumn("split", SplitRank.among(events.sparkSession(), files))
+            .withColumn("line", expr("monotonically_increasing_id()"));
+    return EventLog.of(numbered, List.of("id"), List.of("time", "split", "line"))
+        .sequences(List.of("item"), MAX_LENGTH);
   }
 
   /** Spark applies the limit before the shuffle too, so the hot key is never held whole. */

@@ -1,19 +1,23 @@
 package io.sparkragged.internal.job;
 
+import static org.apache.spark.sql.functions.monotonically_increasing_id;
+import static org.apache.spark.sql.functions.struct;
+
+import io.sparkragged.EventLog;
+import io.sparkragged.formats.internal.SplitRank;
 import io.sparkragged.formats.internal.badrows.FaultColumns;
-import io.sparkragged.internal.frame.EventLog;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
-import java.util.OptionalInt;
-import java.util.Set;
+import java.util.function.LongConsumer;
 import java.util.stream.Stream;
+import org.apache.spark.sql.Column;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.types.StringType;
+import org.apache.spark.sql.types.StructType;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ITypeConverter;
@@ -101,34 +105,51 @@ final class Sequences implements Job {
       return output.badRows.run(
           context, input, splitter -> runWithoutBadRows(context, splitter, destination));
     }
-    EventLog log = eventLog(input.read(context, false));
-    Dataset<Row> sequences = sequences(context, log, checkAndCountLeftOut(context, log));
+    Dataset<Row> sequences = sequences(context, input.read(context, false), leftOut -> {});
     return destination.receive(newColumns.addTo(sortedFor(destination, sequences)));
   }
 
   /** A key's lists are good or bad as a whole, and so are its events. */
   private String runWithoutBadRows(
       JobContext context, BadRowSplitter splitter, Destination destination) throws IOException {
-    EventLog log = eventLog(splitter.keepParsed());
-    long leftOut = checkAndCountLeftOut(context, log);
-    splitter.countApart(leftOut);
-    Dataset<Row> sequences = sequences(context, log, leftOut);
+    Dataset<Row> sequences = sequences(context, splitter.keepParsed(), splitter::countApart);
+    List<String> key = ColumnNames.names("--key", keys, sequences.schema());
     Dataset<Row> rows =
         newColumns.definitions.isEmpty()
             ? newColumns.addTo(sortedFor(destination, sequences))
             : newColumns.addToGoodRows(
                 FaultColumns.withFault(sequences),
-                log.key(),
+                struct(ColumnNames.columns("--key", keys, sequences.schema())),
                 all -> {},
-                marked -> sortedFor(destination, splitter.keepGoodKeys(marked, log.keys())));
+                marked -> sortedFor(destination, splitter.keepGoodKeys(marked, key)));
     return destination.receive(rows, splitter::finish);
   }
 
-  private Dataset<Row> sequences(JobContext context, EventLog all, long leftOut)
+  private Dataset<Row> sequences(JobContext context, Dataset<Row> events, LongConsumer onLeftOut)
       throws IOException {
-    EventLog log = leftOut > 0 ? all.withoutNullKeys() : all;
+    List<String> orderBy = ColumnNames.names("--order-by", order, events.schema());
+    Dataset<Row> sequences = collectWithTies(context, events, orderBy);
+    for (String column : orderBy) {
+      if (events.schema().apply(column).dataType() instanceof StringType) {
+        checkTextOrder(column, context);
+      }
+    }
+    long leftOut = keepNullKeys ? 0 : countNullKeys(events);
+    if (leftOut > 0) {
+      context
+          .err()
+          .printf(
+              "Left out %s with a NULL key; --keep-null-keys keeps such rows.%n",
+              Destination.rowCount(leftOut));
+    }
+    onLeftOut.accept(leftOut);
+    return sequences;
+  }
+
+  private Dataset<Row> collectWithTies(
+      JobContext context, Dataset<Row> events, List<String> orderBy) throws IOException {
     if (ties == Ties.VALUE) {
-      return collect(log);
+      return collect(events, orderBy);
     }
     Optional<InputFiles> files = input.files(context);
     if (files.isEmpty()) {
@@ -137,30 +158,37 @@ final class Sequences implements Job {
           .printf(
               "The source '%s' has no stable order of rows, so ties go by the collected values, as with --ties value.%n",
               input.formatName);
-      return collect(log);
+      return collect(events, orderBy);
     }
-    return collect(log.withTiesInOrderOf(files.get().paths()));
+    String split = FaultColumns.named("split");
+    String row = FaultColumns.named("row");
+    // One task reads a split from start to end, so its ids ascend however the files are cut.
+    return collect(
+        events
+            .withColumn(split, SplitRank.among(context.spark(), files.get().paths()))
+            .withColumn(row, monotonically_increasing_id()),
+        Stream.concat(orderBy.stream(), Stream.of(split, row)).toList());
   }
 
-  private long checkAndCountLeftOut(JobContext context, EventLog log) {
-    // Built once before any pass over the data, so that a wrong call fails at once.
-    collect(log);
-    for (String column : log.order()) {
-      if (log.events().schema().apply(column).dataType() instanceof StringType) {
-        checkTextOrder(column, context);
-      }
+  private Dataset<Row> collect(Dataset<Row> events, List<String> orderBy) {
+    StructType columns = FaultColumns.dropFrom(events).schema();
+    List<String> key = ColumnNames.names("--key", keys, columns);
+    List<String> lists = ColumnNames.names("--collect", collected, columns);
+    try {
+      EventLog log = EventLog.of(events, key, orderBy);
+      log = keepNullKeys ? log.keepingNullKeys() : log;
+      return maxLength == null ? log.sequences(lists) : log.sequences(lists, maxLength);
+    } catch (Exception failure) {
+      // Only analysis has run, so the columns are at fault and not the data.
+      throw new WrongCallException("--key, --order-by or --collect", failure);
     }
-    long leftOut = keepNullKeys ? 0 : log.countNullKeys();
-    if (leftOut > 0) {
-      context
-          .err()
-          .println(
-              "Left out "
-                  + leftOut
-                  + (leftOut == 1 ? " row" : " rows")
-                  + " with a NULL key; --keep-null-keys keeps such rows.");
-    }
-    return leftOut;
+  }
+
+  private long countNullKeys(Dataset<Row> events) {
+    Column[] key = ColumnNames.columns("--key", keys, events.schema());
+    return events
+        .where(Arrays.stream(key).map(Column::isNull).reduce(Column::or).orElseThrow())
+        .count();
   }
 
   private Dataset<Row> sortedFor(Destination destination, Dataset<Row> sequences) {
@@ -183,34 +211,6 @@ final class Sequences implements Job {
         .printf(
             "'%s' is text, and is ordered as text. If it holds times or numbers, give --read-option timestampFormat=PATTERN or --schema.%n",
             column);
-  }
-
-  private EventLog eventLog(Dataset<Row> events) {
-    EventLog log =
-        new EventLog(
-            events,
-            ColumnNames.names("--key", keys, events.schema()),
-            ColumnNames.names("--order-by", order, events.schema()),
-            ColumnNames.names("--collect", collected, events.schema()));
-    Set<String> seen = new HashSet<>();
-    for (String name : Stream.concat(log.keys().stream(), log.collected().stream()).toList()) {
-      if (!seen.add(name)) {
-        throw new WrongCallException(
-            "--key and --collect name the column '"
-                + name
-                + "' twice, but the result can hold it only once");
-      }
-    }
-    return log;
-  }
-
-  private Dataset<Row> collect(EventLog log) {
-    try {
-      return log.sequences(maxLength == null ? OptionalInt.empty() : OptionalInt.of(maxLength));
-    } catch (Exception failure) {
-      // Only analysis has run, so the columns' types are at fault and not the data.
-      throw new WrongCallException("--key, --order-by or --collect", failure);
-    }
   }
 
   enum Ties {

@@ -1,0 +1,135 @@
+package io.sparkragged;
+
+import static org.apache.spark.sql.functions.call_function;
+import static org.apache.spark.sql.functions.col;
+import static org.apache.spark.sql.functions.lit;
+import static org.apache.spark.sql.functions.struct;
+
+import io.sparkragged.internal.frame.Checks;
+import io.sparkragged.internal.frame.TypedColumn;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.apache.spark.sql.Column;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
+
+/**
+ * Events, with the columns that tell whose they are and that put them in order.
+ *
+ * <pre>{@code
+ * EventLog.of(events, "user", "time").sequences(List.of("item", "price"), 50)
+ * }</pre>
+ *
+ * <p>Instances are immutable. Wrong arguments throw {@link IllegalArgumentException}.
+ */
+public final class EventLog {
+  private static final Checks CHECKS = new Checks("EventLog");
+  private static final String SEQUENCE = "sequence";
+
+  private final Dataset<Row> events;
+  private final List<TypedColumn> key;
+  private final List<TypedColumn> order;
+  private final boolean keepsNullKeys;
+
+  private EventLog(
+      Dataset<Row> events, List<TypedColumn> key, List<TypedColumn> order, boolean keepsNullKeys) {
+    this.events = events;
+    this.key = key;
+    this.order = order;
+    this.keepsNullKeys = keepsNullKeys;
+  }
+
+  /** Takes the names of one key column and one order column. */
+  public static EventLog of(Dataset<Row> events, String key, String orderBy) {
+    return of(events, List.of(key), List.of(orderBy));
+  }
+
+  /** Events are in ascending order of {@code orderBy}, with NULL first. */
+  public static EventLog of(Dataset<Row> events, List<String> key, List<String> orderBy) {
+    Ragged.register(events.sparkSession());
+    return new EventLog(
+        events, columns(events, "the key", key), columns(events, "the order", orderBy), false);
+  }
+
+  /**
+   * Treats NULL as a key like any other. By default, an event with a NULL in its key is left out.
+   */
+  public EventLog keepingNullKeys() {
+    return new EventLog(events, key, order, true);
+  }
+
+  /**
+   * Returns one row for each key: the key's columns, and a list for each collected column, under
+   * its name. The lists line up. Events that tie go by the collected values.
+   */
+  public Dataset<Row> sequences(List<String> collect) {
+    return sequences(collect, List.of());
+  }
+
+  /** Keeps only each key's last {@code maxLength} events. */
+  public Dataset<Row> sequences(List<String> collect, int maxLength) {
+    if (maxLength < 0) {
+      throw CHECKS.refusal("the maximum length is " + maxLength + " but must be at least 0");
+    }
+    return sequences(collect, List.of(lit(maxLength)));
+  }
+
+  private Dataset<Row> sequences(List<String> collect, List<Column> options) {
+    List<TypedColumn> collected = columns(events, "what to collect", collect);
+    Set<String> names = new HashSet<>();
+    for (TypedColumn column : Stream.concat(key.stream(), collected.stream()).toList()) {
+      if (!names.add(column.name())) {
+        throw CHECKS.refusal(
+            "the key and the collected columns name '%s' twice, but the result can hold it only once"
+                .formatted(column.name()));
+      }
+    }
+    // Collected together, the columns stay aligned whatever ties and NULLs they hold.
+    List<Column> arguments = new ArrayList<>(List.of(together(collected), together(order)));
+    arguments.addAll(options);
+    List<Column> fields = new ArrayList<>();
+    for (int i = 0; i < key.size(); i++) {
+      fields.add(col(numbered(i)).as(key.get(i).name()));
+    }
+    for (int i = 0; i < collected.size(); i++) {
+      Column list = collected.size() == 1 ? col(SEQUENCE) : col(SEQUENCE).getField(numbered(i));
+      fields.add(list.as(collected.get(i).name()));
+    }
+    return keyedEvents()
+        .groupBy(renumbered(key))
+        .agg(call_function("collect_sequence", arguments.toArray(Column[]::new)).as(SEQUENCE))
+        .select(fields.toArray(Column[]::new));
+  }
+
+  private Dataset<Row> keyedEvents() {
+    return keepsNullKeys
+        ? events
+        : events.where(
+            key.stream().map(part -> part.column().isNotNull()).reduce(Column::and).orElseThrow());
+  }
+
+  private static List<TypedColumn> columns(Dataset<Row> rows, String role, List<String> names) {
+    if (names.isEmpty()) {
+      throw CHECKS.refusal(role + " needs at least one column");
+    }
+    return names.stream().map(name -> CHECKS.column(rows, name)).toList();
+  }
+
+  private static Column together(List<TypedColumn> columns) {
+    return columns.size() == 1 ? columns.get(0).column() : struct(renumbered(columns));
+  }
+
+  private static Column[] renumbered(List<TypedColumn> columns) {
+    return IntStream.range(0, columns.size())
+        .mapToObj(i -> columns.get(i).column().as(numbered(i)))
+        .toArray(Column[]::new);
+  }
+
+  private static String numbered(int position) {
+    return "_" + position;
+  }
+}
