@@ -31,7 +31,7 @@ final class MessageBuffer extends ByteArrayOutputStream {
   }
 
   @Override
-  public void write(byte[] bytes, int start, int length) {
+  public synchronized void write(byte[] bytes, int start, int length) {
     long needed = (long) count + length;
     if (needed > Framing.MAX_RECORD_BYTES) {
       throw new TfRecordException(
