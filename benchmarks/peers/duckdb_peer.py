@@ -1,5 +1,7 @@
 """DuckDB, from Parquet."""
 
+import re
+
 import duckdb  # type: ignore[import-not-found, unused-ignore]
 from kernel_input import WIDTH
 from worker import THREADS, Spelling, Spellings, Task, serve
@@ -19,6 +21,13 @@ def write(query: str, task: Task) -> None:
 def job(task: Task, expression: str) -> Spellings:
     open_input(task)
     return {expression: Spelling(lambda: write(f"SELECT id, {expression} AS result FROM input", task))}
+
+
+def table(task: Task, query: str) -> Spellings:
+    """Reverses each column that the query marks as REVERSED."""
+    open_input(task)
+    spelled = re.sub(r"(\w+) REVERSED", r"list_reverse(\1[1:length]) || \1[length + 1:]", query)
+    return {"list_reverse(x[1:length]) || x[length + 1:]": Spelling(lambda: write(spelled, task))}
 
 
 def gradients(task: Task) -> Spellings:
@@ -41,6 +50,15 @@ if __name__ == "__main__":
             "fill job": lambda task: job(task, "if(len(items) > 0, items, [0])"),
             "tile job": lambda task: job(
                 task, "flatten(list_transform(list_zip(items, counts), lambda p: repeat([p[1]], p[2])))"
+            ),
+            "table, filter": lambda task: table(
+                task,
+                "SELECT id, country, score, seen, items REVERSED AS result, prices REVERSED AS prices,"
+                " times REVERSED AS times FROM input WHERE score < 0.8",
+            ),
+            "table, all columns": lambda task: table(task, "SELECT *, items REVERSED AS result FROM input"),
+            "table, structs": lambda task: table(
+                task, "SELECT id, country, score, seen, events REVERSED AS result FROM input"
             ),
             "gradients": gradients,
         },

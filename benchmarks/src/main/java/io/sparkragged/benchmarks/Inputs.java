@@ -7,7 +7,7 @@ import org.apache.spark.sql.DataFrameWriter;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
 
-/** Generated data, kept as snappy Parquet between runs. Each method gives a folder. */
+/** Generated data, kept as Parquet between runs. Each method gives a folder. */
 record Inputs(SparkSession spark) {
   static final int FILES = 4;
   static final Path CACHE = Path.of("benchmarks", "target", "data");
@@ -51,10 +51,46 @@ record Inputs(SparkSession spark) {
                 .write());
   }
 
+  /** Users with about 50 events each, as three lists or as one list of structs, in zstd. */
+  String table(long rows, boolean structs) {
+    String item = "pmod(xxhash64(id, i), 1000000)";
+    String price = "float(pmod(xxhash64(id, i, 1), 10000) / 100)";
+    String time = "timestamp_seconds(1700000000 + i * 86400 + pmod(xxhash64(id, i, 2), 86400))";
+    String each = "transform(slice(sequence(0, n), 1, n), i -> %s) AS %s";
+    String lists =
+        structs
+            ? each.formatted(
+                "struct(%s AS item, %s AS price, %s AS ts)".formatted(item, price, time), "events")
+            : String.join(
+                ", ",
+                each.formatted(item, "items"),
+                each.formatted(price, "prices"),
+                each.formatted(time, "times"));
+    String query =
+        """
+        SELECT id, concat('country ', pmod(hash(id, 1), 40)) AS country,
+          pmod(hash(id, 2), 1000) / 1000 AS score, timestamp_seconds(1700000000 + id) AS seen,
+          pmod(hash(id, 3), n + 1) AS length, %s
+        FROM (SELECT id, pmod(hash(id), 101) AS n FROM range(0, %d, 1, %d))
+        """
+            .formatted(lists, rows, FILES);
+    return cached(
+        (structs ? "table-of-structs-" : "table-") + rows,
+        "zstd",
+        () -> {
+          spark.conf().set("spark.sql.parquet.outputTimestampType", "TIMESTAMP_MICROS");
+          return spark.sql(query).write();
+        });
+  }
+
   private static String cached(String name, Supplier<DataFrameWriter<Row>> writer) {
+    return cached(name, "snappy", writer);
+  }
+
+  private static String cached(String name, String codec, Supplier<DataFrameWriter<Row>> writer) {
     Path folder = CACHE.resolve(name);
     if (!Files.exists(folder.resolve("_SUCCESS"))) {
-      writer.get().mode("overwrite").option("compression", "snappy").parquet(folder.toString());
+      writer.get().mode("overwrite").option("compression", codec).parquet(folder.toString());
     }
     return folder.toString();
   }

@@ -7,6 +7,7 @@ import org.apache.spark.sql.catalyst.expressions.SpecializedGetters;
 import org.apache.spark.sql.catalyst.expressions.UnsafeArrayData;
 import org.apache.spark.unsafe.Platform;
 import org.apache.spark.unsafe.types.UTF8String;
+import org.jspecify.annotations.Nullable;
 
 /** Strings or byte arrays, each after its length. */
 final class BinaryValues extends PageValues {
@@ -58,6 +59,23 @@ final class BinaryValues extends PageValues {
       }
     }
     count += Long.bitCount(selected);
+  }
+
+  @Override
+  void addFields(@Nullable Object base, long[] rows, int rowCount, int slot) {
+    for (int i = 0; i < rowCount; i++) {
+      long pointer = Platform.getLong(base, rows[i] + slot);
+      long offset = rows[i] + (pointer >> 32);
+      int length = (int) pointer;
+      plain.add(length, Integer.BYTES);
+      // A row pads each value to whole words.
+      if (length > 0 && length <= Long.BYTES) {
+        plain.add(Platform.getLong(base, offset), length);
+      } else {
+        plain.addMemory(base, offset, length);
+      }
+    }
+    count += rowCount;
   }
 
   @Override

@@ -3,6 +3,7 @@ package io.sparkragged.formats.internal.parquet.write;
 import org.apache.parquet.column.statistics.Statistics;
 import org.apache.spark.sql.catalyst.expressions.SpecializedGetters;
 import org.apache.spark.sql.catalyst.expressions.UnsafeArrayData;
+import org.apache.spark.unsafe.Platform;
 import org.jspecify.annotations.Nullable;
 
 /** Booleans, a byte each until the page ends. */
@@ -29,6 +30,13 @@ final class BooleanValues extends PageValues {
   }
 
   @Override
+  void addFields(@Nullable Object base, long[] rows, int count, int slot) {
+    for (int i = 0; i < count; i++) {
+      plain.add(Platform.getBoolean(base, rows[i] + slot) ? 1 : 0, 1);
+    }
+  }
+
+  @Override
   void addBoundsTo(Statistics<?> statistics) {
     byte[] flags = plain.array();
     int trues = 0;
@@ -45,15 +53,15 @@ final class BooleanValues extends PageValues {
   }
 
   @Override
-  ByteBuilder encodePlain() {
-    byte[] flags = plain.array();
-    int groups = (count() + Byte.SIZE - 1) / Byte.SIZE;
-    ByteBuilder.putLong(flags, count(), 0);
+  ByteBuilder encodePlain(ByteBuilder held) {
+    byte[] flags = held.array();
+    int groups = (held.size() + Byte.SIZE - 1) / Byte.SIZE;
+    ByteBuilder.putLong(flags, held.size(), 0);
     for (int group = 0; group < groups; group++) {
       flags[group] =
           (byte) RleEncodable.packBytes(ByteBuilder.getLong(flags, group * Byte.SIZE), 1);
     }
-    plain.resize(groups);
-    return plain;
+    held.resize(groups);
+    return held;
   }
 }

@@ -27,6 +27,7 @@ final class ColumnChunk {
       Encoding encoding) {}
 
   private final ColumnDescriptor leaf;
+  private final PageValues values;
   private final PageCompressor compressor;
   private final PageBuffers buffers;
   private final List<Page> pages = new ArrayList<>();
@@ -40,10 +41,12 @@ final class ColumnChunk {
 
   ColumnChunk(
       ColumnDescriptor leaf,
+      PageValues values,
       @Nullable Dictionary dictionary,
       PageCompressor compressor,
       PageBuffers buffers) {
     this.leaf = leaf;
+    this.values = values;
     this.dictionary = dictionary;
     this.compressor = compressor;
     this.buffers = buffers;
@@ -54,8 +57,8 @@ final class ColumnChunk {
     return pageBytes + (dictionary == null ? 0 : dictionary.entries.size());
   }
 
-  void addPage(int rows, Levels repetitions, Levels definitions, PageValues values)
-      throws IOException {
+  void addPage(int rows, Levels repetitions, Levels definitions) throws IOException {
+    values.finish();
     Statistics<?> statistics = Statistics.createStats(leaf.getPrimitiveType());
     statistics.incrementNumNulls(definitions.count() - values.count());
     if (values.count() > 0) {
@@ -68,7 +71,7 @@ final class ColumnChunk {
       endDictionary();
     }
     if (dictionary == null) {
-      ByteBuilder plain = values.encodePlain();
+      ByteBuilder plain = values.encodePlain(values.plain);
       page.addAll(plain.array(), 0, plain.size());
     }
     int size = page.size();
@@ -87,13 +90,11 @@ final class ColumnChunk {
 
   private void endDictionary() throws IOException {
     if (dictionary != null && !pages.isEmpty()) {
-      byte[] compressed = compressor.compress(dictionary.entries);
+      ByteBuilder entries = values.encodePlain(dictionary.entries);
+      byte[] compressed = compressor.compress(entries);
       dictionaryPage =
           new DictionaryPage(
-              BytesInput.from(compressed),
-              dictionary.entries.size(),
-              dictionary.count(),
-              DICTIONARY_ENCODING);
+              BytesInput.from(compressed), entries.size(), dictionary.count(), DICTIONARY_ENCODING);
       pageBytes += compressed.length;
     }
     dictionary = null;

@@ -54,7 +54,7 @@ final class FallbackColumns {
     StructField[] all = schema.fields();
     ordinals =
         IntStream.range(0, all.length)
-            .filter(ordinal -> !PagedColumn.supports(all[ordinal].dataType()))
+            .filter(ordinal -> LeafPath.of(schema, ordinal).isEmpty())
             .toArray();
     fields = Arrays.stream(ordinals).mapToObj(ordinal -> all[ordinal]).toArray(StructField[]::new);
     narrowRow = new GenericInternalRow(fields.length);

@@ -12,13 +12,14 @@ import org.apache.spark.sql.types.FloatType;
 import org.apache.spark.sql.types.IntegerType;
 import org.apache.spark.sql.types.LongType;
 import org.apache.spark.sql.types.ShortType;
+import org.apache.spark.sql.types.TimestampNTZType;
 import org.apache.spark.unsafe.Platform;
 import org.jspecify.annotations.Nullable;
 
 /** Numbers that Parquet stores in four or eight bytes. */
-final class NumberValues extends PageValues {
+class NumberValues extends PageValues {
   /** Reads a number's bits from any kind of row or list. */
-  private interface Getter {
+  interface Getter {
     long bits(SpecializedGetters source, int index);
   }
 
@@ -27,14 +28,14 @@ final class NumberValues extends PageValues {
   private final boolean floating;
   private final Getter getter;
 
-  private NumberValues(int widthInList, int width, boolean floating, Getter getter) {
+  NumberValues(int widthInList, int width, boolean floating, Getter getter) {
     this.widthInList = widthInList;
     this.width = width;
     this.floating = floating;
     this.getter = getter;
   }
 
-  /** Dates and zoned timestamps are not among these, since Spark may change their calendar. */
+  /** Dates and zoned timestamps are not among these, but are {@link TimeValues}. */
   static @Nullable NumberValues ofNumbers(DataType type) {
     if (type instanceof ByteType) {
       return new NumberValues(1, 4, false, SpecializedGetters::getByte);
@@ -42,7 +43,7 @@ final class NumberValues extends PageValues {
       return new NumberValues(2, 4, false, SpecializedGetters::getShort);
     } else if (type instanceof IntegerType) {
       return new NumberValues(4, 4, false, SpecializedGetters::getInt);
-    } else if (type instanceof LongType) {
+    } else if (type instanceof LongType || type instanceof TimestampNTZType) {
       return new NumberValues(8, 8, false, SpecializedGetters::getLong);
     } else if (type instanceof FloatType) {
       return new NumberValues(4, 4, true, (from, i) -> Float.floatToRawIntBits(from.getFloat(i)));
@@ -90,17 +91,29 @@ final class NumberValues extends PageValues {
     int end = plain.size();
     for (long rest = selected; rest != 0; rest &= rest - 1) {
       long offset = start + (long) Long.numberOfTrailingZeros(rest) * widthInList;
-      long bits =
-          switch (widthInList) {
-            case 1 -> Platform.getByte(base, offset);
-            case 2 -> Platform.getShort(base, offset);
-            case 4 -> Platform.getInt(base, offset);
-            default -> Platform.getLong(base, offset);
-          };
-      ByteBuilder.putLong(target, end, bits);
+      ByteBuilder.putLong(target, end, bitsAt(base, offset));
       end += width;
     }
     plain.resize(end);
+  }
+
+  @Override
+  void addFields(@Nullable Object base, long[] rows, int count, int slot) {
+    byte[] target = plain.reserve((long) count * width);
+    int start = plain.size();
+    for (int i = 0; i < count; i++) {
+      ByteBuilder.putLong(target, start + i * width, bitsAt(base, rows[i] + slot));
+    }
+    plain.resize(start + count * width);
+  }
+
+  private long bitsAt(@Nullable Object base, long offset) {
+    if (widthInList == Long.BYTES) {
+      return Platform.getLong(base, offset);
+    } else if (widthInList == Integer.BYTES) {
+      return Platform.getInt(base, offset);
+    }
+    return widthInList == 1 ? Platform.getByte(base, offset) : Platform.getShort(base, offset);
   }
 
   @Override

@@ -1,22 +1,19 @@
 package io.sparkragged.formats.internal.parquet.write;
 
-import static java.util.Objects.requireNonNull;
-
 import java.io.IOException;
+import java.util.Arrays;
 import org.apache.parquet.column.ColumnDescriptor;
 import org.apache.parquet.column.ParquetProperties;
 import org.apache.parquet.hadoop.ParquetFileWriter;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.SpecializedGetters;
 import org.apache.spark.sql.catalyst.expressions.UnsafeArrayData;
+import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
 import org.apache.spark.sql.catalyst.util.ArrayData;
-import org.apache.spark.sql.types.ArrayType;
-import org.apache.spark.sql.types.DataType;
-import org.apache.spark.sql.types.StructField;
 import org.apache.spark.unsafe.Platform;
 
 /**
- * Takes a column of scalars, or of lists of them, apart into Parquet's levels and values.
+ * Takes one leaf of a column apart into Parquet's levels and values.
  *
  * <pre>
  * rows         [a, NULL, b]   []   NULL
@@ -26,18 +23,14 @@ import org.apache.spark.unsafe.Platform;
  * </pre>
  */
 final class PagedColumn {
-  /** Each list takes up to two definition levels, and a level is kept in a byte. */
-  private static final int MAX_LIST_DEPTH = 127;
-
   /** Large rows end a page at this size, without waiting for the next regular check. */
   private static final int EARLY_END_BYTES = 4 << 20;
 
   private final String name;
-  private final int ordinal;
-  private final int listDepth;
+  private final LeafPath.Step[] steps;
 
-  /** By depth, with the column itself at 0. */
-  private final boolean[] nullable;
+  /** The addresses of up to 64 structs whose field is about to be gathered. */
+  private final long[] structs = new long[Long.SIZE];
 
   private final Levels repetitions;
   private final Levels definitions;
@@ -48,39 +41,22 @@ final class PagedColumn {
   private final int rowsBetweenSizeChecks;
   private int rows;
 
-  static boolean supports(DataType type) {
-    DataType element = type;
-    for (int depth = 0; depth < MAX_LIST_DEPTH && element instanceof ArrayType list; depth++) {
-      element = list.elementType();
-    }
-    return PageValues.of(element) != null;
-  }
-
   PagedColumn(
-      StructField field,
-      int ordinal,
+      LeafPath path,
       ColumnDescriptor leaf,
       ParquetProperties properties,
       PageCompressor compressor,
       PageBuffers buffers) {
-    this.ordinal = ordinal;
-    name = field.name();
-    listDepth = leaf.getMaxRepetitionLevel();
-    nullable = new boolean[listDepth + 1];
-    nullable[0] = field.nullable();
-    DataType element = field.dataType();
-    for (int depth = 1; element instanceof ArrayType list; depth++) {
-      nullable[depth] = list.containsNull();
-      element = list.elementType();
-    }
-    repetitions = new Levels(listDepth);
+    name = path.name();
+    steps = path.steps().toArray(LeafPath.Step[]::new);
+    repetitions = new Levels(leaf.getMaxRepetitionLevel());
     definitions = new Levels(leaf.getMaxDefinitionLevel());
-    values = requireNonNull(PageValues.of(element));
+    values = PageValues.of(path.leafType(), leaf.getPrimitiveType());
     Dictionary dictionary =
         properties.isDictionaryEnabled(leaf)
             ? values.newDictionary(properties.getDictionaryPageSizeThreshold())
             : null;
-    chunk = new ColumnChunk(leaf, dictionary, compressor, buffers);
+    chunk = new ColumnChunk(leaf, values, dictionary, compressor, buffers);
     // Pages end about where parquet-java ends them, so that both keep the same dictionaries.
     pageBytes = properties.getPageSizeThreshold() - properties.getPageSizeThreshold() / 10;
     pageRows = properties.getPageRowCountLimit();
@@ -89,7 +65,7 @@ final class PagedColumn {
 
   /** Adds this column of a row, and returns how many bytes the column now holds. */
   long add(InternalRow row) throws IOException {
-    addEntry(row, ordinal, 0, 0, 0);
+    addEntry(row, steps[0].ordinal(), 0, 0, 0, 0);
     rows++;
     long held = 2L * definitions.count() + values.plain.size();
     if (rows >= pageRows || (held >= pageBytes && isPageFull(held))) {
@@ -105,28 +81,44 @@ final class PagedColumn {
             && values.plain.size() + definitions.count() / Byte.SIZE >= pageBytes);
   }
 
+  /** Adds the value that a step has reached, which lies inside {@code depth} lists. */
   private void addEntry(
-      SpecializedGetters parent, int index, int depth, int repetition, int definition) {
+      SpecializedGetters parent, int index, int step, int depth, int repetition, int definition) {
     if (parent.isNullAt(index)) {
-      requireNullable(depth);
+      requireNullable(step);
       addLevels(repetition, definition);
       return;
     }
-    int present = nullable[depth] ? definition + 1 : definition;
-    if (depth == listDepth) {
+    int present = steps[step].nullable() ? definition + 1 : definition;
+    if (step + 1 == steps.length) {
       addLevels(repetition, present);
       values.add(parent, index);
       return;
     }
-    ArrayData list = parent.getArray(index);
+    LeafPath.Step next = steps[step + 1];
+    if (next.kind() == LeafPath.Kind.FIELD) {
+      InternalRow struct = parent.getStruct(index, next.fieldCount());
+      addEntry(struct, next.ordinal(), step + 1, depth, repetition, present);
+      return;
+    }
+    ArrayData list =
+        switch (next.kind()) {
+          case KEYS -> parent.getMap(index).keyArray();
+          case VALUES -> parent.getMap(index).valueArray();
+          default -> parent.getArray(index);
+        };
     int length = list.numElements();
     if (length == 0) {
       addLevels(repetition, present);
-    } else if (depth + 1 == listDepth && list instanceof UnsafeArrayData scalars) {
+    } else if (step + 2 == steps.length && list instanceof UnsafeArrayData scalars) {
       addScalars(scalars, repetition, present + 1);
+    } else if (step + 3 == steps.length
+        && steps[step + 2].kind() == LeafPath.Kind.FIELD
+        && list instanceof UnsafeArrayData unsafe) {
+      addFields(unsafe, repetition, present + 1);
     } else {
       for (int i = 0; i < length; i++) {
-        addEntry(list, i, depth + 1, i == 0 ? repetition : depth + 1, present + 1);
+        addEntry(list, i, step + 1, depth + 1, i == 0 ? repetition : depth + 1, present + 1);
       }
     }
   }
@@ -147,15 +139,50 @@ final class PagedColumn {
       long inList = -1L >>> (Long.SIZE - Math.min(length - first, Long.SIZE));
       long nulls = inList & Platform.getLong(list.getBaseObject(), nullBits + first / Byte.SIZE);
       for (long rest = nulls; rest != 0; rest &= rest - 1) {
-        requireNullable(listDepth);
+        requireNullable(steps.length - 1);
         definitions.set(firstLevel + first + Long.numberOfTrailingZeros(rest), nullDefinition);
       }
       values.addSelected(list, first, inList & ~nulls);
     }
   }
 
-  private void requireNullable(int depth) {
-    if (!nullable[depth]) {
+  /** Adds one field of each struct in an innermost list, 64 structs at a time. */
+  private void addFields(UnsafeArrayData list, int repetition, int nullDefinition) {
+    int length = list.numElements();
+    repetitions.set(repetitions.addHighest(length), repetition);
+    int firstLevel = definitions.addHighest(length);
+    int last = steps.length - 1;
+    int ordinal = steps[last].ordinal();
+    int nullWord = ordinal / Long.SIZE * Long.BYTES;
+    int slot =
+        UnsafeRow.calculateBitSetWidthInBytes(steps[last].fieldCount()) + ordinal * Long.BYTES;
+    Object base = list.getBaseObject();
+    long start = list.getBaseOffset();
+    long pointers = PageValues.elementsOffset(list);
+    for (int first = 0; first < length; first += Long.SIZE) {
+      long nulls = Platform.getLong(base, start + Long.BYTES + first / Byte.SIZE);
+      int end = Math.min(length, first + Long.SIZE);
+      int count = 0;
+      for (int i = first; i < end; i++) {
+        long struct = start + (Platform.getLong(base, pointers + (long) i * Long.BYTES) >> 32);
+        if ((nulls >>> i & 1) != 0) {
+          requireNullable(last - 1);
+          definitions.set(firstLevel + i, nullDefinition);
+        } else if ((Platform.getLong(base, struct + nullWord) >>> ordinal & 1) != 0) {
+          requireNullable(last);
+          definitions.set(firstLevel + i, nullDefinition + (steps[last - 1].nullable() ? 1 : 0));
+        } else {
+          structs[count++] = struct;
+        }
+      }
+      values.addFields(base, structs, count, slot);
+    }
+  }
+
+  private void requireNullable(int step) {
+    if (!steps[step].nullable()) {
+      long depth =
+          Arrays.stream(steps, 0, step + 1).filter(s -> s.kind() != LeafPath.Kind.FIELD).count();
       throw new IllegalArgumentException(
           "ragged-parquet: column %s has a NULL%s, which its schema does not allow"
               .formatted(name, depth == 0 ? "" : " at list depth " + depth));
@@ -163,7 +190,7 @@ final class PagedColumn {
   }
 
   private void endPage() throws IOException {
-    chunk.addPage(rows, repetitions, definitions, values);
+    chunk.addPage(rows, repetitions, definitions);
     rows = 0;
     repetitions.clear();
     definitions.clear();

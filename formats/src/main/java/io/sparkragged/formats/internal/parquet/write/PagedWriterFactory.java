@@ -3,7 +3,7 @@ package io.sparkragged.formats.internal.parquet.write;
 import io.sparkragged.bridge.internal.shim.Scala;
 import java.io.IOException;
 import java.nio.ByteOrder;
-import java.util.Arrays;
+import java.util.stream.IntStream;
 import org.apache.hadoop.mapreduce.TaskAttemptContext;
 import org.apache.spark.sql.execution.datasources.OutputWriter;
 import org.apache.spark.sql.execution.datasources.OutputWriterFactory;
@@ -40,7 +40,7 @@ public final class PagedWriterFactory extends OutputWriterFactory {
   private static boolean supports(StructType schema) {
     // Values are copied as they lie in memory, and Parquet is little-endian.
     return ByteOrder.nativeOrder().equals(ByteOrder.LITTLE_ENDIAN)
-        && Arrays.stream(schema.fields()).anyMatch(field -> PagedColumn.supports(field.dataType()))
+        && IntStream.range(0, schema.length()).anyMatch(i -> !LeafPath.of(schema, i).isEmpty())
         // Spark works out a variant's Parquet schema from the first rows of each file.
         && !schema.existsRecursively(type -> type.typeName().equals("variant"));
   }

@@ -1,20 +1,22 @@
 package io.sparkragged.formats.internal.parquet.write;
 
 import java.io.IOException;
-import java.util.LinkedHashMap;
-import java.util.Map;
+import java.util.ArrayList;
+import java.util.List;
 import org.apache.parquet.column.ColumnDescriptor;
 import org.apache.parquet.column.ParquetProperties;
 import org.apache.parquet.hadoop.ParquetFileWriter;
 import org.apache.parquet.schema.MessageType;
 import org.apache.spark.sql.catalyst.InternalRow;
-import org.apache.spark.sql.types.StructField;
 import org.apache.spark.sql.types.StructType;
 
 /** The rows of one row group, held as compressed pages until the group is complete. */
 final class RowGroup {
   private final MessageType fileSchema;
-  private final Map<String, PagedColumn> byName = new LinkedHashMap<>();
+
+  /** For each field; none for a field that is left to Spark. */
+  private final List<List<PagedColumn>> leaves = new ArrayList<>();
+
   private final PagedColumn[] paged;
   private final FallbackColumns fallbackColumns;
   private int rows;
@@ -28,15 +30,17 @@ final class RowGroup {
     this.fileSchema = fileSchema;
     this.fallbackColumns = fallbackColumns;
     PageBuffers buffers = new PageBuffers();
-    for (ColumnDescriptor leaf : fileSchema.getColumns()) {
-      String name = leaf.getPath()[0];
-      int ordinal = fileSchema.getFieldIndex(name);
-      StructField field = schema.fields()[ordinal];
-      if (PagedColumn.supports(field.dataType())) {
-        byName.put(name, new PagedColumn(field, ordinal, leaf, properties, compressor, buffers));
+    for (int ordinal = 0; ordinal < schema.length(); ordinal++) {
+      List<ColumnDescriptor> stored =
+          new MessageType(fileSchema.getName(), fileSchema.getType(ordinal)).getColumns();
+      List<PagedColumn> columns = new ArrayList<>();
+      for (LeafPath path : LeafPath.of(schema, ordinal)) {
+        columns.add(
+            new PagedColumn(path, stored.get(columns.size()), properties, compressor, buffers));
       }
+      leaves.add(columns);
     }
-    paged = byName.values().toArray(PagedColumn[]::new);
+    paged = leaves.stream().flatMap(List::stream).toArray(PagedColumn[]::new);
     fallbackColumns.startRowGroup();
   }
 
@@ -58,11 +62,10 @@ final class RowGroup {
     fallbackColumns.endRowGroup();
     file.startBlock(rows);
     for (int ordinal = 0; ordinal < fileSchema.getFieldCount(); ordinal++) {
-      String name = fileSchema.getFieldName(ordinal);
-      PagedColumn column = byName.get(name);
-      if (column == null) {
-        fallbackColumns.writeTo(file, name);
-      } else {
+      if (leaves.get(ordinal).isEmpty()) {
+        fallbackColumns.writeTo(file, fileSchema.getFieldName(ordinal));
+      }
+      for (PagedColumn column : leaves.get(ordinal)) {
         column.writeTo(file);
       }
     }

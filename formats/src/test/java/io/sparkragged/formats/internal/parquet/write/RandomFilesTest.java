@@ -5,6 +5,7 @@ import static io.sparkragged.testkit.DataFrameAssert.assertThatDataFrame;
 import static org.apache.spark.sql.functions.col;
 import static org.apache.spark.sql.functions.lit;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.sparkragged.formats.internal.parquet.RaggedParquetFileFormat;
 import io.sparkragged.testkit.LocalSpark;
@@ -30,10 +31,13 @@ import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Random schemas, data and settings. {@code -Dseeds=N} tries more of them. */
 @ExtendWith(LocalSpark.class)
 class RandomFilesTest {
+  private static final String TIMESTAMP_TYPE = "spark.sql.parquet.outputTimestampType";
+
   @TempDir Path folder;
 
   static IntStream seeds() {
@@ -80,6 +84,10 @@ class RandomFilesTest {
   void theFooterSaysWhatSparksWould(int seed, SparkSession spark) throws IOException {
     Random random = new Random(seed * Dictionary.HASH_MULTIPLIER);
     RandomTable table = RandomTable.of(random, 1 + random.nextInt(600));
+    spark
+        .conf()
+        .set(
+            TIMESTAMP_TYPE, pick(random, List.of("INT96", "TIMESTAMP_MICROS", "TIMESTAMP_MILLIS")));
     Map<String, String> options = seed % 2 == 0 ? smallPages(random) : Map.of();
     Path ours = write(spark, new RaggedParquetFileFormat(), table, options);
     Path sparkOutput = write(spark, new ParquetFileFormat(), table, options);
@@ -90,6 +98,39 @@ class RandomFilesTest {
     assertThat(ColumnIndexValidator.checkContractViolations(ParquetFiles.input(ours))).isEmpty();
     if (options.isEmpty()) {
       assertThat(Files.size(ours)).isLessThan(Files.size(sparkOutput) * 105 / 100);
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"INT96", "TIMESTAMP_MICROS", "TIMESTAMP_MILLIS"})
+  void oldTimesAreKeptRebasedOrRefusedAsBySpark(String type, SparkSession spark)
+      throws IOException {
+    spark.conf().set(TIMESTAMP_TYPE, type);
+    spark.conf().set("spark.sql.session.timeZone", "America/Los_Angeles");
+    Dataset<Row> times =
+        spark
+            .range(-300, 100, 1, 1)
+            .selectExpr(
+                "id",
+                "date_from_unix_date(int(id * 2003)) AS day",
+                "array(struct(timestamp_micros(id * 190000000000007) AS at)) AS distinct",
+                "array(timestamp_micros(id % 3 * 19000000000000007), NULL) AS repeated");
+    RandomTable table = new RandomTable(times.schema(), times.collectAsList());
+    for (String mode : List.of("CORRECTED", "LEGACY", "EXCEPTION")) {
+      spark.conf().set("spark.sql.parquet.datetimeRebaseModeInWrite", mode);
+      spark.conf().set("spark.sql.parquet.int96RebaseModeInWrite", mode);
+      if (mode.equals("EXCEPTION")) {
+        assertThatThrownBy(() -> write(spark, new RaggedParquetFileFormat(), table, Map.of()))
+            .hasMessageContaining("WRITE_ANCIENT_DATETIME");
+      } else {
+        Path ours = write(spark, new RaggedParquetFileFormat(), table, Map.of());
+        Path sparkOutput = write(spark, new ParquetFileFormat(), table, Map.of());
+        assertThat(describe(ours)).isEqualTo(describe(sparkOutput));
+        assertThatDataFrame(spark.read().parquet(ours.toString()))
+            .hasRows(spark.read().parquet(sparkOutput.toString()).collectAsList());
+        Files.delete(ours);
+        Files.delete(sparkOutput);
+      }
     }
   }
 

@@ -3,7 +3,11 @@ package io.sparkragged.formats.internal.parquet.write;
 import java.math.BigDecimal;
 import java.nio.charset.StandardCharsets;
 import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.ZoneOffset;
 import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
@@ -13,6 +17,7 @@ import org.apache.spark.sql.RowFactory;
 import org.apache.spark.sql.types.ArrayType;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DataTypes;
+import org.apache.spark.sql.types.MapType;
 import org.apache.spark.sql.types.StructField;
 import org.apache.spark.sql.types.StructType;
 
@@ -30,9 +35,11 @@ public record RandomTable(StructType schema, List<Row> rows) {
           "string",
           "binary",
           "decimal(9,2)",
-          "decimal(18,0)");
-  private static final List<String> LEFT_TO_SPARK =
-      List.of("timestamp", "date", "decimal(30,4)", "struct<a:int,b:string>", "map<int,double>");
+          "decimal(18,0)",
+          "date",
+          "timestamp",
+          "timestamp_ntz");
+  private static final String LEFT_TO_SPARK = "decimal(30,4)";
   private static final double[] SPECIAL = {
     0.0,
     -0.0,
@@ -50,10 +57,7 @@ public record RandomTable(StructType schema, List<Row> rows) {
     StructType schema = new StructType().add("id", DataTypes.LongType, false);
     List<Cells> columns = new ArrayList<>();
     for (int i = 0; i < 7; i++) {
-      DataType type = DataType.fromDDL(pick(random, i % 4 == 2 ? LEFT_TO_SPARK : COVERED));
-      for (int depth = i < 2 ? 0 : random.nextInt(4); depth > 0; depth--) {
-        type = DataTypes.createArrayType(type, random.nextBoolean());
-      }
+      DataType type = type(random, i < 2 ? 0 : random.nextInt(4), i == 6);
       schema = schema.add("c" + i, type, random.nextBoolean());
       columns.add(
           new Cells(
@@ -74,6 +78,24 @@ public record RandomTable(StructType schema, List<Row> rows) {
     return new RandomTable(schema, rows);
   }
 
+  private static DataType type(Random random, int depth, boolean leftToSpark) {
+    if (depth == 0) {
+      return DataType.fromDDL(leftToSpark ? LEFT_TO_SPARK : pick(random, COVERED));
+    }
+    DataType inner = type(random, depth - 1, leftToSpark);
+    int kind = random.nextInt(8);
+    if (kind == 0) {
+      return DataTypes.createMapType(DataTypes.IntegerType, inner, random.nextBoolean());
+    } else if (kind > 3) {
+      return DataTypes.createArrayType(inner, random.nextBoolean());
+    }
+    StructType struct =
+        new StructType()
+            .add("a", type(random, 0, false), random.nextBoolean())
+            .add("b", inner, random.nextBoolean());
+    return kind == 1 ? struct : DataTypes.createArrayType(struct, random.nextBoolean());
+  }
+
   static <T> T pick(Random random, List<T> choices) {
     return choices.get(random.nextInt(choices.size()));
   }
@@ -89,8 +111,24 @@ public record RandomTable(StructType schema, List<Row> rows) {
       if (nullable && random.nextDouble() < nulls) {
         return null;
       }
+      if (type instanceof StructType struct) {
+        return RowFactory.create(
+            Arrays.stream(struct.fields())
+                .map(field -> next(field.dataType(), field.nullable(), id))
+                .toArray());
+      }
+      if (type instanceof MapType map) {
+        Map<Object, Object> entries = new HashMap<>();
+        for (int i = random.nextInt(4); i > 0; i--) {
+          entries.put(
+              next(map.keyType(), false, id), next(map.valueType(), map.valueContainsNull(), id));
+        }
+        return entries;
+      }
       if (type instanceof ArrayType array) {
-        boolean isLong = !(array.elementType() instanceof ArrayType) && random.nextInt(12) == 0;
+        boolean isLong =
+            !array.elementType().existsRecursively(part -> part instanceof ArrayType)
+                && random.nextInt(12) == 0;
         int length = isLong ? pick(random, List.of(8, 63, 64, 65, 128, 150)) : random.nextInt(4);
         List<Object> elements = new ArrayList<>();
         while (elements.size() < length) {
@@ -123,8 +161,7 @@ public record RandomTable(StructType schema, List<Row> rows) {
         case "decimal(30,4)" -> BigDecimal.valueOf(bits, 4);
         case "timestamp" -> new java.sql.Timestamp(Math.floorMod(bits, 1L << 41));
         case "date" -> java.sql.Date.valueOf(LocalDate.ofEpochDay(bits & 0x7FFF));
-        case "map<int,double>" -> Map.of((int) bits, real);
-        default -> RowFactory.create(bits % 3 == 0 ? null : (int) bits, text.toString());
+        default -> LocalDateTime.ofEpochSecond(bits >> 28, 0, ZoneOffset.UTC);
       };
     }
   }
