@@ -190,6 +190,21 @@ class BadRowsTest {
     }
   }
 
+  @ParameterizedTest
+  @ValueSource(strings = {"id", "row_number() OVER (ORDER BY id)"})
+  void theSessionsSettingsDecideWhichRowsAreBad(String other) {
+    spark.conf().set("spark.sql.legacy.timeParserPolicy", "LEGACY");
+    spark.conf().set("spark.sql.adaptive.enabled", true);
+    runWithBadRows(
+            "transform",
+            "SELECT id FROM range(0, 100, 1, 2)",
+            "--with",
+            "day=to_date('2024-01-31 or so', if(id < 0, 'yyyy', 'yyyy-MM-dd'))",
+            "--with",
+            "n=" + other)
+        .assertCounts("read 100 rows: 100 good, 0 bad");
+  }
+
   @Test
   void aRandomValueIsDrawnOnce() {
     Path out = folder.resolve("out");

@@ -18,8 +18,11 @@ import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.execution.QueryExecution;
+import org.apache.spark.sql.execution.SQLExecution;
 import org.apache.spark.sql.types.StructType;
 import org.apache.spark.util.CollectionAccumulator;
+import scala.Function0;
 
 /**
  * Takes some rows out of a query while it runs, and writes them to a Parquet folder. A query has
@@ -32,6 +35,7 @@ public final class SideOutput {
   private static final String SIDE = FaultColumns.named("side");
 
   private final SparkSession spark;
+  private final QueryExecution query;
   private final SideFiles files;
   private final CollectionAccumulator<SideIterator.Report> reports;
   private final RDD<InternalRow> rest;
@@ -49,12 +53,13 @@ public final class SideOutput {
     // A join reads ahead, so only this column still knows the file of each row.
     int fileColumn = List.of(rows.columns()).indexOf(FaultColumns.FILE);
     Dataset<Row> both = rows.select(col("*"), side.as(SIDE));
+    query = both.queryExecution();
     schema = both.schema();
     files = new SideFiles(spark, folder, (StructType) schema.apply(SIDE).dataType());
     reports = spark.sparkContext().collectionAccumulator();
     rest =
         Rdds.mapPartitions(
-            both.queryExecution().toRdd(),
+            withSettings(query::toRdd),
             InternalRow.class,
             new SideIterator.Factory(files, schema.size() - 1, fileColumn, reports));
   }
@@ -68,17 +73,26 @@ public final class SideOutput {
   public Counts commit() throws IOException {
     Set<Integer> done = new HashSet<>(latestReports().keySet());
     if (done.size() < rest.getNumPartitions()) {
-      Rdds.mapPartitions(
+      RDD<InternalRow> unread =
+          Rdds.mapPartitions(
               rest,
               InternalRow.class,
-              (partition, rows) -> done.contains(partition) ? rows.take(0) : rows)
-          .count();
+              (partition, rows) -> done.contains(partition) ? rows.take(0) : rows);
+      withSettings(unread::count);
     }
     Collection<SideIterator.Report> kept = latestReports().values();
     files.commit(kept.stream().map(SideIterator.Report::file).filter(Objects::nonNull).toList());
     return new Counts(
         kept.stream().mapToLong(SideIterator.Report::all).sum(),
         kept.stream().mapToLong(SideIterator.Report::taken).sum());
+  }
+
+  /**
+   * Tasks that run outside a DataFrame's action see Spark's default settings, under which other
+   * rows may fail. Making the RDD already runs the stages before its last shuffle.
+   */
+  private <T> T withSettings(Function0<T> work) {
+    return SQLExecution.withSQLConfPropagated(query.sparkSession(), work);
   }
 
   private Map<Integer, SideIterator.Report> latestReports() {
