@@ -10,8 +10,13 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -118,8 +123,43 @@ class BadRecordsTest {
     assertThat(split.column("reason"))
         .contains("Line 1 ends too early", "Line 4 is not a JSON object");
     assertThat(split.column("raw_record"))
-        .containsExactly("7", "{\"a\": 1, \"a\": 2}", "{\"a\": [1", "{\"a\":\"x\"}");
+        .containsExactly("7", "{\"a\": \"x\"}", "{\"a\": 1, \"a\": 2}", "{\"a\": [1");
     BadRowsRun.of(spark, folder, "describe", input).assertCounts("read 7 rows: 4 good, 3 bad");
+  }
+
+  @ParameterizedTest
+  @CsvSource({"100000, LF", "301, LF", "1000, CRLF"})
+  void jsonLinesInManySplitsAreCountedAndNumberedAsInOne(String splitBytes, String ends)
+      throws IOException {
+    spark.conf().set("spark.sql.files.maxPartitionBytes", splitBytes);
+    List<Integer> broken = List.of(3, 4, 57, 120, 121, 200);
+    String text =
+        IntStream.rangeClosed(1, 200)
+            .mapToObj(
+                i ->
+                    (broken.contains(i) ? "{\"id\": %d, \"other\": oops}" : "{\"id\": %d}")
+                        .formatted(i))
+            .collect(Collectors.joining(ends.equals("LF") ? "\n" : "\r\n"));
+    Path out = folder.resolve("out");
+    BadRowsRun split =
+        runWithBadRows(file("in.jsonl", text), "--output", out)
+            .assertCounts("read 200 rows: 194 good, 6 bad");
+    assertThat(split.column("reason"))
+        .map(reason -> Integer.valueOf(reason.split(" ", -1)[1]))
+        .containsExactlyInAnyOrderElementsOf(broken);
+    Dataset<Row> good = spark.read().parquet(out.toString());
+    assertThat(good.columns()).containsExactly("id");
+    assertThat(good.distinct().count()).isEqualTo(194);
+    assertThat(good.inputFiles().length > 1).isEqualTo(!splitBytes.equals("100000"));
+  }
+
+  @Test
+  void aJsonObjectThatSpansTwoSplitsIsNoBadRow() throws IOException {
+    spark.conf().set("spark.sql.files.maxPartitionBytes", "100");
+    String plain = "{\"a\": [1]}\n".repeat(12);
+    String tall = "{\"a\": [1,\n" + "2,\n".repeat(100) + "3]}\n";
+    runWithBadRows(file("in.jsonl", plain + tall + plain))
+        .assertCounts("read 25 rows: 25 good, 0 bad");
   }
 
   @Test

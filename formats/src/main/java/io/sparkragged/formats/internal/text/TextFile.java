@@ -30,7 +30,7 @@ public record TextFile(
     implements Serializable {
 
   /** Parts that adjoin have each line exactly once. Only for a file that {@link #canSplit}. */
-  TextFile part(long from, long to) {
+  public TextFile part(long from, long to) {
     return new TextFile(path, length, from, to, options, hadoop);
   }
 

@@ -1,5 +1,6 @@
 package io.sparkragged.formats.internal.text.json;
 
+import com.fasterxml.jackson.core.JsonFactory;
 import io.sparkragged.formats.internal.badrows.FaultColumns;
 import io.sparkragged.formats.internal.text.Encodings;
 import io.sparkragged.formats.internal.text.LineReader;
@@ -10,6 +11,7 @@ import io.sparkragged.formats.internal.text.TextScan;
 import java.io.IOException;
 import java.io.Reader;
 import java.io.StringReader;
+import java.nio.charset.Charset;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -20,7 +22,8 @@ import org.apache.spark.sql.types.StructType;
 import org.jspecify.annotations.Nullable;
 
 /** The second pass over a JSON file: gives the text of each record, for Spark to parse. */
-record JsonFileReader(String encoding, Layout layout, @Nullable JsonRewriter rewriter)
+record JsonFileReader(
+    String encoding, Layout layout, LineIndex index, @Nullable JsonRewriter rewriter)
     implements TextScan.FileReader {
   /** The column with the record as Spark is to parse it. */
   static final String JSON = FaultColumns.named("json");
@@ -50,7 +53,7 @@ record JsonFileReader(String encoding, Layout layout, @Nullable JsonRewriter rew
 
   @Override
   public boolean isSplittable() {
-    return layout == Layout.LINES;
+    return layout == Layout.LINES || index.hasParts();
   }
 
   @Override
@@ -59,7 +62,8 @@ record JsonFileReader(String encoding, Layout layout, @Nullable JsonRewriter rew
     TextOptions options = file.options();
     boolean stops = options.failsFast() && !options.marksFaults();
     boolean marks = options.marksFaults() || options.dropsMalformed();
-    IOSupplier<JsonRecord> records = records(text, layout, options);
+    IOSupplier<JsonRecord> records =
+        layout == Layout.DOCUMENT ? objects(text, options) : lines(file, text);
     int[] picked = columns.stream().mapToInt(COLUMNS::fieldIndex).toArray();
     return () -> {
       JsonRecord record = records.get();
@@ -76,37 +80,50 @@ record JsonFileReader(String encoding, Layout layout, @Nullable JsonRewriter rew
     };
   }
 
-  /** Supplies the records, and then null. */
-  static IOSupplier<JsonRecord> records(Reader text, Layout layout, TextOptions options)
+  private static IOSupplier<JsonRecord> objects(Reader text, TextOptions options)
       throws IOException {
-    if (layout == Layout.DOCUMENT) {
-      JsonRecordReader objects = new JsonRecordReader(text, options);
-      return () -> {
-        String object = objects.next();
-        return object == null ? null : new JsonRecord(object, null);
-      };
-    }
-    LineReader lines = new LineReader(text, options.maxRecordChars());
-    Deque<JsonRecord> pending = new ArrayDeque<>();
+    JsonRecordReader objects =
+        new JsonRecordReader(text, JsonSyntax.forgiving(options), options.maxRecordChars());
     return () -> {
-      for (String line; pending.isEmpty() && (line = lines.next()) != null; ) {
-        if (layout == Layout.LINES_WITH_FAULTS) {
-          pending.addAll(recordsOf(line, lines.number(), options));
-        } else if (!line.isBlank()) {
-          return new JsonRecord(line, null);
-        }
-      }
-      return pending.poll();
+      String object = objects.next();
+      return object == null ? null : new JsonRecord(object, null);
     };
   }
 
-  private static List<JsonRecord> recordsOf(String line, long number, TextOptions options)
+  private IOSupplier<JsonRecord> lines(TextFile split, Reader text) {
+    LineReader lines = new LineReader(text, split.options().maxRecordChars());
+    JsonFactory syntax = JsonSyntax.forgiving(split.options());
+    Deque<JsonRecord> pending = new ArrayDeque<>();
+    return new IOSupplier<>() {
+      private long linesBefore = -1;
+
+      @Override
+      public @Nullable JsonRecord get() throws IOException {
+        for (String line; pending.isEmpty() && (line = lines.next()) != null; ) {
+          if (layout == Layout.LINES_WITH_FAULTS && index.mayBeIrregular(line)) {
+            if (linesBefore < 0) {
+              linesBefore = index.linesBefore(split, Charset.forName(encoding));
+            }
+            pending.addAll(recordsOf(line, linesBefore + lines.number(), syntax));
+          } else if (!line.isBlank()) {
+            return new JsonRecord(line, null);
+          }
+        }
+        return pending.poll();
+      }
+    };
+  }
+
+  /** Returns the objects of one line, or else the line with its fault. */
+  static List<JsonRecord> recordsOf(String line, long number, JsonFactory syntax)
       throws IOException {
     if (Encodings.isDamaged(line)) {
       return List.of(new JsonRecord(line, "Line %d %s".formatted(number, Encodings.DAMAGED)));
     }
     List<JsonRecord> records = new ArrayList<>();
-    try (JsonRecordReader objects = new JsonRecordReader(new StringReader(line), options)) {
+    // The line's reader has applied the limit on length.
+    try (JsonRecordReader objects =
+        new JsonRecordReader(new StringReader(line), syntax, Integer.MAX_VALUE)) {
       for (String object = objects.next(); object != null; object = objects.next()) {
         records.add(new JsonRecord(object, null));
       }

@@ -72,7 +72,8 @@ public final class JsonInput {
     Map<TextFile, JsonFileReader> readers = new LinkedHashMap<>();
     files.forEach(
         (file, stats) ->
-            readers.put(file, new JsonFileReader(stats.encoding, stats.layout, rewriter)));
+            readers.put(
+                file, new JsonFileReader(stats.encoding, stats.layout, stats.index, rewriter)));
 
     DataFrameReader spark = source.spark().read().options(sparkOptions(options));
     if (!options.marksFaults()

@@ -6,9 +6,7 @@ import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.io.JsonEOFException;
-import com.fasterxml.jackson.core.json.JsonReadFeature;
 import io.sparkragged.formats.internal.text.LineReader;
-import io.sparkragged.formats.internal.text.TextOptions;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.Reader;
@@ -36,33 +34,20 @@ final class JsonRecordReader implements Closeable {
     /** Where the parser stopped, or 0 if that would not help the user. */
     final long faultLine;
 
-    MalformedException(String fault, long recordLine, long faultLine) {
+    /** Whether more text could have completed the record. */
+    final boolean isCutShort;
+
+    MalformedException(String fault, long recordLine, long faultLine, boolean isCutShort) {
       super(fault);
+      this.isCutShort = isCutShort;
       this.recordLine = recordLine;
       this.faultLine = faultLine;
     }
   }
 
-  JsonRecordReader(Reader text, TextOptions options) throws IOException {
-    this.maxRecordChars = options.maxRecordChars();
-    this.factory =
-        JsonSyntax.strict()
-            .enable(
-                JsonReadFeature.ALLOW_JAVA_COMMENTS,
-                JsonReadFeature.ALLOW_SINGLE_QUOTES,
-                JsonReadFeature.ALLOW_TRAILING_COMMA,
-                JsonReadFeature.ALLOW_UNQUOTED_FIELD_NAMES)
-            // These three can change or merge values, so they stay the user's choice.
-            .configure(
-                JsonReadFeature.ALLOW_LEADING_ZEROS_FOR_NUMBERS,
-                options.flag("allowNumericLeadingZeros").orElse(false))
-            .configure(
-                JsonReadFeature.ALLOW_UNESCAPED_CONTROL_CHARS,
-                options.flag("allowUnquotedControlChars").orElse(false))
-            .configure(
-                JsonReadFeature.ALLOW_BACKSLASH_ESCAPING_ANY_CHARACTER,
-                options.flag("allowBackslashEscapingAnyCharacter").orElse(false))
-            .build();
+  JsonRecordReader(Reader text, JsonFactory factory, int maxRecordChars) throws IOException {
+    this.maxRecordChars = maxRecordChars;
+    this.factory = factory;
     this.parser = factory.createParser(text);
   }
 
@@ -85,20 +70,23 @@ final class JsonRecordReader implements Closeable {
       }
       recordLine = parser.currentTokenLocation().getLineNr();
       if (token != JsonToken.START_OBJECT) {
-        throw malformed("is not a JSON object", 0);
+        throw malformed("is not a JSON object", 0, false);
       }
       return copyObject();
     } catch (JsonEOFException cutShort) {
       throw malformed(
           recordLine > 0 ? "ends too early" : "ends too early, before a '[' or a comment is closed",
-          0);
+          0,
+          true);
     } catch (JsonProcessingException invalid) {
       // After the colon Jackson lists every token that it would have taken.
       throw malformed(
           "is not valid JSON: "
               + StringUtils.substringBefore(invalid.getOriginalMessage(), ": ")
                   .replaceAll(" \\(for \\w+ starting.*", ""),
-          parser.currentLocation().getLineNr());
+          parser.currentLocation().getLineNr(),
+          // Between two entries, Jackson reports the end without a JsonEOFException.
+          invalid.getOriginalMessage().contains("end-of-input"));
     }
   }
 
@@ -130,8 +118,8 @@ final class JsonRecordReader implements Closeable {
     return line.toString();
   }
 
-  private MalformedException malformed(String fault, long faultLine) {
+  private MalformedException malformed(String fault, long faultLine, boolean isCutShort) {
     long line = recordLine > 0 ? recordLine : parser.currentLocation().getLineNr();
-    return new MalformedException(fault, line, faultLine);
+    return new MalformedException(fault, line, faultLine, isCutShort);
   }
 }

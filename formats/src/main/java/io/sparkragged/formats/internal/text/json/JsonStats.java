@@ -1,5 +1,6 @@
 package io.sparkragged.formats.internal.text.json;
 
+import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
 import io.sparkragged.formats.internal.text.Encodings;
@@ -17,7 +18,9 @@ import java.io.Reader;
 import java.io.Serializable;
 import java.nio.charset.CharacterCodingException;
 import java.nio.charset.Charset;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Function;
@@ -34,12 +37,14 @@ import org.jspecify.annotations.Nullable;
 final class JsonStats implements Serializable {
   private static final long serialVersionUID = 1;
   private static final int START_CHARACTERS = 1024;
+  private static final int CHUNK_CHARACTERS = 1 << 16;
 
   /** The start of an array, or of an object that is printed over several lines. */
   private static final Pattern DOCUMENT = Pattern.compile("\\s*(\\[\\s*[{\\]/]|[\\[{]\\s*\\R)");
 
   final String encoding;
-  final Layout layout;
+  Layout layout;
+  final LineIndex index = new LineIndex();
 
   /** Without a schema, what the records hold. */
   final JsonFieldStats fields = new JsonFieldStats();
@@ -76,16 +81,27 @@ final class JsonStats implements Serializable {
     JsonStats lines = as.apply(Layout.LINES);
     if (!isDocument && !options.flag("multiLine").orElse(false) && lines.addLines(file, charset)) {
       return lines;
-    } else if (!file.isWhole()) {
+    }
+    // In a document nothing shows where a broken record ends, and a line with an inner object
+    // would pass for a row.
+    boolean mayHaveBadLines = options.marksFaults() && !isDocument;
+    if (!file.isWhole() && (!mayHaveBadLines || options.flag("multiLine").orElse(false))) {
       return null;
     }
     try {
-      return as.apply(Layout.DOCUMENT).addRecords(file, charset);
+      JsonStats document = as.apply(Layout.DOCUMENT).addDocument(file, charset);
+      return file.isWhole() ? document : null;
     } catch (JsonRecordReader.MalformedException | CharacterCodingException fault) {
-      // In a document nothing shows where a broken record ends, and a line with an inner object
-      // would pass for a row.
-      if (options.marksFaults() && !isDocument && hasRecordLines(file, charset)) {
-        return as.apply(Layout.LINES_WITH_FAULTS).addRecords(file, charset);
+      // The first part that is not plain lines starts between records, so its fault shows that the
+      // file is no document, unless the record only goes on in the next part.
+      boolean goesOn =
+          fault instanceof JsonRecordReader.MalformedException malformed
+              && malformed.isCutShort
+              && file.end() < file.length();
+      if (mayHaveBadLines && !goesOn && hasRecordLines(file.whole(), charset)) {
+        return as.apply(Layout.LINES_WITH_FAULTS).addLinesWithFaults(file, charset);
+      } else if (!file.isWhole()) {
+        return null;
       } else if (fault instanceof JsonRecordReader.MalformedException malformed) {
         String line =
             startOfLine(file, charset, malformed.recordLine).lines().findFirst().orElse("");
@@ -103,6 +119,8 @@ final class JsonStats implements Serializable {
   }
 
   void addAll(JsonStats other) {
+    layout = other.layout == Layout.LINES ? layout : other.layout;
+    index.addAll(other.index);
     needsRewriting |= other.needsRewriting;
     fields.addAll(other.fields);
     dates.addAll(other.dates);
@@ -120,6 +138,7 @@ final class JsonStats implements Serializable {
           return false;
         }
       }
+      index.addPart(file, lines.number() - 1);
       return true;
     } catch (LineReader.TooLongException | CharacterCodingException failure) {
       if (failsFast) {
@@ -129,14 +148,55 @@ final class JsonStats implements Serializable {
     }
   }
 
-  private JsonStats addRecords(TextFile file, Charset charset) throws IOException {
-    boolean lenient = layout == Layout.LINES_WITH_FAULTS;
-    try (Reader text = Encodings.decode(file, charset, lenient)) {
-      var records = JsonFileReader.records(text, layout, file.options());
-      for (var record = records.get(); record != null; record = records.get()) {
-        if (record.fault() == null) {
-          addFields(record.text());
+  private JsonStats addLinesWithFaults(TextFile file, Charset charset) throws IOException {
+    JsonFactory syntax = JsonSyntax.forgiving(file.options());
+    try (Reader text = Encodings.decode(file, charset, true)) {
+      LineReader lines = new LineReader(text, file.options().maxRecordChars());
+      long count = 0;
+      for (List<String> chunk; !(chunk = nextChunk(lines)).isEmpty(); count += chunk.size()) {
+        // A broken line must have no say in the columns' types, so lines are first added on trial.
+        JsonStats trial = new JsonStats(file, charset, layout, declared);
+        if (chunk.stream().allMatch(line -> !Encodings.isDamaged(line) && trial.addLine(line))) {
+          addAll(trial);
+        } else {
+          for (String line : chunk) {
+            addIfSound(line, syntax);
+          }
         }
+      }
+      index.addPart(file, count);
+    }
+    return this;
+  }
+
+  private static List<String> nextChunk(LineReader lines) throws IOException {
+    List<String> chunk = new ArrayList<>();
+    long size = 0;
+    for (String line; size < CHUNK_CHARACTERS && (line = lines.next()) != null; ) {
+      chunk.add(line);
+      size += line.length() + 1;
+    }
+    return chunk;
+  }
+
+  private void addIfSound(String line, JsonFactory syntax) throws IOException {
+    if (!Encodings.isDamaged(line) && JsonSyntax.isOneObject(line, JsonParser::skipChildren)) {
+      addLine(line);
+    } else {
+      index.addIrregular(line);
+      JsonFileReader.recordsOf(line, 0, syntax).stream()
+          .filter(record -> record.fault() == null)
+          .forEach(record -> addLine(record.text()));
+    }
+  }
+
+  private JsonStats addDocument(TextFile file, Charset charset) throws IOException {
+    TextOptions options = file.options();
+    try (Reader text = Encodings.decode(file, charset, false)) {
+      JsonRecordReader records =
+          new JsonRecordReader(text, JsonSyntax.forgiving(options), options.maxRecordChars());
+      for (String record = records.next(); record != null; record = records.next()) {
+        addFields(record);
       }
     }
     // Rewriting every record is cheaper than parsing it again to see whether that is needed.

@@ -6,6 +6,7 @@ import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.StreamReadFeature;
 import com.fasterxml.jackson.core.json.JsonReadFeature;
+import io.sparkragged.formats.internal.text.TextOptions;
 import java.io.IOException;
 import org.apache.commons.io.function.IOConsumer;
 
@@ -21,6 +22,27 @@ final class JsonSyntax {
     return new JsonFactoryBuilder()
         .enable(StreamReadFeature.STRICT_DUPLICATE_DETECTION)
         .enable(JsonReadFeature.ALLOW_NON_NUMERIC_NUMBERS);
+  }
+
+  /** Also takes what people write by hand, such as comments and single quotes. */
+  static JsonFactory forgiving(TextOptions options) {
+    return strict()
+        .enable(
+            JsonReadFeature.ALLOW_JAVA_COMMENTS,
+            JsonReadFeature.ALLOW_SINGLE_QUOTES,
+            JsonReadFeature.ALLOW_TRAILING_COMMA,
+            JsonReadFeature.ALLOW_UNQUOTED_FIELD_NAMES)
+        // These three can change or merge values, so they stay the user's choice.
+        .configure(
+            JsonReadFeature.ALLOW_LEADING_ZEROS_FOR_NUMBERS,
+            options.flag("allowNumericLeadingZeros").orElse(false))
+        .configure(
+            JsonReadFeature.ALLOW_UNESCAPED_CONTROL_CHARS,
+            options.flag("allowUnquotedControlChars").orElse(false))
+        .configure(
+            JsonReadFeature.ALLOW_BACKSLASH_ESCAPING_ANY_CHARACTER,
+            options.flag("allowBackslashEscapingAnyCharacter").orElse(false))
+        .build();
   }
 
   /** Whether a line is blank or one whole object, which {@code reader} must read to its end. */
