@@ -9,7 +9,14 @@ import picocli.CommandLine.Command;
     mixinStandardHelpOptions = true,
     showDefaultValues = true,
     scope = CommandLine.ScopeType.INHERIT,
-    subcommands = {Kernels.class, Queries.class, Jobs.class, Tables.class, Sequences.class})
+    subcommands = {
+      Kernels.class,
+      Queries.class,
+      Jobs.class,
+      Tables.class,
+      Sequences.class,
+      BadRows.class
+    })
 public final class Benchmarks {
   private Benchmarks() {}
 

@@ -12,6 +12,7 @@ record Inputs(SparkSession spark) {
   static final int FILES = 4;
   static final Path CACHE = Path.of("benchmarks", "target", "data");
 
+  private static final String ONE_IN_10_000 = "id % 10000 = 5000";
   private static final String SMALL_ROW_GROUP = Integer.toString(8 << 20);
 
   /** About as many bytes of {@code shape} as {@code standardRows} standard lists have. */
@@ -30,6 +31,40 @@ record Inputs(SparkSession spark) {
                 .generate(spark, rows)
                 .write()
                 .option("parquet.block.size", SMALL_ROW_GROUP));
+  }
+
+  /** The standard lists, and a few more rows whose length is past the end of their list. */
+  String listsWithBadLengths(long rows) {
+    return cached(
+        "bad-lengths-" + rows,
+        () ->
+            Shape.STANDARD
+                .generate(spark, rows)
+                .selectExpr(
+                    "id",
+                    "items",
+                    "explode(if(%s, array(length, size(items) + 1), array(length))) AS length"
+                        .formatted(ONE_IN_10_000),
+                    "counts")
+                .write());
+  }
+
+  /** The standard lists as one file of JSON lines, perhaps with a few more that are cut short. */
+  String jsonLines(long rows, boolean withBrokenLines) {
+    Path folder = CACHE.resolve((withBrokenLines ? "broken-lines-" : "lines-") + rows);
+    if (!Files.exists(folder.resolve("_SUCCESS"))) {
+      Shape.STANDARD
+          .generate(spark, rows)
+          .selectExpr("id", "to_json(struct(*)) AS line")
+          .selectExpr(
+              "explode(if(%s AND %s, array(line, left(line, 30)), array(line)))"
+                  .formatted(withBrokenLines, ONE_IN_10_000))
+          .coalesce(1)
+          .write()
+          .mode("overwrite")
+          .text(folder.toString());
+    }
+    return folder.toString();
   }
 
   String gradients(long rows) {

@@ -81,7 +81,9 @@ public final class Main {
     }
   }
 
-  static Outcome run(String[] arguments, SparkStarter starter, PrintStream out, PrintStream err) {
+  /** Runs a command without ending the process. */
+  public static Outcome run(
+      String[] arguments, SparkStarter starter, PrintStream out, PrintStream err) {
     long start = System.nanoTime();
     Main main = new Main();
     CommandLine commandLine =

@@ -1,8 +1,8 @@
 package io.sparkragged.internal.job;
 
 /** How a call ended: its exit status, and the last line of standard error if there is one. */
-record Outcome(int status, String lastLine) {
-  static final int SUCCESS = 0;
+public record Outcome(int status, String lastLine) {
+  public static final int SUCCESS = 0;
   static final int FAILED_RUN = 1;
   static final int WRONG_CALL = 2;
 }

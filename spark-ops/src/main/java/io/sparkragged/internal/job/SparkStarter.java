@@ -4,6 +4,6 @@ import org.apache.spark.sql.SparkSession;
 
 /** Supplies Spark once a call has been parsed, so that help and typing errors need not wait. */
 @FunctionalInterface
-interface SparkStarter {
+public interface SparkStarter {
   SparkSession start(boolean verbose);
 }
