@@ -32,7 +32,6 @@ import org.apache.spark.sql.execution.datasources.FileIndex;
 import org.apache.spark.sql.execution.datasources.HadoopFsRelation;
 import org.apache.spark.sql.execution.datasources.OutputWriterFactory;
 import org.apache.spark.sql.execution.datasources.PartitionedFile;
-import org.apache.spark.sql.sources.Filter;
 import org.apache.spark.sql.types.StructType;
 import org.apache.spark.util.NextIterator;
 import org.apache.spark.util.TaskCompletionListener;
@@ -134,27 +133,11 @@ public final class TextScan extends JavaFileFormat {
     throw new UnsupportedOperationException("Text is written by Spark's own formats");
   }
 
-  // Each Scala version overrides one of the pair, as with inferSchema.
-
-  @SuppressWarnings("MissingOverride")
-  public Function1<PartitionedFile, Iterator<InternalRow>> buildReader(
+  @Override
+  protected Function1<PartitionedFile, Iterator<InternalRow>> rowReader(
       SparkSession spark,
-      StructType dataSchema,
-      StructType partitionSchema,
+      StructType all,
       StructType required,
-      scala.collection.immutable.Seq<Filter> filters,
-      scala.collection.immutable.Map<String, String> options,
-      Configuration hadoop) {
-    return new Opener(files, required);
-  }
-
-  @SuppressWarnings("MissingOverride")
-  public Function1<PartitionedFile, Iterator<InternalRow>> buildReader(
-      SparkSession spark,
-      StructType dataSchema,
-      StructType partitionSchema,
-      StructType required,
-      scala.collection.Seq<Filter> filters,
       scala.collection.immutable.Map<String, String> options,
       Configuration hadoop) {
     return new Opener(files, required);

@@ -12,7 +12,6 @@ import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.execution.datasources.OutputWriterFactory;
 import org.apache.spark.sql.execution.datasources.PartitionedFile;
-import org.apache.spark.sql.sources.Filter;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.StructType;
 import scala.Function1;
@@ -64,33 +63,8 @@ public final class TfRecordFileFormat extends JavaFileFormat {
     return Option.apply(SchemaInference.of(spark, files, options));
   }
 
-  // Each Scala version overrides one of the pair, as with inferSchema.
-
-  @SuppressWarnings("MissingOverride")
-  public Function1<PartitionedFile, Iterator<InternalRow>> buildReader(
-      SparkSession spark,
-      StructType dataSchema,
-      StructType partitionSchema,
-      StructType required,
-      scala.collection.immutable.Seq<Filter> filters,
-      Map<String, String> options,
-      Configuration hadoop) {
-    return reader(spark, dataSchema, required, options, hadoop);
-  }
-
-  @SuppressWarnings("MissingOverride")
-  public Function1<PartitionedFile, Iterator<InternalRow>> buildReader(
-      SparkSession spark,
-      StructType dataSchema,
-      StructType partitionSchema,
-      StructType required,
-      scala.collection.Seq<Filter> filters,
-      Map<String, String> options,
-      Configuration hadoop) {
-    return reader(spark, dataSchema, required, options, hadoop);
-  }
-
-  private static Function1<PartitionedFile, Iterator<InternalRow>> reader(
+  @Override
+  protected Function1<PartitionedFile, Iterator<InternalRow>> rowReader(
       SparkSession spark,
       StructType all,
       StructType required,
