@@ -51,11 +51,6 @@ public final class functions {
     return call_function("reverse_sequence", values, length, lit(seqAxis), lit(batchAxis));
   }
 
-  /** Reverses the first {@code length} entries of a sequence and leaves the rest in place. */
-  public static Column reverse_sequence(Column values, long length, int seqAxis, int batchAxis) {
-    return call_function("reverse_sequence", values, lit(length), lit(seqAxis), lit(batchAxis));
-  }
-
   /** Like {@code reverse_sequence}, but NULL for a row on which that fails because of its data. */
   public static Column try_reverse_sequence(Column values, Column length) {
     return call_function("try_reverse_sequence", values, length);
@@ -89,11 +84,6 @@ public final class functions {
   /** Like {@code reverse_sequence}, but NULL for a row on which that fails because of its data. */
   public static Column try_reverse_sequence(Column values, Column length, int seqAxis, int batchAxis) {
     return call_function("try_reverse_sequence", values, length, lit(seqAxis), lit(batchAxis));
-  }
-
-  /** Like {@code reverse_sequence}, but NULL for a row on which that fails because of its data. */
-  public static Column try_reverse_sequence(Column values, long length, int seqAxis, int batchAxis) {
-    return call_function("try_reverse_sequence", values, lit(length), lit(seqAxis), lit(batchAxis));
   }
 
   /** Gives {@code [default]} for an empty or NULL row, and else the row. */

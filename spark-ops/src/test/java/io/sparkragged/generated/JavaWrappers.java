@@ -83,7 +83,14 @@ final class JavaWrappers {
         }
       }
     }
+    overloads.removeIf(JavaWrappers::hasBatchAxisWithoutTensor);
     return overloads;
+  }
+
+  /** With one length for the row, the batch axis can only be its default. */
+  private static boolean hasBatchAxisWithoutTensor(List<Argument> overload) {
+    return overload.contains(new Argument("long", "length", false))
+        && overload.contains(new Argument("int", "batchAxis", false));
   }
 
   private static String valueType(Parameter parameter) {
