@@ -13,11 +13,6 @@ public final class CurrentFile {
     return InputFileBlockHolder.getInputFilePath().toString();
   }
 
-  /** Does for a reader of our own what Spark's file scan does. */
-  public static void set(URI file) {
-    InputFileBlockHolder.set(file.toString(), 0, -1);
-  }
-
   /** Returns a file's name as a user would write it. */
   public static String display(URI file) {
     return "file".equals(file.getScheme()) ? file.getPath() : new Path(file).toString();

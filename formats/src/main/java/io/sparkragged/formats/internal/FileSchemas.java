@@ -56,7 +56,7 @@ public final class FileSchemas implements FileSurvey.Findings {
   public static FileSchemas read(
       SparkSession spark, FileSurvey survey, List<FileStatus> files, boolean all, Reader reader) {
     FileSchemas schemas = new FileSchemas(reader);
-    // A job pays for itself from about as many files as when Spark lists them.
+    // A Spark job pays off only for many files, so this shares the threshold of parallel listing.
     if (all && files.size() > spark.sessionState().conf().parallelPartitionDiscoveryThreshold()) {
       survey
           .inTasks(spark, files, () -> new FileSchemas(reader), FileSchemas.class)

@@ -32,7 +32,7 @@ final class Checkpoints {
 
   /** Computes the rows now, and keeps them in the checkpoint directory or else on the executors. */
   static Dataset<Row> of(Dataset<Row> rows) {
-    // One checkpoint is as a rule the table that these rows come from.
+    // One kept checkpoint is usually the source of these rows, so only further ones can be garbage.
     if (KEPT.get() > 1) {
       collectGarbage();
     }

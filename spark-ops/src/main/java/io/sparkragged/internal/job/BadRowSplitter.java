@@ -66,7 +66,7 @@ final class BadRowSplitter {
     return FaultColumns.dropFrom(badKeys.output().rest());
   }
 
-  void countApart(long rowsWithNullKey) {
+  void setNullKeyCount(long rowsWithNullKey) {
     nullKeys = rowsWithNullKey;
   }
 

@@ -68,7 +68,7 @@ public final class Main {
   private static Outcome runOnOwnSpark(String[] arguments, PrintStream out, PrintStream err) {
     Optional<String> mismatch = SparkLine.mismatch();
     if (mismatch.isPresent()) {
-      // Spark's shutdown hooks would log after the sentence. Without spark-submit there are none.
+      // Spark's shutdown hooks would log after the error line. Without spark-submit there are none.
       if ("client".equals(System.getProperty("spark.submit.deployMode"))) {
         Logs.quietUnlessConfigured();
         Logs.silence();

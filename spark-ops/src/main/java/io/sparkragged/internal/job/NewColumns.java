@@ -56,7 +56,7 @@ final class NewColumns {
     for (Definition definition : definitions) {
       rows = add(rows, definition);
     }
-    // Only now, so that a wrong call leaves no file.
+    // Saved after the expressions are analyzed, so that a wrong call leaves no vocabulary file.
     encoding.save(input.sparkSession());
     return rows;
   }
@@ -74,7 +74,8 @@ final class NewColumns {
       Consumer<Dataset<Row>> check,
       UnaryOperator<Dataset<Row>> keepGood)
       throws IOException {
-    // The ids of a fit depend on which rows are good, and that can depend on the ids.
+    // A vocabulary is fitted on the good rows, but whether a --with fails can depend on its ids. So
+    // a first fit finds the bad rows, and a second one leaves them out.
     boolean fitsTwice = !vocabularies.fitted.isEmpty() && !definitions.isEmpty();
     Vocabularies.Encoding encoding =
         vocabularies.prepare(FaultColumns.goodRows(marked), outputs(), fitsTwice);

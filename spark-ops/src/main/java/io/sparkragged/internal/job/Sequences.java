@@ -112,7 +112,7 @@ final class Sequences implements Job {
   /** A key's lists are good or bad as a whole, and so are its events. */
   private String runWithoutBadRows(
       JobContext context, BadRowSplitter splitter, Destination destination) throws IOException {
-    Dataset<Row> sequences = sequences(context, splitter.keepParsed(), splitter::countApart);
+    Dataset<Row> sequences = sequences(context, splitter.keepParsed(), splitter::setNullKeyCount);
     List<String> key = ColumnNames.names("--key", keys, sequences.schema());
     Dataset<Row> rows =
         newColumns.definitions.isEmpty()

@@ -93,7 +93,7 @@ final class StagedOutput {
         swap.restore();
         remarkOnRestoring();
       } else if (swap.has(Part.NEW)) {
-        // Nothing tells whose files the output holds, and any of the three may be partial.
+        // The output may hold old or new files, and it and both hidden folders may be incomplete.
         throw new JobFailedException(
             "An earlier run died while replacing %s; sort out its files, the old ones in %s and the new ones in %s"
                 .formatted(given, swap.path(Part.OLD), swap.path(Part.NEW)));

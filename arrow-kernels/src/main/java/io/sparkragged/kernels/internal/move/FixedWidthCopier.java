@@ -69,7 +69,7 @@ final class FixedWidthCopier {
       return;
     }
     long lastFour = bytes - 32;
-    // The JIT splits a counted loop in three, and this form is not one.
+    // Not a counted loop, to which the JIT would add a slow loop before and another after.
     for (long from = last, to = target; to - target < lastFour; from -= 32, to += 32) {
       backwardFour(from, to);
     }

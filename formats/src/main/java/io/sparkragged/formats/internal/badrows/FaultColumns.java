@@ -53,13 +53,6 @@ public final class FaultColumns {
     return lit(null).cast(DataTypes.StringType);
   }
 
-  /** Adds the columns to rows that were read without a fault. */
-  public static Dataset<Row> addTo(Dataset<Row> rows) {
-    return rows.withColumn(FAULT, nullString())
-        .withColumn(RECORD, nullString())
-        .withColumn(FILE, input_file_name());
-  }
-
   /** Adds {@link #FAULT} to rows that have none. */
   public static Dataset<Row> withFault(Dataset<Row> rows) {
     return has(rows, FAULT) ? rows : rows.withColumn(FAULT, nullString());

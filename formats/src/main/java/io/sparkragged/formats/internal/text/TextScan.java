@@ -84,8 +84,8 @@ public final class TextScan extends JavaFileFormat {
 
   private Dataset<Row> rows(TextSource source, StructType columns) {
     FileIndex index = source.index(source.partitionSchema());
-    // Spark would take a value that does not fit for damage, and skip the rest of its file. The id
-    // keeps it from taking two scans with different readers for the same.
+    // Under ignoreCorruptFiles, one bad value would make Spark skip the rest of its file. The id
+    // keeps Spark from reusing one scan for another that has different readers.
     Map<String, String> options = Map.of("ignoreCorruptFiles", "false", "id", "" + files.id());
     HadoopFsRelation relation =
         new HadoopFsRelation(

@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * What computes a call, once the types of its arguments and the values of its options are known.
- * Its inputs are the arguments that were given, but for options, in order.
+ * Its inputs are the given arguments in order, without the options.
  */
 public sealed interface BoundFunction extends Serializable {
   DataType resultType();

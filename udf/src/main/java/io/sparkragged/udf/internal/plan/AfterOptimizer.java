@@ -12,7 +12,7 @@ public final class AfterOptimizer extends Rule<LogicalPlan> {
 
   @Override
   public LogicalPlan apply(LogicalPlan plan) {
-    // A correlated subquery comes by again, as a side of a join.
+    // Spark turns a correlated subquery into a side of a join, and this rule rewrites it there.
     return plan instanceof Subquery subquery && subquery.correlated()
         ? plan
         : inSubqueries(

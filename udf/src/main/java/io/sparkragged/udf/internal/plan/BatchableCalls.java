@@ -59,7 +59,7 @@ final class BatchableCalls {
     } else if (expression instanceof Alias alias && alias.child() instanceof Attempt attempt) {
       return alias.mapChildren(child -> replaceIn(attempt, replacement));
     }
-    // What surrounds a call is computed a batch later, which only a deterministic part can bear.
+    // The expression around a call runs after the whole batch, so it must be deterministic.
     return expression.deterministic() ? replace(expression, null, replacement) : expression;
   }
 

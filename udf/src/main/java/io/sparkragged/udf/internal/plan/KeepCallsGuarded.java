@@ -230,7 +230,8 @@ public final class KeepCallsGuarded extends Rule<LogicalPlan> {
       return withoutCalls(either.left())
           .flatMap(left -> withoutCalls(either.right()).map(right -> new Or(left, right)));
     } else if (condition instanceof And both) {
-      // What follows a call may rely on it.
+      // A condition after a call may be safe only where the call holds, so it cannot be moved
+      // alone.
       Stream<Expression> right =
           Conditions.isPlain(both.left())
               ? withoutCalls(both.right()).stream()

@@ -42,7 +42,7 @@ final class Planner {
       return new PlanLater(plan);
     }
     SparkPlan planned = active().plan(upgraded).next();
-    // Without a link of its own it inherits that of the operator above.
+    // With its link to a logical plan removed, the node inherits the link of the operator above.
     planned.unsetTagValue(SparkPlan.LOGICAL_PLAN_TAG());
     return planned;
   }

@@ -94,8 +94,8 @@ public final class CsvInput {
                 "Skipped what stands above the header of %s; --read-option skipLines=N says how many lines to skip."
                     .formatted(file));
           }
-          // The files of a log gain and lose columns, but those of one kind have some in common,
-          // and spell them in one letter case.
+          // Files may gain and lose columns, but must share at least one with the others, and
+          // spell the shared names in the same letter case.
           Set<String> names = givenNames(stats);
           boolean related =
               stats.layout.hasHeader()

@@ -51,7 +51,7 @@ final class CsvStats implements Serializable {
       throws IOException {
     CsvStats stats = new CsvStats(file, charset, sniffer.sniff(file, charset, false));
     if (!file.isWhole()) {
-      // What looks like a stray quote in a part may belong to a record that crosses its border.
+      // A quote that looks unclosed in a part of a file may be closed in the next part.
       boolean sure = stats.error == null && !stats.hasStrayQuotes && !stats.suspectsBackslashes;
       return sure && stats.splittable ? stats : null;
     }

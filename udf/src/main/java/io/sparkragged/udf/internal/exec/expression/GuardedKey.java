@@ -27,7 +27,7 @@ public final class GuardedKey extends OpaqueConditional {
 
   /** Returns the reason for which a call refused its row, or null for any other failure. */
   public static @Nullable String faultOf(Exception failure) {
-    // The second is how a user's function fails with an exception of its own.
+    // An exception that a user's function throws arrives wrapped in an IllegalStateException.
     return failure instanceof RaggedException || failure instanceof IllegalStateException
         ? failure.getMessage()
         : null;
