@@ -2,6 +2,8 @@
 
 import re
 
+import zlib
+
 import duckdb  # type: ignore[import-not-found, unused-ignore]
 from kernel_input import WIDTH
 from worker import THREADS, Spelling, Spellings, Task, serve
@@ -42,6 +44,33 @@ def gradients(task: Task) -> Spellings:
     return {"[sum(gradient[1])::FLOAT, ...]": Spelling(lambda: DATABASE.execute(query), write_sums)}
 
 
+def bag(task: Task) -> Spellings:
+    for name in ("bags", "vectors"):
+        DATABASE.read_parquet(f"{task.input}/{name}/*.parquet").create_view(name)
+    entries = "(SELECT id, unnest(ids) AS item FROM bags) AS entries"
+    means = ", ".join(f"avg(x{index})::FLOAT" for index in range(32))
+    columns = ", ".join(f"vector[{index + 1}] AS x{index}" for index in range(32))
+    query = (
+        f"SELECT id, [{means}] AS result FROM {entries}"
+        f" JOIN (SELECT id AS item, {columns} FROM vectors) USING (item) GROUP BY id"
+    )
+    return {"unnest, join to 32 columns, avg": Spelling(lambda: write(query, task))}
+
+
+def vocabulary(task: Task) -> Spellings:
+    open_input(task)
+    query = (
+        "CREATE OR REPLACE TEMPORARY TABLE vocabulary AS SELECT list(item ORDER BY n DESC, item)"
+        " FROM (SELECT item, count(*) AS n FROM (SELECT unnest(items) AS item FROM input) GROUP BY item)"
+    )
+
+    def digest(_: object) -> str:
+        values = DATABASE.execute("FROM vocabulary").fetchall()[0][0]
+        return str(zlib.crc32("".join(f"{value}\n" for value in values).encode()))
+
+    return {"unnest, count, order": Spelling(lambda: DATABASE.execute(query), digest)}
+
+
 if __name__ == "__main__":
     serve(
         duckdb.__version__,
@@ -61,5 +90,7 @@ if __name__ == "__main__":
                 task, "SELECT id, country, score, seen, events REVERSED AS result FROM input"
             ),
             "gradients": gradients,
+            "bag": bag,
+            "vocabulary": vocabulary,
         },
     )

@@ -50,6 +50,8 @@ def test_embedding_table(spark: SparkSession, table: EmbeddingTable, slices: Ind
     batch = spark.sql("VALUES (array(1, 0), array(3D, 1D), array(4D, 8D)) AS t(ids, w, g)")
     assert rows_of(table.lookup(batch, "ids", "out").select("out")) == [([[0, 1], [1, 0]],)]
     assert rows_of(table.bag(batch, "ids", "MEAN", "out", weights="w").select("out")) == [([0.25, 0.75],)]
+    both = table.bag(batch, ["ids", "ids"], "sum", ("a", "b"), weights=["w", "g"])
+    assert rows_of(both.select("a", "b")) == [([1, 3], [8, 4])]
     assert rows_of(table.bag_gradient(batch, "ids", "mean", "g", weights="w").rows()) == [(0, [1, 2]), (1, [3, 6])]
     assert rows_of(table.sgd(slices, 1).rows()) == [(0, [1, 0]), (1, [-3, -3])]
     stepped = table.adagrad(slices, 2, accumulator="a", initial_accumulator=9, epsilon=3).rows()

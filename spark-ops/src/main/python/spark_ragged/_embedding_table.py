@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import gc
+from collections.abc import Sequence
 from typing import Any
 
 from pyspark.sql import DataFrame
@@ -52,21 +53,45 @@ class EmbeddingTable:
         looked_up = self._table.lookup(java.rows(rows), java.name("ids", ids), java.name("output", output))
         return java.data_frame(looked_up, like=rows)
 
-    def bag(self, rows: DataFrame, ids: str, combiner: str, output: str, *, weights: str | None = None) -> DataFrame:
+    def bag(
+        self,
+        rows: DataFrame,
+        ids: str | Sequence[str],
+        combiner: str,
+        output: str | Sequence[str],
+        *,
+        weights: str | Sequence[str] | None = None,
+    ) -> DataFrame:
         """Adds the column ``output`` with the weighted sum of the vectors of each row's ids.
 
         The ``combiner`` ``"sum"`` leaves it so, ``"mean"`` divides it by the sum of the weights, and ``"sqrt_n"`` by
         the root of the sum of their squares. An empty or NULL bag gives zeros.
+
+        For several bags at once, give equally long lists of names.
         """
-        pooled = self._table.bag(*self._bags(rows, ids, weights, combiner), self._java.name("output", output))
-        return self._java.data_frame(pooled, like=rows)
+        java = self._java
+        pooled = self._table.bag(
+            java.rows(rows),
+            java.names("ids", ids),
+            None if weights is None else java.names("weights", weights),
+            java.reduction("combiner", combiner),
+            java.names("output", output),
+        )
+        return java.data_frame(pooled, like=rows)
 
     def bag_gradient(
         self, rows: DataFrame, ids: str, combiner: str, gradient: str, *, weights: str | None = None
     ) -> IndexedSlices:
         """Returns the table's gradient, coalesced, from the column that holds the gradient of each :meth:`bag`."""
-        bags = self._bags(rows, ids, weights, combiner)
-        return IndexedSlices(self._java, self._table.bagGradient(*bags, self._java.name("gradient", gradient)))
+        java = self._java
+        slices = self._table.bagGradient(
+            java.rows(rows),
+            java.name("ids", ids),
+            None if weights is None else java.name("weights", weights),
+            java.reduction("combiner", combiner),
+            java.name("gradient", gradient),
+        )
+        return IndexedSlices(java, slices)
 
     def sgd(self, gradient: IndexedSlices, learning_rate: float) -> EmbeddingTable:
         """Returns the table after ``vector -= learning_rate * gradient``."""
@@ -100,11 +125,6 @@ class EmbeddingTable:
 
     def __repr__(self) -> str:
         return f"EmbeddingTable({self.rows()})"
-
-    def _bags(self, rows: DataFrame, ids: str, weights: str | None, combiner: str) -> tuple[Any, ...]:
-        java = self._java
-        weights_name = None if weights is None else java.name("weights", weights)
-        return java.rows(rows), java.name("ids", ids), weights_name, java.reduction("combiner", combiner)
 
     def _step(self, gradient: IndexedSlices, learning_rate: float) -> tuple[Any, float]:
         # Py4J's objects refer to themselves, so until they are collected they keep old tables' checkpoints alive.

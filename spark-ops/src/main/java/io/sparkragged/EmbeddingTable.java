@@ -17,6 +17,7 @@ import static org.apache.spark.sql.functions.struct;
 import static org.apache.spark.sql.functions.when;
 import static org.apache.spark.sql.functions.zip_with;
 
+import io.sparkragged.bridge.internal.Queries;
 import io.sparkragged.internal.frame.Bags;
 import io.sparkragged.internal.frame.Checks;
 import io.sparkragged.internal.frame.DenseShape;
@@ -27,10 +28,13 @@ import io.sparkragged.internal.frame.SmallTable;
 import io.sparkragged.internal.frame.TypedColumn;
 import io.sparkragged.internal.frame.Vectors;
 import io.sparkragged.kernels.Reduction;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalLong;
+import java.util.Set;
+import java.util.TreeSet;
 import org.apache.spark.sql.Column;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
@@ -90,7 +94,7 @@ public final class EmbeddingTable {
     if (small.fits()) {
       return small.lookup(rows, ids, outputColumn);
     }
-    ListKeys keys = new ListKeys(CHECKS, rows, List.of(ids));
+    ListKeys keys = new ListKeys(CHECKS, Queries.shallow(rows), List.of(ids));
     Column index = CHECKS.index("id", col(INDEX), OptionalLong.of(table.shape().height()));
     Dataset<Row> entries =
         keys.distinct()
@@ -101,7 +105,7 @@ public final class EmbeddingTable {
     Column placed = struct(col("position"), vector().cast(table.type()).as(VALUE));
     Dataset<Row> lists =
         table.gather(entries).groupBy("key").agg(sort_array(collect_list(placed)).getField(VALUE));
-    return keys.attach(outputColumn, lists, noIds -> when(not(noIds), array()));
+    return keys.attach(keys.rows(), outputColumn, lists, noIds -> when(not(noIds), array()));
   }
 
   /** As {@link #bag(Dataset, String, String, Reduction, String)}, with weights of 1. */
@@ -121,14 +125,56 @@ public final class EmbeddingTable {
       @Nullable String weightsColumn,
       Reduction combiner,
       String outputColumn) {
-    Bags bags = Bags.of(CHECKS, rows, idsColumn, weightsColumn, combiner);
-    CHECKS.requireNew(rows, outputColumn);
-    if (small.fits()) {
-      return small.bag(rows, bags, outputColumn);
+    List<String> weights = weightsColumn == null ? null : List.of(weightsColumn);
+    return bag(rows, List.of(idsColumn), weights, combiner, List.of(outputColumn));
+  }
+
+  /** As {@link #bag(Dataset, List, List, Reduction, List)}, with weights of 1. */
+  public Dataset<Row> bag(
+      Dataset<Row> rows, List<String> idsColumns, Reduction combiner, List<String> outputColumns) {
+    return bag(rows, idsColumns, null, combiner, outputColumns);
+  }
+
+  /** Adds a bag for each column of ids. The lists of names must be equally long. */
+  public Dataset<Row> bag(
+      Dataset<Row> rows,
+      List<String> idsColumns,
+      @Nullable List<String> weightsColumns,
+      Reduction combiner,
+      List<String> outputColumns) {
+    if (outputColumns.size() != idsColumns.size()
+        || (weightsColumns != null && weightsColumns.size() != idsColumns.size())) {
+      throw CHECKS.refusal(
+          "give one output, and weights for all or none, for each of the columns " + idsColumns);
     }
-    ListKeys keys = new ListKeys(CHECKS, rows, bags.lists());
+    List<Bags> all = new ArrayList<>();
+    Set<String> outputs = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
+    for (int i = 0; i < idsColumns.size(); i++) {
+      String weights = weightsColumns == null ? null : weightsColumns.get(i);
+      all.add(Bags.of(CHECKS, rows, idsColumns.get(i), weights, combiner));
+      CHECKS.requireNew(rows, outputColumns.get(i));
+      if (!outputs.add(outputColumns.get(i))) {
+        throw CHECKS.refusal("two outputs are named '" + outputColumns.get(i) + "'");
+      }
+    }
+    Dataset<Row> source = small.fits() ? rows : Queries.shallow(rows);
+    Dataset<Row> result = source;
+    for (int i = 0; i < all.size(); i++) {
+      result =
+          small.fits()
+              ? small.bag(result, all.get(i), outputColumns.get(i))
+              : joinBag(source, all.get(i), result, outputColumns.get(i));
+    }
+    return result;
+  }
+
+  /** Pools the bags of {@code source}, and adds them to {@code target}, which has its columns. */
+  private Dataset<Row> joinBag(
+      Dataset<Row> source, Bags bags, Dataset<Row> target, String outputColumn) {
+    ListKeys keys = new ListKeys(CHECKS, source, bags.lists());
+    Reduction combiner = bags.combiner();
     DenseShape shape = table.shape();
-    boolean weighted = weightsColumn != null;
+    boolean weighted = bags.weights() != null;
     Column term =
         weighted
             ? shape.scaled(
@@ -140,7 +186,7 @@ public final class EmbeddingTable {
             .select(col(CARRIED), term.as(VALUE))
             .groupBy(CARRIED)
             .agg(segment_agg(col(VALUE), weighted ? Reduction.SUM : combiner).cast(table.type()));
-    return keys.attach(outputColumn, pooled, noIds -> shape.zeros(table.type()));
+    return keys.attach(target, outputColumn, pooled, noIds -> shape.zeros(table.type()));
   }
 
   /** As {@link #bagGradient(Dataset, String, String, Reduction, String)}, with weights of 1. */

@@ -18,6 +18,7 @@ import static org.apache.spark.sql.functions.struct;
 import static org.apache.spark.sql.functions.sum;
 import static org.apache.spark.sql.functions.when;
 
+import io.sparkragged.bridge.internal.Queries;
 import io.sparkragged.internal.frame.Checks;
 import io.sparkragged.internal.frame.DenseShape;
 import io.sparkragged.internal.frame.Entries;
@@ -127,7 +128,8 @@ public final class IndexedSlices {
   public IndexedSlices add(IndexedSlices other) {
     shape.requireEqual(CHECKS, other.shape);
     DataType type = NumberTypes.sum(sliceType(), other.sliceType());
-    return new IndexedSlices(cast(type).rows.union(other.cast(type).rows), shape, false).coalesce();
+    Dataset<Row> both = shallow().cast(type).rows.union(other.shallow().cast(type).rows);
+    return new IndexedSlices(both, shape, false).coalesce();
   }
 
   /** Multiplies each number by a factor. */
@@ -159,7 +161,7 @@ public final class IndexedSlices {
    */
   public IndexedSlices clipByNorm(double maxNorm) {
     CHECKS.requireFiniteAndNotNegative("maxNorm", maxNorm);
-    IndexedSlices total = unroundedSums();
+    IndexedSlices total = shallow().unroundedSums();
     Column factor = when(col("norm").leq(maxNorm), 1.0).otherwise(lit(maxNorm).divide(col("norm")));
     Dataset<Row> normed = total.rows.crossJoin(broadcast(total.normRow()));
     Function<Column, IndexedSlices> scaled =
@@ -200,6 +202,11 @@ public final class IndexedSlices {
 
   IndexedSlices cast(DataType sliceType) {
     return withValue(rows, col(VALUE).cast(sliceType));
+  }
+
+  /** Keeps the plan from doubling with each call that reads it twice. */
+  private IndexedSlices shallow() {
+    return new IndexedSlices(Queries.shallow(rows), shape, coalesced);
   }
 
   /** Coalesces in double, so that floats which are computed from the sums are rounded once. */

@@ -41,14 +41,12 @@ public final class Vocabulary {
   private static final Checks CHECKS = new Checks("Vocabulary");
 
   private final Terms terms;
-  private final ValueIds ids;
 
   /** A vocabulary can outlive a SparkContext, but a broadcast cannot. */
   private final Map<SparkContext, Shared<ValueIds>> broadcasts = new WeakHashMap<>();
 
   private Vocabulary(Terms terms) {
     this.terms = terms;
-    ids = terms.numbered();
   }
 
   /** Gives an id to every value of a column. */
@@ -62,6 +60,7 @@ public final class Vocabulary {
    *
    * @param minCount how often a value must occur
    * @param maxSize a bound on {@link #size}, which counts the two reserved ids
+   * @throws IllegalArgumentException also if the values would take over a fifth of the heap
    */
   public static Vocabulary fit(Dataset<Row> rows, String column, long minCount, int maxSize) {
     if (minCount < 1) {
@@ -102,7 +101,7 @@ public final class Vocabulary {
 
   /** Returns the number of ids, the reserved ones included: the height of an embedding table. */
   public int size() {
-    return ids.size();
+    return terms.ids().size();
   }
 
   /** Returns the {@code String} or {@code Long} values in the order of their ids, from 2 on. */
@@ -147,12 +146,14 @@ public final class Vocabulary {
   /** Tells whether two vocabularies give every value the same id. */
   @Override
   public boolean equals(@Nullable Object other) {
-    return other instanceof Vocabulary that && terms.equals(that.terms);
+    return other instanceof Vocabulary that
+        && terms.type().equals(that.terms.type())
+        && values().equals(that.values());
   }
 
   @Override
   public int hashCode() {
-    return terms.hashCode();
+    return values().hashCode();
   }
 
   @Override
@@ -173,6 +174,7 @@ public final class Vocabulary {
   }
 
   private synchronized Shared<ValueIds> shared(SparkSession spark) {
-    return broadcasts.computeIfAbsent(spark.sparkContext(), context -> new Shared<>(spark, ids));
+    return broadcasts.computeIfAbsent(
+        spark.sparkContext(), context -> new Shared<>(spark, terms.ids()));
   }
 }

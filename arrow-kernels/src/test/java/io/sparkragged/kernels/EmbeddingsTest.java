@@ -6,6 +6,7 @@ import static io.sparkragged.kernels.testing.Types.LONG;
 import static io.sparkragged.kernels.testing.Types.lists;
 
 import io.sparkragged.kernels.internal.memory.Column;
+import io.sparkragged.kernels.internal.reduce.NumberType;
 import io.sparkragged.kernels.internal.table.Embeddings;
 import io.sparkragged.kernels.testing.Call;
 import io.sparkragged.kernels.testing.Generator;
@@ -144,15 +145,16 @@ class EmbeddingsTest {
     }
 
     Embeddings flat(Generator junk) {
-      List<Object> sizes =
-          Lists.map(
-              vectors, vector -> vector == null ? null : (Object) (long) Lists.list(vector).size());
       try (RootAllocator allocator = new RootAllocator();
           FieldVector keys = Vectors.write(LONG, ids, allocator, junk);
-          FieldVector values = Vectors.write(lists(1, number), vectors, allocator, junk);
-          FieldVector counts = Vectors.write(LONG, sizes, allocator, junk)) {
+          FieldVector values = Vectors.write(lists(1, number), vectors, allocator, junk)) {
+        Column lists = new Column(values);
         return new Embeddings(
-            new Column(keys), new Column(values), new Column(counts), "v", HEIGHT, width);
+            List.of(Embeddings.pack(new Column(keys), lists, width)),
+            lists.elements().width() == Float.BYTES ? NumberType.FLOAT : NumberType.DOUBLE,
+            "v",
+            HEIGHT,
+            width);
       }
     }
 

@@ -3,6 +3,7 @@ package io.sparkragged.kernels;
 import static io.sparkragged.kernels.testing.Types.LONG;
 import static io.sparkragged.kernels.testing.Types.STRING;
 import static io.sparkragged.kernels.testing.Types.lists;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.sparkragged.kernels.internal.table.ValueIds;
@@ -82,7 +83,7 @@ class ValueIdsTest {
   void aDeserializedCopyFindsTheSameIds() throws IOException, ClassNotFoundException {
     ByteArrayOutputStream bytes = new ByteArrayOutputStream();
     try (ObjectOutputStream out = new ObjectOutputStream(bytes)) {
-      out.writeObject(ValueIds.ofStrings(List.of("a", "é")));
+      out.writeObject(numbered(List.of("a", "é"), STRING));
     }
     try (ObjectInputStream in =
         new ObjectInputStream(new ByteArrayInputStream(bytes.toByteArray()))) {
@@ -97,9 +98,9 @@ class ValueIdsTest {
     }
   }
 
-  /** So many strings share some of their 32-bit hashes, with each other and with unknown ones. */
+  /** So many strings share some of their slots, with each other and with unknown ones. */
   @Test
-  void stringsWithOneHashStayApart() {
+  void stringsWithOneSlotStayApart() {
     int count = 200_000;
     List<Object> strings = Lists.tabulate(2 * count, number -> "item " + number);
     ValueIds ids = numbered(strings.subList(0, count), STRING);
@@ -117,9 +118,17 @@ class ValueIdsTest {
   }
 
   private static ValueIds numbered(List<Object> values, Field type) {
-    return type.equals(STRING)
-        ? ValueIds.ofStrings(values.stream().map(String.class::cast).toList())
-        : ValueIds.ofIntegers(values.stream().map(Long.class::cast).toList());
+    ValueIds.Numbering numbering = new ValueIds.Numbering(type.equals(STRING));
+    for (Object value : values) {
+      if (value instanceof String string) {
+        numbering.add(string.getBytes(UTF_8));
+      } else {
+        numbering.add((Long) value);
+      }
+    }
+    ValueIds ids = numbering.finish();
+    assertThat(ids.values()).isEqualTo(values);
+    return ids;
   }
 
   private static Object nested(Generator random, int depth, Supplier<Object> leaf) {

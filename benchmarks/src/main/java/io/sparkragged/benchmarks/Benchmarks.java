@@ -15,7 +15,8 @@ import picocli.CommandLine.Command;
       Jobs.class,
       Tables.class,
       Sequences.class,
-      BadRows.class
+      BadRows.class,
+      SideTables.class
     })
 public final class Benchmarks {
   private Benchmarks() {}

@@ -118,11 +118,11 @@ record Inputs(SparkSession spark) {
         });
   }
 
-  private static String cached(String name, Supplier<DataFrameWriter<Row>> writer) {
+  static String cached(String name, Supplier<DataFrameWriter<Row>> writer) {
     return cached(name, "snappy", writer);
   }
 
-  private static String cached(String name, String codec, Supplier<DataFrameWriter<Row>> writer) {
+  static String cached(String name, String codec, Supplier<DataFrameWriter<Row>> writer) {
     Path folder = CACHE.resolve(name);
     if (!Files.exists(folder.resolve("_SUCCESS"))) {
       writer.get().mode("overwrite").option("compression", codec).parquet(folder.toString());

@@ -44,7 +44,7 @@ abstract class SparkLevel extends Level {
   }
 
   @Override
-  final String setting() {
+  String setting() {
     return String.format(
         Locale.ROOT,
         "%,d rows, other shapes like %,d, Spark %s",

@@ -22,6 +22,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
+import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.LongSupplier;
 import java.util.stream.Stream;
@@ -142,6 +143,65 @@ class EmbeddingTableTest {
       EmbeddingTable table = EmbeddingTable.of(vectors, "id", "v", Long.MAX_VALUE, 58);
       assertThat(joins(table.bag(rows, "ids", SUM, "out"))).isEqualTo(count == 16);
     }
+  }
+
+  @Test
+  void aSmallTableMayLieInOneOfManyPartitions() {
+    spark.conf().set("spark.ragged.maxBroadcastBytes", 400);
+    Dataset<Row> rows = sql("(array(0, 9)) AS t(ids)");
+    for (int count : List.of(10, 11)) {
+      Dataset<Row> vectors =
+          spark.range(0, 80, 1, 5).where("id < " + count).selectExpr("id", "array(id) AS v");
+      Dataset<Row> pooled =
+          EmbeddingTable.of(vectors, "id", "v", 10, 1).bag(rows, "ids", SUM, "out");
+
+      assertThat(joins(pooled)).isEqualTo(count == 11);
+      assertThat(Results.of(pooled)).containsExactly("[0, 9], [9.0]");
+    }
+  }
+
+  @Test
+  void severalBagsAtOnceOrInAChainKeepThePlanSmall() {
+    spark.conf().set("spark.sql.codegen.wholeStage", false);
+    Dataset<Row> rows = sql("(array(0, 1), array(5), array(1, 2), array(3)) AS t(a, b, wa, wb)");
+    for (EmbeddingTable table : onBothPaths(table(VECTORS).rows(), 6).toList()) {
+      Dataset<Row> both =
+          table.bag(rows, List.of("a", "b"), List.of("wa", "wb"), SUM, List.of("x", "y"));
+      assertThat(Results.of(both.select("x", "y"))).containsExactly("[9.0, 18.0], [-3.0, 0.0]");
+
+      Dataset<Row> chain = rows;
+      for (int call = 0; call < 10; call++) {
+        chain = table.bag(chain, "a", SUM, "out" + call);
+        assertThat(chain.queryExecution().analyzed().collectLeaves().size()).isLessThan(10);
+      }
+      assertThat(Results.of(chain.select("out0", "out9")))
+          .containsExactly("[5.0, 10.0], [5.0, 10.0]");
+      assertRefused(
+          () -> table.bag(rows, List.of("a", "b"), SUM, List.of("x")), "one output", "[a, b]");
+      assertRefused(
+          () -> table.bag(rows, List.of("a", "b"), SUM, List.of("x", "X")), "two outputs");
+    }
+  }
+
+  @Test
+  void aTrainingStepRunsFewJobs() throws TimeoutException {
+    spark.conf().set("spark.sql.adaptive.enabled", true);
+    Dataset<Row> rows = spark.range(2).selectExpr("array(id, 5) AS ids");
+    EmbeddingTable table = table(VECTORS).sgd(gradient("(0, array(1f, 1f))"), 1);
+
+    spark.sparkContext().addJobTag("step");
+    try {
+      IndexedSlices gradient =
+          table.bagGradient(table.bag(rows, "ids", MEAN, "g"), "ids", MEAN, "g");
+      table.adagrad(gradient.clipByNorm(1), 0.1, "a", 0, 0);
+    } finally {
+      spark.sparkContext().removeJobTag("step");
+    }
+
+    spark.sparkContext().listenerBus().waitUntilEmpty();
+    System.out.println(
+        "JOBS " + spark.sparkContext().statusTracker().getJobIdsForTag("step").length);
+    assertThat(spark.sparkContext().statusTracker().getJobIdsForTag("step")).hasSizeBetween(1, 6);
   }
 
   /** A bag is linear in the table, so ⟨bag(table), g⟩ must equal ⟨table, bagGradient(g)⟩. */

@@ -111,6 +111,18 @@ class IndexedSlicesTest {
   }
 
   @Test
+  void repeatedSumsAndClipsKeepThePlanSmall() {
+    spark.conf().set("spark.sql.codegen.wholeStage", false);
+    IndexedSlices slices = slices("(0, 3d), (1, 4d)", 2);
+    for (int call = 0; call < 6; call++) {
+      slices = slices.add(slices).clipByNorm(5);
+      assertThat(slices.rows().queryExecution().analyzed().collectLeaves().size()).isLessThan(10);
+    }
+
+    assertThat(sorted(slices)).containsExactly("0, 3.0", "1, 4.0");
+  }
+
+  @Test
   void convertsBetweenSparseAndDense() {
     Dataset<Row> cells =
         rows("(array(2, 0, 1), 1), (array(0, 1, 0), 7), (array(2, 0, 1), 2), (array(2, 1, 1), 0)");

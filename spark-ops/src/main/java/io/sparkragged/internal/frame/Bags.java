@@ -3,7 +3,6 @@ package io.sparkragged.internal.frame;
 import static io.sparkragged.internal.frame.Checks.length;
 import static io.sparkragged.internal.frame.Entries.INDEX;
 import static org.apache.spark.sql.functions.aggregate;
-import static org.apache.spark.sql.functions.array_repeat;
 import static org.apache.spark.sql.functions.col;
 import static org.apache.spark.sql.functions.inline;
 import static org.apache.spark.sql.functions.lit;
@@ -18,6 +17,7 @@ import java.util.function.UnaryOperator;
 import org.apache.spark.sql.Column;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
+import org.apache.spark.sql.functions;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -64,23 +64,26 @@ public record Bags(
    * @param bags a column to carry along with each id, then the {@link #lists}
    */
   public Dataset<Row> explode(Dataset<Row> bags, long height) {
-    Dataset<Row> weighted =
+    Dataset<Row> named =
         weights == null
             ? bags.toDF(CARRIED, "ids")
-                .withColumn("weights", array_repeat(lit(1.0), length(col("ids"))))
             : bags.toDF(CARRIED, "ids", "weights")
                 .withColumn("weights", col("weights").cast(NumberTypes.doubles(weights.type())));
-    String weightsName = weights == null ? "weights" : weights.name();
+    Column[] entries =
+        weights == null
+            ? new Column[] {col(CARRIED), col("divisor"), functions.explode(col("ids")), lit(1.0)}
+            : new Column[] {
+              col(CARRIED),
+              col("divisor"),
+              inline(checks.zip(ids.name(), col("ids"), weights.name(), col("weights")))
+            };
     Column factor =
         when(col("weight").isNull(), checks.failure("the weight of id %s is NULL", col(INDEX)))
             .when(col("divisor").notEqual(0), col("weight").divide(col("divisor")));
     // The divisor has a step of its own: beside the generator it would be computed for each id.
-    return weighted
+    return named
         .withColumn("divisor", divisor())
-        .select(
-            col(CARRIED),
-            col("divisor"),
-            inline(checks.zip(ids.name(), col("ids"), weightsName, col("weights"))))
+        .select(entries)
         .toDF(CARRIED, "divisor", INDEX, "weight")
         .select(
             col(CARRIED),

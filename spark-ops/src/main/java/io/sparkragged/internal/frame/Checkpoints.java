@@ -1,5 +1,6 @@
 package io.sparkragged.internal.frame;
 
+import io.sparkragged.bridge.internal.Queries;
 import java.io.IOException;
 import java.lang.ref.Cleaner;
 import java.util.concurrent.TimeUnit;
@@ -32,25 +33,8 @@ final class Checkpoints {
 
   /** Computes the rows now, and keeps them in the checkpoint directory or else on the executors. */
   static Dataset<Row> of(Dataset<Row> rows) {
-    // One kept checkpoint is usually the source of these rows, so only further ones can be garbage.
-    if (KEPT.get() > 1) {
-      collectGarbage();
-    }
-    // A checkpoint inherits its plan's size estimate, and a join's is the product of its sides'.
-    // That number's digits would multiply with each step. A loaded cache knows the true size,
-    // which also lets Spark go on broadcasting a small table.
-    rows.persist();
-    try {
-      rows.count();
-      Dataset<Row> checkpoint =
-          rows.sparkSession().sparkContext().getCheckpointDir().isDefined()
-              ? rows.checkpoint()
-              : rows.localCheckpoint();
-      freeWhenUnreachable(checkpoint.rdd());
-      return checkpoint;
-    } finally {
-      rows.unpersist();
-    }
+    // Before this query begins, Spark's listeners still hold the last step's, and so its input.
+    return Queries.checkpoint(rows, Checkpoints::collectGarbage, Checkpoints::freeWhenUnreachable);
   }
 
   /**
@@ -59,18 +43,15 @@ final class Checkpoints {
    */
   private static synchronized void collectGarbage() {
     long start = System.nanoTime();
-    if (start - nextCollection >= 0) {
+    // One kept checkpoint is usually the source of the next, so only further ones can be garbage.
+    if (KEPT.get() > 1 && start - nextCollection >= 0) {
       System.gc();
       long pause = System.nanoTime() - start;
       nextCollection = start + (pause > SHORT_PAUSE_NANOS ? WORK_PER_LONG_PAUSE * pause : 0);
     }
   }
 
-  private static void freeWhenUnreachable(RDD<?> reader) {
-    RDD<?> stored = reader;
-    while (!stored.isCheckpointed()) {
-      stored = stored.dependencies().head().rdd();
-    }
+  private static void freeWhenUnreachable(RDD<?> stored) {
     KEPT.incrementAndGet();
     CLEANER.register(stored, KEPT::decrementAndGet);
     if (stored.getCheckpointFile().isDefined()) {

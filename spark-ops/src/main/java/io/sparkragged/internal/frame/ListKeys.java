@@ -36,12 +36,13 @@ public record ListKeys(Checks checks, Dataset<Row> rows, List<TypedColumn> lists
   }
 
   /**
-   * Adds a column to the rows.
+   * Adds a column to the target, which is the rows and may have more columns.
    *
    * @param results two columns: a key and its result, for each list of ids that is not empty
    * @param fallback makes what stands for a missing or NULL result, from whether the ids are NULL
    */
-  public Dataset<Row> attach(String name, Dataset<Row> results, UnaryOperator<Column> fallback) {
+  public Dataset<Row> attach(
+      Dataset<Row> target, String name, Dataset<Row> results, UnaryOperator<Column> fallback) {
     Column ids = lists.get(0).column();
     Column result =
         when(
@@ -50,7 +51,8 @@ public record ListKeys(Checks checks, Dataset<Row> rows, List<TypedColumn> lists
                     "the column '%s' changed between two readings; checkpoint the rows first",
                     lists.get(0).name()))
             .otherwise(coalesce(col("result"), fallback.apply(col("no_ids"))));
-    return rows.select(struct(col("*")), key(), length(ids), ids.isNull())
+    return target
+        .select(struct(col("*")), key(), length(ids), ids.isNull())
         .toDF("row", "key", "length", "no_ids")
         .join(results.toDF("result_key", "result"), col("key").equalTo(col("result_key")), "left")
         .select(col("row.*"), result.as(name));

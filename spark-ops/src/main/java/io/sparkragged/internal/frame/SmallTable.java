@@ -1,19 +1,22 @@
 package io.sparkragged.internal.frame;
 
 import static org.apache.spark.sql.functions.lit;
-import static org.apache.spark.sql.functions.size;
-import static org.apache.spark.sql.functions.when;
 
+import io.sparkragged.bridge.internal.Queries;
 import io.sparkragged.bridge.internal.Settings;
 import io.sparkragged.bridge.internal.Shared;
-import io.sparkragged.bridge.internal.convert.SmallFrames;
 import io.sparkragged.kernels.Reduction;
+import io.sparkragged.kernels.internal.reduce.NumberType;
 import io.sparkragged.kernels.internal.table.Embeddings;
 import io.sparkragged.udf.internal.function.BoundFunction;
 import io.sparkragged.udf.internal.function.BoundFunction.TableKernel;
 import io.sparkragged.udf.internal.install.Installer;
+import java.util.ArrayList;
+import java.util.Iterator;
+import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import org.apache.spark.api.java.JavaRDD;
 import org.apache.spark.sql.Column;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
@@ -96,17 +99,47 @@ public final class SmallTable {
     // The height is only a bound, so a table with a large one may still be small.
     if (maxRows == 0
         || table.rows().isStreaming()
-        || (height > maxRows && SmallFrames.estimatedBytes(table.rows()) > maxBytes)) {
+        || (height > maxRows && Queries.estimatedBytes(table.rows()) > maxBytes)) {
       return Optional.empty();
     }
-    Column vector = table.vector().column();
-    // Vectors of another size stay behind, or a wrong width could bring any number of bytes.
-    Column fitting = when(size(vector).equalTo(width), vector.cast(table.type()));
-    return SmallFrames.collect(
-        table.rows().select(table.id().column(), fitting, when(vector.isNotNull(), size(vector))),
-        maxRows,
-        columns ->
-            new Embeddings(
-                columns[0], columns[1], columns[2], table.vector().name(), height, width));
+    NumberType type = numberBytes == Float.BYTES ? NumberType.FLOAT : NumberType.DOUBLE;
+    return Installer.reduce(
+            table.rows().select(table.id().column(), table.vector().column().cast(table.type())),
+            () -> columns -> List.of(Embeddings.pack(columns[0], columns[1], width)),
+            blocks -> collect(blocks, maxRows))
+        .map(blocks -> new Embeddings(blocks, type, table.vector().name(), height, width));
+  }
+
+  /** Gives up on a table of too many rows, of which the driver never gets more than twice that. */
+  private static Optional<List<byte[]>> collect(JavaRDD<byte[]> blocks, int maxRows) {
+    long share = Math.min(maxRows, 2L * maxRows / Math.max(1, blocks.getNumPartitions()));
+    List<byte[]> taken = blocks.mapPartitions(part -> upTo(share, part).iterator()).collect();
+    if (rowsOf(taken) > maxRows && share < maxRows) {
+      // A partition is past its share, which may be because the others are nearly empty.
+      JavaRDD<Long> counts =
+          blocks.mapPartitions(part -> List.of(rowsOf(upTo(maxRows, part))).iterator());
+      taken = counts.reduce(Long::sum) <= maxRows ? blocks.collect() : taken;
+    }
+    return rowsOf(taken) <= maxRows ? Optional.of(taken) : Optional.empty();
+  }
+
+  /** Returns all blocks, or one without bytes if they have too many rows. */
+  private static List<byte[]> upTo(long maxRows, Iterator<byte[]> blocks) {
+    List<byte[]> taken = new ArrayList<>();
+    for (long rows = 0; blocks.hasNext(); ) {
+      byte[] block = blocks.next();
+      rows += Embeddings.rowsOf(block);
+      if (rows > maxRows) {
+        return List.of(new byte[0]);
+      }
+      taken.add(block);
+    }
+    return taken;
+  }
+
+  private static long rowsOf(List<byte[]> blocks) {
+    return blocks.stream()
+        .mapToLong(block -> block.length == 0 ? Integer.MAX_VALUE : Embeddings.rowsOf(block))
+        .sum();
   }
 }

@@ -10,6 +10,7 @@ import static org.apache.spark.sql.functions.array_remove;
 import static org.apache.spark.sql.functions.array_repeat;
 import static org.apache.spark.sql.functions.col;
 import static org.apache.spark.sql.functions.count;
+import static org.apache.spark.sql.functions.format_string;
 import static org.apache.spark.sql.functions.lit;
 import static org.apache.spark.sql.functions.struct;
 import static org.apache.spark.sql.functions.when;
@@ -54,7 +55,8 @@ public record Vectors(
    * A column of the table as doubles, which must be whole: {@code zip_with} pads and passes NULL.
    */
   public Column doubles(String name) {
-    return ifWhole(name, field(name).cast(NumberTypes.doubles(vector.type())));
+    return when(fault(name).isNotNull(), checks.failure("%s", fault(name)))
+        .otherwise(field(name).cast(NumberTypes.doubles(vector.type())));
   }
 
   /** A vector that holds one number throughout. */
@@ -114,33 +116,38 @@ public record Vectors(
             .select(struct(col("*")), id.column().cast(DataTypes.LongType))
             .toDF(ROW, "id")
             .withColumn("copies", count(lit(1)).over(Window.partitionBy("id")));
+    // A fault is looked for once in each row of the table, however many entries ask for that row.
+    Column fault =
+        when(
+                col("copies").gt(1),
+                format_string("the table has %s rows with id %s", col("copies"), col("id")))
+            .when(
+                field(vector.name()).isNull(),
+                format_string("the '%s' of id %s is NULL", lit(vector.name()), col("id")))
+            .otherwise(fault(vector.name()));
     // This filter reads both sides of an outer join, so it is neither pruned nor pushed down.
     Column sound =
         when(col(INDEX).isNull(), true)
             .when(col("id").isNull(), checks.failure("the table has no id %s", col(INDEX)))
-            .when(
-                col("copies").gt(1),
-                checks.failure("the table has %s rows with id %s", col("copies"), col(INDEX)))
-            .when(
-                field(vector.name()).isNull(),
-                checks.failure("the '%s' of id %s is NULL", vector.name(), col(INDEX)))
-            .otherwise(ifWhole(vector.name(), lit(true)));
-    return entries.join(counted, col(INDEX).equalTo(col("id")), joinType).where(sound);
+            .when(col("fault").isNotNull(), checks.failure("%s", col("fault")))
+            .otherwise(true);
+    return entries
+        .join(counted.withColumn("fault", fault), col(INDEX).equalTo(col("id")), joinType)
+        .where(sound);
   }
 
-  private Column ifWhole(String name, Column result) {
+  /** What keeps a list of numbers from being whole, or NULL. */
+  private Column fault(String name) {
     Column zero = lit(0).cast(NumberTypes.number(checks.column(rows, name).type()));
     // A search returns NULL if the value is not found and the list holds a NULL.
     // Unlike exists, these functions generate code.
     Column holdsNull = array_contains(array_remove(field(name), zero), zero).isNull();
-    return when(length(field(name)).notEqual(width()), wrongWidth(name))
-        .when(holdsNull, checks.failure("the '%s' of id %s holds a NULL", name, col(INDEX)))
-        .otherwise(result);
-  }
-
-  private Column wrongWidth(String name) {
-    return checks.failure(
-        "the '%s' of id %s has %s numbers, but the width is %s",
-        name, col(INDEX), length(field(name)), width());
+    Column length = length(field(name));
+    return when(
+            length.notEqual(width()),
+            format_string(
+                "the '%s' of id %s has %s numbers, but the width is %s",
+                lit(name), col("id"), length, lit(width())))
+        .when(holdsNull, format_string("the '%s' of id %s holds a NULL", lit(name), col("id")));
   }
 }

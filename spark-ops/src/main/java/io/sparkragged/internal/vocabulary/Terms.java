@@ -1,18 +1,21 @@
 package io.sparkragged.internal.vocabulary;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static org.apache.spark.sql.functions.col;
-import static org.apache.spark.sql.functions.explode;
 
 import io.sparkragged.bridge.internal.convert.Types;
 import io.sparkragged.internal.frame.Checks;
 import io.sparkragged.internal.frame.TypedColumn;
 import io.sparkragged.kernels.RaggedException;
+import io.sparkragged.kernels.internal.table.CountBlock;
+import io.sparkragged.kernels.internal.table.Ranking;
+import io.sparkragged.kernels.internal.table.ValueCounter;
 import io.sparkragged.kernels.internal.table.ValueIds;
-import java.util.ArrayList;
+import io.sparkragged.udf.internal.install.Installer;
 import java.util.Arrays;
 import java.util.List;
-import org.apache.spark.api.java.function.MapPartitionsFunction;
+import java.util.OptionalInt;
+import org.apache.spark.HashPartitioner;
+import org.apache.spark.api.java.JavaRDD;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.types.DataType;
@@ -24,13 +27,11 @@ import org.apache.spark.sql.types.StringType;
  *
  * @param type {@code string} for {@code String} values, or {@code bigint} for {@code Long} ones
  */
-public record Terms(DataType type, List<Object> values) {
-  private static final String VALUE = "value";
-  private static final String COUNT = "count";
+public record Terms(DataType type, ValueIds ids) {
+  private static final long COUNTED_BYTES = 32 << 20;
 
-  public Terms {
-    values = List.copyOf(values);
-  }
+  /** Fitting and broadcasting hold about three copies. Spark's results end at 1 GiB by default. */
+  private static final long MAX_BYTES = Math.min(1 << 30, Runtime.getRuntime().maxMemory() / 5);
 
   /** Returns the type that a vocabulary of this column has. */
   public static DataType typeOf(Checks checks, TypedColumn column) {
@@ -48,37 +49,56 @@ public record Terms(DataType type, List<Object> values) {
   public static Terms mostFrequent(
       Checks checks, Dataset<Row> rows, TypedColumn column, long minCount, int limit) {
     DataType type = typeOf(checks, column);
-    Dataset<Row> occurrences = rows.select(column.column().as(VALUE));
-    for (int level = 0; level < column.depth(); level++) {
-      occurrences = occurrences.select(explode(col(VALUE)).as(VALUE));
+    Ranking ranking = new Ranking(minCount, limit, MAX_BYTES);
+    List<byte[]> top =
+        Installer.reduce(
+            rows.select(column.column()),
+            () -> new ValueCounter(COUNTED_BYTES),
+            counts -> top(counts, ranking));
+    OptionalInt fitting = Ranking.overflow(top);
+    if (fitting.isPresent()) {
+      throw checks.refusal(
+          ("the values of the column '%s' take more than %s bytes, and the limit is a fifth of the"
+                  + " driver's heap, up to 1 GiB; keep the most frequent with a maximum size"
+                  + " (--vocabulary-max-size) of at most %s")
+              .formatted(column.name(), MAX_BYTES, ValueIds.FIRST + fitting.getAsInt()));
     }
-    // As bytes, strings are grouped and ordered alike under every collation.
-    DataType compared = type instanceof StringType ? DataTypes.BinaryType : type;
-    Dataset<Row> ranked =
-        occurrences
-            .where(col(VALUE).isNotNull())
-            .groupBy(col(VALUE).cast(compared).as(VALUE))
-            .count()
-            .where(col(COUNT).geq(minCount))
-            .orderBy(col(COUNT).desc(), col(VALUE))
-            .select(VALUE);
-    // A limit right on the sort becomes a top k, which takes memory in proportion to the limit.
-    MapPartitionsFunction<Row, Row> unchanged = part -> part;
-    List<Object> values = new ArrayList<>();
-    for (Row row : ranked.mapPartitions(unchanged, ranked.encoder()).takeAsList(limit)) {
-      Object value = row.get(0);
-      values.add(value instanceof byte[] bytes ? text(checks, column, bytes) : value);
+    ValueIds.Numbering numbering =
+        type instanceof StringType
+            ? new ValueIds.Numbering(CountBlock.valueBytes(top))
+            : new ValueIds.Numbering(false);
+    for (byte[] block : top) {
+      for (CountBlock value = new CountBlock(block); value.next(); ) {
+        if (type instanceof StringType) {
+          numbering.add(requireText(checks, column, value.string()));
+        } else {
+          numbering.add(value.integer());
+        }
+      }
     }
-    return new Terms(type, values);
+    return new Terms(type, numbering.finish());
   }
 
-  public ValueIds numbered() {
-    return type instanceof StringType
-        ? ValueIds.ofStrings(values.stream().map(String.class::cast).toList())
-        : ValueIds.ofIntegers(values.stream().map(Long.class::cast).toList());
+  public List<Object> values() {
+    return ids.values();
   }
 
-  private static String text(Checks checks, TypedColumn column, byte[] bytes) {
+  /** The last task makes the choice, so that nothing past the limit reaches the driver. */
+  private static List<byte[]> top(JavaRDD<byte[]> counts, Ranking ranking) {
+    int tasks = Math.max(1, Math.min(ValueCounter.BUCKETS, counts.getNumPartitions()));
+    return counts
+        .keyBy(CountBlock::labelOf)
+        .repartitionAndSortWithinPartitions(new HashPartitioner(tasks))
+        .values()
+        .mapPartitions(ranking::runs)
+        .keyBy(run -> 0)
+        .partitionBy(new HashPartitioner(1))
+        .values()
+        .mapPartitions(runs -> ranking.top(runs).iterator())
+        .collect();
+  }
+
+  private static byte[] requireText(Checks checks, TypedColumn column, byte[] bytes) {
     String text = new String(bytes, UTF_8);
     if (!Arrays.equals(text.getBytes(UTF_8), bytes)) {
       throw new RaggedException(
@@ -86,6 +106,6 @@ public record Terms(DataType type, List<Object> values) {
               .formatted(checks.operation(), column.name(), text),
           0);
     }
-    return text;
+    return bytes;
   }
 }

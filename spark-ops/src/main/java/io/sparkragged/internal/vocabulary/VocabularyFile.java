@@ -1,21 +1,24 @@
 package io.sparkragged.internal.vocabulary;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.fasterxml.jackson.core.JsonGenerator;
+import com.fasterxml.jackson.core.JsonParseException;
+import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.StreamReadFeature;
 import com.fasterxml.jackson.core.util.DefaultIndenter;
 import com.fasterxml.jackson.core.util.DefaultPrettyPrinter;
-import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.json.JsonMapper;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.sparkragged.kernels.internal.table.ValueIds;
 import java.io.CharConversionException;
 import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
-import java.util.ArrayList;
-import java.util.List;
 import java.util.UUID;
 import org.apache.hadoop.fs.ChecksumFileSystem;
 import org.apache.hadoop.fs.FileAlreadyExistsException;
@@ -32,10 +35,7 @@ public final class VocabularyFile {
   private static final String FORMAT = "spark-ragged-vocabulary";
   private static final int VERSION = 1;
   private static final JsonMapper JSON =
-      JsonMapper.builder()
-          .enable(StreamReadFeature.STRICT_DUPLICATE_DETECTION)
-          .enable(DeserializationFeature.FAIL_ON_TRAILING_TOKENS)
-          .build();
+      JsonMapper.builder().enable(StreamReadFeature.STRICT_DUPLICATE_DETECTION).build();
 
   private final FileSystem files;
   private final Path path;
@@ -46,7 +46,8 @@ public final class VocabularyFile {
   }
 
   public Terms read() throws IOException {
-    JsonNode file = parse();
+    // The values are never all objects at once, and may come before their type: two readings.
+    JsonNode file = parse(VocabularyFile::withoutValues);
     if (!FORMAT.equals(file.path("format").textValue())) {
       throw corrupt("its format is not \"" + FORMAT + "\"");
     }
@@ -64,13 +65,16 @@ public final class VocabularyFile {
           case "bigint" -> DataTypes.LongType;
           default -> throw corrupt("its type is neither \"string\" nor \"bigint\"");
         };
-    List<Object> values = values(file.path("values"), type);
+    if (!file.path("values").isArray()) {
+      throw corrupt("it has no list of values");
+    }
+    ValueIds ids = parse(json -> values(json, type));
     // A lost line would otherwise shift every later id in silence.
-    int size = ValueIds.FIRST + values.size();
+    int size = ids.size();
     if (!file.path("size").isInt() || file.path("size").intValue() != size) {
       throw corrupt("its size is not " + size + ", the number of its values and reserved ids");
     }
-    return new Terms(type, values);
+    return new Terms(type, ids);
   }
 
   public void write(Terms terms, boolean overwrite) throws IOException {
@@ -99,12 +103,17 @@ public final class VocabularyFile {
     return files instanceof ChecksumFileSystem checked ? checked.getRawFileSystem() : files;
   }
 
-  private JsonNode parse() throws IOException {
+  private interface Reading<T> {
+    T from(JsonParser json) throws IOException;
+  }
+
+  private <T> T parse(Reading<T> reading) throws IOException {
     if (files.getFileStatus(path).isDirectory()) {
       throw new FileNotFoundException(path + " is a folder, but a vocabulary is one file");
     }
-    try (InputStream in = withoutChecksums().open(path)) {
-      return JSON.readTree(in);
+    try (InputStream in = withoutChecksums().open(path);
+        JsonParser json = JSON.createParser(in)) {
+      return reading.from(json);
     } catch (JsonProcessingException e) {
       throw corrupt(
           "it is not one whole JSON value"
@@ -114,25 +123,43 @@ public final class VocabularyFile {
     }
   }
 
-  private List<Object> values(JsonNode array, DataType type) throws IOException {
-    if (!array.isArray()) {
-      throw corrupt("it has no list of values");
-    }
-    List<Object> values = new ArrayList<>();
-    for (JsonNode value : array) {
-      if (type instanceof StringType && value.isTextual()) {
-        values.add(value.textValue());
-      } else if (type instanceof LongType && value.isIntegralNumber() && value.canConvertToLong()) {
-        values.add(value.longValue());
-      } else {
-        throw corrupt(
-            "the value of id "
-                + (ValueIds.FIRST + values.size())
-                + " is not a "
-                + type.catalogString());
+  /** Reads the file's object, but leaves its lists empty. */
+  private static JsonNode withoutValues(JsonParser json) throws IOException {
+    ObjectNode fields = JSON.createObjectNode();
+    if (json.nextToken() == JsonToken.START_OBJECT) {
+      for (String name = json.nextFieldName(); name != null; name = json.nextFieldName()) {
+        if (json.nextToken() == JsonToken.START_ARRAY) {
+          json.skipChildren();
+          fields.putArray(name);
+        } else {
+          fields.set(name, json.readValueAsTree());
+        }
+      }
+      if (json.nextToken() != null) {
+        throw new JsonParseException(json, "more follows the object");
       }
     }
-    return values;
+    return fields;
+  }
+
+  private ValueIds values(JsonParser json, DataType type) throws IOException {
+    json.nextToken();
+    while (json.nextValue() != null && !"values".equals(json.currentName())) {
+      json.skipChildren();
+    }
+    ValueIds.Numbering numbering = new ValueIds.Numbering(type instanceof StringType);
+    while (json.nextToken() != JsonToken.END_ARRAY) {
+      if (type instanceof StringType && json.hasToken(JsonToken.VALUE_STRING)) {
+        numbering.add(json.getText().getBytes(UTF_8));
+      } else if (type instanceof LongType
+          && json.hasToken(JsonToken.VALUE_NUMBER_INT)
+          && json.getNumberType() != JsonParser.NumberType.BIG_INTEGER) {
+        numbering.add(json.getLongValue());
+      } else {
+        throw corrupt("the value of id " + numbering.size() + " is not a " + type.catalogString());
+      }
+    }
+    return numbering.finish();
   }
 
   private static void print(Terms terms, OutputStream out) throws IOException {
@@ -145,7 +172,7 @@ public final class VocabularyFile {
       json.writeStringField("format", FORMAT);
       json.writeNumberField("version", VERSION);
       json.writeStringField("type", terms.type().catalogString());
-      json.writeNumberField("size", ValueIds.FIRST + terms.values().size());
+      json.writeNumberField("size", terms.ids().size());
       json.writeObjectField("values", terms.values());
       json.writeEndObject();
       json.writeRaw('\n');

@@ -4,7 +4,7 @@ import io.sparkragged.kernels.internal.memory.Column;
 import io.sparkragged.kernels.internal.memory.Memory;
 
 /** Adds floats to doubles, which the JIT of Java 17 does one at a time. */
-interface FloatAdder {
+public interface FloatAdder {
   FloatAdder PLAIN =
       (cells, at, floats, from, count) -> {
         long address = floats.dataAddress() + 4L * from;
@@ -17,6 +17,13 @@ interface FloatAdder {
   FloatAdder FASTEST = load();
 
   void add(double[] cells, int at, Column floats, int from, int count);
+
+  /** Adds a multiple of some floats to the first {@code count} cells. */
+  default void addScaled(double[] cells, double factor, float[] floats, int from, int count) {
+    for (int i = 0; i < count; i++) {
+      cells[i] += factor * floats[from + i];
+    }
+  }
 
   private static FloatAdder load() {
     try {

@@ -5,12 +5,16 @@ import io.sparkragged.kernels.internal.build.BadRow;
 import io.sparkragged.kernels.internal.build.Batch;
 import io.sparkragged.kernels.internal.build.ListBuilder;
 import io.sparkragged.kernels.internal.memory.Column;
+import io.sparkragged.kernels.internal.memory.Memory;
 import io.sparkragged.kernels.internal.reduce.DoubleCells;
+import io.sparkragged.kernels.internal.reduce.FloatAdder;
 import io.sparkragged.kernels.internal.reduce.NumberType;
 import io.sparkragged.kernels.internal.reduce.Shape;
 import io.sparkragged.kernels.internal.reduce.SliceBuilder;
 import java.io.Serializable;
+import java.nio.ByteBuffer;
 import java.util.Arrays;
+import java.util.List;
 import java.util.function.IntToDoubleFunction;
 import java.util.function.ObjIntConsumer;
 import org.apache.arrow.vector.FieldVector;
@@ -30,6 +34,7 @@ public final class Embeddings implements Serializable {
   public static final int BYTES_PER_ID = 32;
 
   private static final long serialVersionUID = 1L;
+  private static final long BYTES = Memory.arrayOffset(byte[].class);
   private static final int IS_NULL = -1;
   private static final int HOLDS_NULL = -2;
   private static final int NUMBERS_PER_CACHE_LINE = 16;
@@ -53,34 +58,64 @@ public final class Embeddings implements Serializable {
   private final double[] doubles;
 
   /**
-   * Copies a table's rows.
-   *
-   * @param vectors lists of floats or of doubles, of which only those of the right size are read
-   * @param sizes the size of each vector, or NULL for a NULL vector
+   * The number of each id's vector, or {@link LongIndex#ABSENT} if it has no whole one. It saves
+   * four cache misses for each id, and covers the ids up to twice the number of rows.
    */
+  private final int[] wholeVectors;
+
+  /** Takes the blocks that {@link #pack} made, of floats or of doubles. */
   public Embeddings(
-      Column ids, Column vectors, Column sizes, String vectorName, long height, int width) {
+      List<byte[]> blocks, NumberType type, String vectorName, long height, int width) {
     this.vectorName = vectorName;
     this.height = height;
     this.width = width;
-    Column numbers = vectors.elements();
-    type = numbers.width() == Float.BYTES ? NumberType.FLOAT : NumberType.DOUBLE;
-    index = new LongIndex(ids.size());
-    copies = new int[ids.size()];
-    lengths = new int[ids.size()];
-    int count = Math.multiplyExact(ids.size(), width);
+    this.type = type;
+    int rows = Math.toIntExact(blocks.stream().mapToLong(Embeddings::rowsOf).sum());
+    index = new LongIndex(rows);
+    copies = new int[rows];
+    lengths = new int[rows];
+    int count = Math.multiplyExact(rows, width);
     floats = new float[type == NumberType.FLOAT ? count : 0];
     doubles = new double[count - floats.length];
-    for (int row = 0; row < ids.size(); row++) {
-      if (!ids.isNull(row)) {
-        int vector = index.add(ids.integer(row));
-        copies[vector]++;
-        lengths[vector] = sizes.isNull(row) ? IS_NULL : (int) sizes.integer(row);
-        if (lengths[vector] == width) {
-          store(vector, numbers, vectors.start(row));
-        }
+    blocks.forEach(this::store);
+    wholeVectors = new int[(int) Math.min(height, 2L * rows)];
+    Arrays.fill(wholeVectors, LongIndex.ABSENT);
+    for (int vector = 0; vector < index.size(); vector++) {
+      long id = index.key(vector);
+      if (id >= 0 && id < wholeVectors.length && copies[vector] == 1 && lengths[vector] == width) {
+        wholeVectors[(int) id] = vector;
       }
     }
+  }
+
+  /**
+   * Packs rows of a table: their count, then each one's id, length and, if it is whole, its vector.
+   * The others stay behind, or a wrong width could bring any number of bytes.
+   */
+  public static byte[] pack(Column ids, Column vectors, int width) {
+    Column numbers = vectors.elements();
+    long most = Math.min(numbers.size(), (long) ids.size() * width) * numbers.width();
+    byte[] bytes = new byte[Math.toIntExact(Integer.BYTES + 12L * ids.size() + most)];
+    ByteBuffer block = ByteBuffer.wrap(bytes).putInt(ids.size());
+    for (int row = 0; row < ids.size(); row++) {
+      int length = vectors.isNull(row) ? IS_NULL : vectors.length(row);
+      if (length == width && numbers.hasNulls(vectors.start(row), vectors.end(row))) {
+        length = HOLDS_NULL;
+      }
+      // No row can ask for a negative id.
+      block.putLong(ids.isNull(row) ? -1 : ids.integer(row)).putInt(length);
+      if (length == width) {
+        long from = numbers.dataAddress() + (long) vectors.start(row) * numbers.width();
+        int size = width * numbers.width();
+        Memory.copy(null, from, bytes, BYTES + block.position(), size);
+        block.position(block.position() + size);
+      }
+    }
+    return bytes;
+  }
+
+  public static int rowsOf(byte[] block) {
+    return ByteBuffer.wrap(block).getInt();
   }
 
   /** Gives the vectors of each row's ids. */
@@ -157,15 +192,20 @@ public final class Embeddings implements Serializable {
         });
   }
 
-  private void store(int vector, Column numbers, int from) {
-    if (numbers.hasNulls(from, from + width)) {
-      lengths[vector] = HOLDS_NULL;
-    }
-    for (int i = 0; i < width; i++) {
-      if (type == NumberType.FLOAT) {
-        floats[vector * width + i] = (float) numbers.number(from + i);
-      } else {
-        doubles[vector * width + i] = numbers.number(from + i);
+  private void store(byte[] bytes) {
+    boolean isFloat = type == NumberType.FLOAT;
+    Object numbers = isFloat ? floats : doubles;
+    long first = Memory.arrayOffset(numbers.getClass());
+    int size = width * (isFloat ? Float.BYTES : Double.BYTES);
+    ByteBuffer block = ByteBuffer.wrap(bytes);
+    for (int rows = block.getInt(); rows > 0; rows--) {
+      int vector = index.add(block.getLong());
+      copies[vector]++;
+      lengths[vector] = block.getInt();
+      if (lengths[vector] == width) {
+        int from = block.position();
+        block.position(from + size);
+        Memory.copy(bytes, BYTES + from, numbers, first + (long) vector * size, size);
       }
     }
   }
@@ -191,21 +231,35 @@ public final class Embeddings implements Serializable {
 
   /** {@code sums} has a spare last cell, which keeps the compiler from dropping the first loop. */
   private void addAll(double[] sums, int[] vectors, IntToDoubleFunction factors) {
-    // Vectors lie anywhere. In a loop that only reads, their cache misses overlap.
-    double touched = 0;
-    for (int i = 0; i < Math.min(width, PREFETCHED_NUMBERS); i += NUMBERS_PER_CACHE_LINE) {
-      for (int vector : vectors) {
-        touched += number(vector * width + i);
-      }
-    }
-    sums[width] = touched;
+    sums[width] = (double) touch(vectors);
     for (int position = 0; position < vectors.length; position++) {
       int from = vectors[position] * width;
       double factor = factors.applyAsDouble(position);
-      for (int i = 0; i < width; i++) {
-        sums[i] += factor * number(from + i);
+      if (type == NumberType.FLOAT) {
+        FloatAdder.FASTEST.addScaled(sums, factor, floats, from, width);
+      } else {
+        for (int i = 0; i < width; i++) {
+          sums[i] += factor * doubles[from + i];
+        }
       }
     }
+  }
+
+  /** Vectors lie anywhere. In a loop that only reads, their cache misses overlap. */
+  private long touch(int[] vectors) {
+    long bits = 0;
+    int last = Math.min(width, PREFETCHED_NUMBERS) - 1;
+    for (int i = 0; width > 0 && i < last + NUMBERS_PER_CACHE_LINE; i += NUMBERS_PER_CACHE_LINE) {
+      int offset = Math.min(i, last);
+      for (int vector : vectors) {
+        int at = vector * width + offset;
+        bits ^=
+            type == NumberType.FLOAT
+                ? Float.floatToRawIntBits(floats[at])
+                : Double.doubleToRawLongBits(doubles[at]);
+      }
+    }
+    return bits;
   }
 
   private double number(int at) {
@@ -214,8 +268,12 @@ public final class Embeddings implements Serializable {
 
   private int[] findAll(Column ids, int row) {
     int[] vectors = new int[length(ids, row)];
+    Column entries = ids.elements();
+    int first = ids.start(row);
     for (int i = 0; i < vectors.length; i++) {
-      vectors[i] = find(id(ids.elements(), ids.start(row) + i));
+      long id = id(entries, first + i);
+      int vector = id < wholeVectors.length ? wholeVectors[(int) id] : LongIndex.ABSENT;
+      vectors[i] = vector == LongIndex.ABSENT ? find(id) : vector;
     }
     return vectors;
   }

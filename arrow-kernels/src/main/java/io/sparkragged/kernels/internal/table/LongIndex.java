@@ -1,6 +1,7 @@
 package io.sparkragged.kernels.internal.table;
 
 import java.io.Serializable;
+import java.util.Arrays;
 
 /**
  * Numbers distinct keys from 0 in the order of their adding. It is an open-addressed hash table.
@@ -11,20 +12,25 @@ final class LongIndex implements Serializable {
   private static final long serialVersionUID = 1L;
   private static final int MAX_KEYS = 1 << 29;
 
-  private final long[] keys;
+  private long[] keys;
 
   /** A key's number + 1, or 0 for a free slot. At least half of them stay free. */
-  private final int[] slots;
+  private int[] slots;
 
   private int size;
 
+  /** It grows past the capacity if it must. */
   LongIndex(int capacity) {
-    if (capacity > MAX_KEYS) {
-      throw new IllegalArgumentException(
-          "a table can hold " + MAX_KEYS + " entries, not " + capacity);
-    }
+    slots = newSlots(capacity);
     keys = new long[capacity];
-    slots = new int[Integer.highestOneBit(4 * Math.max(1, capacity) - 1)];
+  }
+
+  /** Returns twice as many slots as keys or more, as a power of two. */
+  static int[] newSlots(int keys) {
+    if (keys > MAX_KEYS) {
+      throw new IllegalArgumentException("a table can hold " + MAX_KEYS + " entries, not " + keys);
+    }
+    return new int[Integer.highestOneBit(4 * Math.max(1, keys) - 1)];
   }
 
   int size() {
@@ -44,18 +50,34 @@ final class LongIndex implements Serializable {
   int add(long key) {
     int slot = slotOf(key);
     if (slots[slot] == 0) {
+      if (size == keys.length) {
+        grow();
+        slot = slotOf(key);
+      }
       keys[size] = key;
       slots[slot] = ++size;
     }
     return slots[slot] - 1;
   }
 
+  private void grow() {
+    int capacity = Math.max(1, 2 * size);
+    slots = newSlots(capacity);
+    keys = Arrays.copyOf(keys, capacity);
+    for (int number = 0; number < size; number++) {
+      slots[slotOf(keys[number])] = number + 1;
+    }
+  }
+
+  /** Mixes in two rounds, since ids often step evenly or differ only in their high bits. */
+  static int hash(long key) {
+    long mixed = key * 0x9E3779B97F4A7C15L;
+    return (int) (((mixed ^ (mixed >>> 32)) * 0x9E3779B97F4A7C15L) >>> 32);
+  }
+
   private int slotOf(long key) {
-    // Two rounds of mixing, since ids often step evenly or differ only in their high bits.
-    long hash = key * 0x9E3779B97F4A7C15L;
-    hash = (hash ^ (hash >>> 32)) * 0x9E3779B97F4A7C15L;
     int mask = slots.length - 1;
-    int slot = (int) (hash >>> 32) & mask;
+    int slot = hash(key) & mask;
     while (slots[slot] != 0 && keys[slots[slot] - 1] != key) {
       slot = (slot + 1) & mask;
     }

@@ -10,11 +10,10 @@ import io.sparkragged.kernels.internal.build.ElementWise;
 import io.sparkragged.kernels.internal.build.LongBuilder;
 import io.sparkragged.kernels.internal.memory.Column;
 import io.sparkragged.kernels.internal.memory.Layout;
-import io.sparkragged.kernels.internal.memory.Memory;
 import java.io.Serializable;
-import java.util.Arrays;
+import java.util.AbstractList;
 import java.util.List;
-import net.openhft.hashing.LongHashFunction;
+import java.util.Objects;
 import org.apache.arrow.vector.FieldVector;
 
 /**
@@ -36,50 +35,84 @@ public final class ValueIds implements Serializable {
   public static final int FIRST = 2;
 
   private static final long serialVersionUID = 1L;
-  private static final long BYTE_ARRAY_OFFSET = Memory.arrayOffset(byte[].class);
-
-  private static final LongHashFunction HASH = LongHashFunction.farmNa();
-  private static final int MAX_TEXT_BYTES = Integer.MAX_VALUE - 8;
 
   private final boolean holdsStrings;
 
-  /** The integers, or the {@link #keyOf} each string. */
-  private final LongIndex index;
+  /** One of these holds the values, and the other is empty. */
+  private final LongIndex integers = new LongIndex(0);
 
-  /** The strings' UTF-8, end to end, and where each one starts. */
-  private final byte[] text;
+  private final TextIndex strings = new TextIndex();
 
-  private final int[] offsets;
-
-  private ValueIds(boolean holdsStrings, int count, int textBytes) {
+  private ValueIds(boolean holdsStrings) {
     this.holdsStrings = holdsStrings;
-    index = new LongIndex(count);
-    text = new byte[textBytes];
-    offsets = new int[holdsStrings ? count + 1 : 0];
   }
 
-  /** Numbers strings, which are then compared by their bytes. */
-  public static ValueIds ofStrings(List<String> values) {
-    long textBytes = values.stream().mapToLong(value -> value.getBytes(UTF_8).length).sum();
-    if (textBytes > MAX_TEXT_BYTES) {
-      throw new IllegalArgumentException(
-          "a vocabulary can hold " + MAX_TEXT_BYTES + " bytes of text, not " + textBytes);
+  /** Takes the values one by one, so that they are never all objects at once. */
+  public static final class Numbering {
+    private final ValueIds ids;
+
+    public Numbering(boolean ofStrings) {
+      ids = new ValueIds(ofStrings);
     }
-    ValueIds ids = new ValueIds(true, values.size(), (int) textBytes);
-    values.forEach(value -> ids.add(value.getBytes(UTF_8)));
-    return ids;
-  }
 
-  /** Numbers integers, which are then found in vectors of any width. */
-  public static ValueIds ofIntegers(List<Long> values) {
-    ValueIds ids = new ValueIds(false, values.size(), 0);
-    values.forEach(ids::addKey);
-    return ids;
+    /** Makes room for all the text, which saves the copies that growing would take. */
+    public Numbering(int textBytes) {
+      this(true);
+      ids.strings.resize(textBytes);
+    }
+
+    /** Adds a string, which is then compared by its bytes. */
+    public void add(byte[] string) {
+      requireNew(size(), ids.strings.add(string, 0, string.length));
+    }
+
+    /** Adds an integer, which is then found in vectors of any width. */
+    public void add(long integer) {
+      requireNew(size(), ids.integers.add(integer));
+    }
+
+    /** Returns the id of the next value. */
+    public int size() {
+      return ids.size();
+    }
+
+    /** Nothing may be added after this. */
+    public ValueIds finish() {
+      ids.strings.trim();
+      return ids;
+    }
+
+    private static void requireNew(int id, int number) {
+      if (FIRST + number != id) {
+        throw new IllegalArgumentException(
+            "the ids " + (FIRST + number) + " and " + id + " have one value");
+      }
+    }
   }
 
   /** Returns the number of ids, the reserved ones included. */
   public int size() {
-    return FIRST + index.size();
+    return FIRST + integers.size() + strings.size();
+  }
+
+  /** Returns a read-only view of the {@code String} or {@code Long} values. */
+  public List<Object> values() {
+    return new AbstractList<>() {
+      @Override
+      public Object get(int number) {
+        Objects.checkIndex(number, size());
+        if (!holdsStrings) {
+          return integers.key(number);
+        }
+        int start = strings.start(number);
+        return new String(strings.text(), start, strings.start(number + 1) - start, UTF_8);
+      }
+
+      @Override
+      public int size() {
+        return ValueIds.this.size() - FIRST;
+      }
+    };
   }
 
   /** Gives each value's id as a 64-bit integer. */
@@ -99,8 +132,10 @@ public final class ValueIds implements Serializable {
         (row, from, to) -> {
           int next = found.extend(to - from);
           for (int value = from; value < to; value++) {
-            long key = holdsStrings ? keyOf(bytes(leaves, value)) : leaves.integer(value);
-            int number = index.find(key);
+            int number =
+                holdsStrings
+                    ? strings.find(TextIndex.bytesOf(leaves, value))
+                    : integers.find(leaves.integer(value));
             found.set(next++, number == LongIndex.ABSENT ? UNKNOWN : FIRST + number);
           }
         });
@@ -111,7 +146,7 @@ public final class ValueIds implements Serializable {
     int depth = new Column(encoded).depth();
     Column rows = Column.ofIntegers(encoded, depth, "ids");
     Column leaves = rows.descend(depth);
-    BytesBuilder texts = new BytesBuilder(batch, text);
+    BytesBuilder texts = new BytesBuilder(batch, strings.text());
     LongBuilder numbers = new LongBuilder(batch);
     Builder values = holdsStrings ? texts : numbers;
     return translate(
@@ -127,9 +162,9 @@ public final class ValueIds implements Serializable {
             } else if (id < FIRST) {
               values.appendNull();
             } else if (holdsStrings) {
-              texts.append(offsets[(int) id - FIRST], offsets[(int) id - FIRST + 1]);
+              texts.append(strings.start((int) id - FIRST), strings.start((int) id - FIRST + 1));
             } else {
-              numbers.append(index.key((int) id - FIRST));
+              numbers.append(integers.key((int) id - FIRST));
             }
           }
         });
@@ -139,38 +174,5 @@ public final class ValueIds implements Serializable {
       Batch batch, Column rows, Builder results, ElementWise.Mapping mapping) {
     ElementWise result = new ElementWise(batch, rows.depth(), results, mapping);
     return batch.build(result.output(), rows::isNull, row -> result.appendRow(rows, row));
-  }
-
-  private void add(byte[] string) {
-    int start = offsets[index.size()];
-    addKey(keyOf(string));
-    System.arraycopy(string, 0, text, start, string.length);
-    offsets[index.size()] = start + string.length;
-  }
-
-  private void addKey(long key) {
-    int id = size();
-    int earlier = FIRST + index.add(key);
-    if (earlier != id) {
-      throw new IllegalArgumentException("the ids " + earlier + " and " + id + " have one value");
-    }
-  }
-
-  /** Returns the first key from the string's 32-bit hash on that no other string has taken. */
-  private long keyOf(byte[] string) {
-    for (long key = (int) HASH.hashBytes(string); ; key++) {
-      int number = index.find(key);
-      if (number == LongIndex.ABSENT
-          || Arrays.equals(text, offsets[number], offsets[number + 1], string, 0, string.length)) {
-        return key;
-      }
-    }
-  }
-
-  private static byte[] bytes(Column strings, int entry) {
-    byte[] bytes = new byte[strings.length(entry)];
-    Memory.copy(
-        null, strings.dataAddress() + strings.start(entry), bytes, BYTE_ARRAY_OFFSET, bytes.length);
-    return bytes;
   }
 }

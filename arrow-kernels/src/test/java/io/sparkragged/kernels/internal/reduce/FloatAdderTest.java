@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.sparkragged.kernels.internal.memory.Column;
 import java.util.Arrays;
 import java.util.Random;
+import java.util.stream.IntStream;
 import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.memory.RootAllocator;
 import org.apache.arrow.vector.Float4Vector;
@@ -28,6 +29,10 @@ class FloatAdderTest {
         double[] actual = expected.clone();
         FloatAdder.PLAIN.add(expected, 3, floats, count, count);
         FloatAdder.FASTEST.add(actual, 3, floats, count, count);
+        float[] heap = new float[2 * count];
+        IntStream.range(0, heap.length).forEach(i -> heap[i] = vector.get(i));
+        FloatAdder.PLAIN.addScaled(expected, 0.3, heap, count, count);
+        FloatAdder.FASTEST.addScaled(actual, 0.3, heap, count, count);
         assertThat(Arrays.toString(actual)).isEqualTo(Arrays.toString(expected));
       }
     }

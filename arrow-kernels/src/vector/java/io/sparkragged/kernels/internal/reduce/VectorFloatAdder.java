@@ -54,6 +54,21 @@ final class VectorFloatAdder implements FloatAdder {
     }
   }
 
+  @Override
+  public void addScaled(double[] cells, double factor, float[] floats, int from, int count) {
+    int done = 0;
+    for (; count - done >= LANES; done += LANES) {
+      DoubleVector numbers =
+          (DoubleVector)
+              FloatVector.fromArray(FLOATS, floats, from + done)
+                  .convertShape(VectorOperators.F2D, DOUBLES, 0);
+      DoubleVector.fromArray(DOUBLES, cells, done).add(numbers.mul(factor)).intoArray(cells, done);
+    }
+    for (; done < count; done++) {
+      cells[done] += factor * floats[from + done];
+    }
+  }
+
   private static void addVector(double[] cells, int at, Object memory, int number) {
     DoubleVector.fromArray(DOUBLES, cells, at).add(load(memory, number)).intoArray(cells, at);
   }

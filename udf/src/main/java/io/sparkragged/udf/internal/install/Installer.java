@@ -1,8 +1,10 @@
 package io.sparkragged.udf.internal.install;
 
+import io.sparkragged.bridge.internal.Queries;
 import io.sparkragged.bridge.internal.shim.FunctionNames;
 import io.sparkragged.bridge.internal.shim.Scala;
 import io.sparkragged.bridge.internal.shim.SparkLine;
+import io.sparkragged.udf.internal.exec.RaggedReduceExec;
 import io.sparkragged.udf.internal.function.BoundFunction;
 import io.sparkragged.udf.internal.function.Parameter;
 import io.sparkragged.udf.internal.function.UnboundFunction;
@@ -11,13 +13,16 @@ import io.sparkragged.udf.internal.plan.ComputedColumnStrategy;
 import io.sparkragged.udf.internal.plan.GeneratorStrategy;
 import io.sparkragged.udf.internal.plan.GroupingStrategy;
 import io.sparkragged.udf.internal.plan.ProjectionStrategy;
+import io.sparkragged.udf.internal.plan.Reduce;
 import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
 import java.util.UUID;
 import java.util.WeakHashMap;
+import java.util.function.Function;
 import java.util.stream.Stream;
+import org.apache.spark.api.java.JavaRDD;
 import org.apache.spark.sql.Column;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.ExperimentalMethods;
@@ -28,6 +33,8 @@ import org.apache.spark.sql.catalyst.FunctionIdentifier;
 import org.apache.spark.sql.catalyst.analysis.FunctionRegistry;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.rules.Rule;
+import org.apache.spark.sql.execution.CommandExecutionMode;
+import org.apache.spark.sql.execution.QueryExecution;
 import org.apache.spark.sql.execution.SparkStrategy;
 import org.apache.spark.sql.functions;
 
@@ -41,7 +48,8 @@ public final class Installer {
           new ProjectionStrategy(),
           new GroupingStrategy(),
           new GeneratorStrategy(),
-          new ComputedColumnStrategy());
+          new ComputedColumnStrategy(),
+          new Reduce.Strategy());
   private static final List<Rule<LogicalPlan>> OPTIMIZATIONS = List.of(AfterOptimizer.RULE);
 
   private Installer() {}
@@ -174,6 +182,19 @@ public final class Installer {
     } finally {
       registry.dropFunction(name);
     }
+  }
+
+  /** Runs an action on the blocks that a reducer makes of each partition's Arrow batches. */
+  public static <T> T reduce(
+      Dataset<Row> rows, RaggedReduceExec.Reducers reducers, Function<JavaRDD<byte[]>, T> action) {
+    register(rows.sparkSession(), List.of());
+    QueryExecution query =
+        rows.sparkSession()
+            .sessionState()
+            .executePlan(
+                Reduce.of(reducers, rows.queryExecution().analyzed()), CommandExecutionMode.ALL());
+    return Queries.run(
+        query, "reduce", blocks -> action.apply(blocks.toJavaRDD().map(row -> row.getBinary(0))));
   }
 
   private static <T> List<T> union(scala.collection.Seq<T> present, List<T> ours) {
