@@ -1,7 +1,6 @@
 """DuckDB, from Parquet."""
 
 import re
-
 import zlib
 
 import duckdb  # type: ignore[import-not-found, unused-ignore]

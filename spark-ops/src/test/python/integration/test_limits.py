@@ -85,6 +85,7 @@ FILES = {
     "elements of the null type in an Arrow record batch": ("ragged-arrow", "nulls.arrows", write_null_arrow),
 }
 TEXT_LIMIT = "a CSV or JSON record in a job"
+VOCABULARY_LIMIT = "the [values that a vocabulary fits](vocabulary.md#memory)"
 TEXT_STARTS = {"long.csv.gz": b"id,a\n" + b"1,2\n" * 300, "long.jsonl.gz": b'{}\n{"a":['}
 
 
@@ -101,7 +102,7 @@ def assert_documented(message: str, limit: str) -> None:
 
 
 def test_every_limit_on_the_page_is_tried() -> None:
-    assert sorted(ERRORS) == sorted([*CALLS, *FILES, TEXT_LIMIT])
+    assert sorted(ERRORS) == sorted([*CALLS, *FILES, TEXT_LIMIT, VOCABULARY_LIMIT])
 
 
 @pytest.mark.parametrize(("limit", "call"), [(limit, call) for limit in CALLS for call in CALLS[limit]])
@@ -124,6 +125,13 @@ def test_a_text_record(tmp_path: Path, name: str) -> None:
     (tmp_path / name).write_bytes(gzip.compress(TEXT_STARTS[name]) + gzip.compress(b"1234567," * 4_000_000) * 40)
     job = run(*SUBMIT, "--driver-memory", "1g", BUNDLE, "describe", "--input", tmp_path / name, status=1)
     assert_documented(job.stderr, TEXT_LIMIT)
+
+
+def test_a_vocabulary(spark: SparkSession, tmp_path: Path) -> None:
+    spark.range(1_000_000).selectExpr("lpad(id, 1000, '0') AS item").write.parquet(str(tmp_path / "in"))
+    options = "--input", tmp_path / "in", "--fit-vocabulary", f"item={tmp_path / 'items.json'}"
+    job = run(*SUBMIT, "--driver-memory", "1g", BUNDLE, "transform", *options, status=2)
+    assert_documented(job.stderr, VOCABULARY_LIMIT)
 
 
 def test_off_heap_memory_covers_a_row_that_is_past_the_overhead(spark: SparkSession) -> None:

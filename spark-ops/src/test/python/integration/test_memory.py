@@ -4,9 +4,11 @@ import random
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor, wait
 from functools import partial
+from pathlib import Path
 from typing import Any
 
 import pytest
+from commands import BUNDLE, SUBMIT, run
 from jvm import SMALL_JVM, assert_nothing_held, failure_of, held_bytes, spark_session, wait_until
 from pyspark.sql import SparkSession
 
@@ -41,6 +43,13 @@ def live_heap_bytes(spark: SparkSession) -> int:
 
 def row_of(spark: SparkSession, query: str) -> tuple[object, ...]:
     return tuple(spark.sql(query).collect()[0])
+
+
+def test_a_vocabulary_of_five_million_strings(spark: SparkSession, tmp_path: Path) -> None:
+    spark.range(5_000_000).selectExpr("id", "lpad(id, 16, '0') AS item").write.parquet(str(tmp_path / "in"))
+    options = "--input", tmp_path / "in", "--fit-vocabulary", f"item={tmp_path / 'items.json'}"
+    run(*SUBMIT, "--driver-memory", "1g", BUNDLE, "transform", *options, "--output", tmp_path / "out")
+    assert spark.read.parquet(str(tmp_path / "out")).where("item = id + 2").count() == 5_000_000
 
 
 def test_a_batch_that_tiles_to_gigabytes(spark: SparkSession) -> None:

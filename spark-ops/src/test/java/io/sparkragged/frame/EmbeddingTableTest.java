@@ -199,8 +199,6 @@ class EmbeddingTableTest {
     }
 
     spark.sparkContext().listenerBus().waitUntilEmpty();
-    System.out.println(
-        "JOBS " + spark.sparkContext().statusTracker().getJobIdsForTag("step").length);
     assertThat(spark.sparkContext().statusTracker().getJobIdsForTag("step")).hasSizeBetween(1, 6);
   }
 
