@@ -1,5 +1,6 @@
 package io.sparkragged.bridge.internal.convert;
 
+import io.sparkragged.kernels.internal.memory.Bits;
 import io.sparkragged.kernels.internal.memory.Column;
 import java.util.Arrays;
 import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
@@ -59,10 +60,52 @@ final class NestedWriters {
 
   static final class StructWriter extends NestedWriter {
     private final ValueWriter[] fields;
+    private final boolean holdsOnlyNumbers;
 
     StructWriter(StructType type) {
       fields = new ValueWriter[type.length()];
       Arrays.setAll(fields, i -> create(type.fields()[i].dataType()));
+      holdsOnlyNumbers =
+          fields.length <= Long.SIZE
+              && Arrays.stream(fields).allMatch(ScalarWriters.PrimitiveWriter.class::isInstance);
+    }
+
+    /** Structs of numbers all have one size, so they are filled a field at a time. */
+    @Override
+    void writeSlots(
+        RowBuffer out,
+        int array,
+        int firstSlot,
+        Column structs,
+        int from,
+        int to,
+        boolean hasNulls) {
+      if (hasNulls || !holdsOnlyNumbers || fields.length == 0) {
+        super.writeSlots(out, array, firstSlot, structs, from, to, hasNulls);
+        return;
+      }
+      int count = to - from;
+      int size = (1 + fields.length) * Long.BYTES;
+      int first = out.extend((long) count * size);
+      for (int i = 0; i < count; i++) {
+        putPointer(out, array, firstSlot + i * Long.BYTES, first + i * size, size);
+        out.putLong(first + i * size, 0);
+      }
+      for (int field = 0; field < fields.length; field++) {
+        Column column = structs.child(field);
+        int slot = first + (1 + field) * Long.BYTES;
+        if (column.hasNulls(from, to)) {
+          for (int i = 0; i < count; i++) {
+            out.putLong(slot + i * size, 0);
+            fields[field].writeField(out, first + i * size, fields.length, field, column, from + i);
+          }
+        } else {
+          long mask = Bits.lowest(fields[field].slotWidth * Byte.SIZE);
+          for (int i = 0; i < count; i++) {
+            out.putLong(slot + i * size, column.integer(from + i) & mask);
+          }
+        }
+      }
     }
 
     @Override

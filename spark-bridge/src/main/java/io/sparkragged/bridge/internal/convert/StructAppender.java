@@ -1,10 +1,12 @@
 package io.sparkragged.bridge.internal.convert;
 
+import io.sparkragged.kernels.internal.memory.Bits;
 import io.sparkragged.kernels.internal.memory.Storage;
 import java.util.Arrays;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.SpecializedGetters;
 import org.apache.spark.sql.types.StructType;
+import org.apache.spark.sql.vectorized.ColumnVector;
 
 /** Appends structs. */
 final class StructAppender extends Appender {
@@ -30,6 +32,27 @@ final class StructAppender extends Appender {
     super.clear();
     for (Appender field : fields) {
       field.clear();
+    }
+  }
+
+  /** Copies the stretches between NULL structs a field at a time. */
+  @Override
+  public void appendRange(ColumnVector vector, int from, int to) {
+    boolean mayHaveNulls = vector.hasNull();
+    while (from < to) {
+      int limit = mayHaveNulls ? from + Math.min(PrimitiveAppender.CHUNK, to - from) : to;
+      int end = mayHaveNulls ? HeapVectors.nextNull(vector, from, limit) : limit;
+      if (end > from) {
+        reserve(end - from);
+        Bits.appendRepeated(storage.validityAddress(), size, true, end - from);
+        size += end - from;
+        for (int i = 0; i < fields.length; i++) {
+          fields[i].appendRange(vector.getChild(i), from, end);
+        }
+      }
+      for (from = end; from < limit && vector.isNullAt(from); from++) {
+        appendNull();
+      }
     }
   }
 

@@ -1,5 +1,7 @@
 package io.sparkragged.formats.internal.parquet.read;
 
+import com.github.luben.zstd.Zstd;
+import com.github.luben.zstd.ZstdException;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import org.apache.hadoop.conf.Configuration;
@@ -9,7 +11,10 @@ import org.apache.parquet.hadoop.metadata.CompressionCodecName;
 import org.apache.parquet.hadoop.util.HadoopCodecs;
 import org.xerial.snappy.Snappy;
 
-/** Parquet's codecs, but Snappy is called directly and not through streams that copy each page. */
+/**
+ * Parquet's codecs, but Snappy and Zstandard are called directly and not through streams that copy
+ * each page.
+ */
 final class Decompressors implements CompressionCodecFactory {
   private final CompressionCodecFactory standard;
 
@@ -26,7 +31,9 @@ final class Decompressors implements CompressionCodecFactory {
   @Override
   public BytesInputDecompressor getDecompressor(CompressionCodecName codec) {
     BytesInputDecompressor fallback = standard.getDecompressor(codec);
-    return codec == CompressionCodecName.SNAPPY ? new SnappyPages(fallback) : fallback;
+    return codec == CompressionCodecName.SNAPPY || codec == CompressionCodecName.ZSTD
+        ? new WholePages(codec, fallback)
+        : fallback;
   }
 
   @Override
@@ -35,11 +42,13 @@ final class Decompressors implements CompressionCodecFactory {
   }
 
   /** A page is valid until the next one is read. */
-  private static final class SnappyPages implements BytesInputDecompressor {
+  private static final class WholePages implements BytesInputDecompressor {
+    private final CompressionCodecName codec;
     private final BytesInputDecompressor fallback;
     private byte[] page = {};
 
-    SnappyPages(BytesInputDecompressor fallback) {
+    WholePages(CompressionCodecName codec, BytesInputDecompressor fallback) {
+      this.codec = codec;
       this.fallback = fallback;
     }
 
@@ -54,14 +63,29 @@ final class Decompressors implements CompressionCodecFactory {
         source = ByteBuffer.allocate(source.remaining()).put(source).flip();
       }
       int start = source.arrayOffset() + source.position();
-      // Native code would write past the array.
-      int actual = Snappy.uncompressedLength(source.array(), start, source.remaining());
+      if (codec == CompressionCodecName.SNAPPY) {
+        // Native code would write past the array.
+        requireSize(Snappy.uncompressedLength(source.array(), start, source.remaining()), size);
+        page = PageBuffer.withRoom(page, size);
+        Snappy.uncompress(source.array(), start, source.remaining(), page, 0);
+      } else {
+        page = PageBuffer.withRoom(page, size);
+        try {
+          requireSize(
+              Zstd.decompressByteArray(
+                  page, 0, Math.max(0, size), source.array(), start, source.remaining()),
+              size);
+        } catch (ZstdException e) {
+          throw new IOException("a page is not " + size + " bytes in Zstandard", e);
+        }
+      }
+      return BytesInput.from(page, 0, size);
+    }
+
+    private static void requireSize(long actual, int size) throws IOException {
       if (actual != size || size < 0) {
         throw new IOException("a page holds " + actual + " bytes but its header says " + size);
       }
-      page = PageBuffer.withRoom(page, size);
-      Snappy.uncompress(source.array(), start, source.remaining(), page, 0);
-      return BytesInput.from(page, 0, size);
     }
 
     @Override

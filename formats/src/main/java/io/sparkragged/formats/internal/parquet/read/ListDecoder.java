@@ -1,9 +1,12 @@
 package io.sparkragged.formats.internal.parquet.read;
 
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Objects;
 import org.apache.parquet.bytes.BytesUtils;
+import org.apache.parquet.column.ColumnDescriptor;
 import org.apache.parquet.column.Encoding;
 import org.apache.parquet.column.page.DataPage;
 import org.apache.parquet.column.page.DataPageV1;
@@ -11,14 +14,12 @@ import org.apache.parquet.column.page.DataPageV2;
 import org.apache.parquet.column.page.PageReadStore;
 import org.apache.parquet.column.page.PageReader;
 import org.apache.parquet.io.ParquetDecodingException;
-import org.apache.spark.sql.execution.vectorized.OnHeapColumnVector;
 import org.apache.spark.sql.execution.vectorized.WritableColumnVector;
-import org.apache.spark.sql.types.DataType;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Turns a list column's levels into offsets. It looks at the entry that begins a list, and at
- * NULLs; the elements between those are skipped eight at a time and copied in bulk.
+ * Turns one leaf's levels into offsets. It looks at the entry that begins a list, and at NULLs; the
+ * elements between those are skipped eight at a time and copied in bulk.
  */
 final class ListDecoder {
   private static final long EACH_BYTE = 0x0101_0101_0101_0101L;
@@ -26,7 +27,12 @@ final class ListDecoder {
   /** No level has this value, so it ends every run at the end of a page. */
   private static final long PAST_THE_END = -1;
 
-  private final ListColumn column;
+  /** Neighbouring rows, counted from the start of their row group. */
+  record Run(long first, int count) {}
+
+  private record Struct(WritableColumnVector vector, int presentLevel) {}
+
+  private final ColumnDescriptor column;
   private final int depth;
   private final int maxDefinition;
   private final int[] presentLevels;
@@ -35,6 +41,12 @@ final class ListDecoder {
 
   /** For each depth, and last for the elements: the vector and its entries so far. */
   private final WritableColumnVector[] vectors;
+
+  /** For each of those vectors, the structs that lie between it and the list before. */
+  private final List<List<Struct>> structs = new ArrayList<>();
+
+  /** The column's leaf before this one, if any. */
+  private final @Nullable ListDecoder sibling;
 
   private final int[] sizes;
   private final int[][] starts;
@@ -53,57 +65,128 @@ final class ListDecoder {
   /** The number of elements whose values have been copied. */
   private int copied;
 
-  ListDecoder(ListColumn column, DataType type) {
-    this.column = column;
-    presentLevels = column.presentLevels().stream().mapToInt(level -> level).toArray();
-    depth = presentLevels.length;
-    maxDefinition = column.leaf().getMaxDefinitionLevel();
-    values = new ValueDecoder(column.leaf(), page);
+  /** The row that the next entry with the repetition level 0 begins. */
+  private long nextRow;
+
+  ListDecoder(ListColumn.Leaf leaf, WritableColumnVector root, @Nullable ListDecoder sibling) {
+    this.sibling = sibling;
+    column = leaf.descriptor();
+    depth = column.getMaxRepetitionLevel();
+    maxDefinition = column.getMaxDefinitionLevel();
+    values = new ValueDecoder(column, leaf.type(), page);
+    presentLevels = new int[depth];
     vectors = new WritableColumnVector[depth + 1];
-    Arrays.setAll(
-        vectors,
-        level -> level == 0 ? new OnHeapColumnVector(1, type) : vectors[level - 1].arrayData());
     sizes = new int[depth + 1];
     starts = new int[depth][16];
+    structs.add(new ArrayList<>());
+    WritableColumnVector vector = root;
+    for (ListColumn.Parent parent : leaf.parents()) {
+      int level = structs.size() - 1;
+      if (parent.isList()) {
+        vectors[level] = vector;
+        presentLevels[level] = parent.presentLevel();
+        structs.add(new ArrayList<>());
+      } else {
+        structs.get(level).add(new Struct(vector, parent.presentLevel()));
+      }
+      vector = vector.getChild(parent.child());
+    }
+    vectors[depth] = vector;
   }
 
   void beginRowGroup(PageReadStore rowGroup) throws IOException {
-    pages = rowGroup.getPageReader(column.leaf());
+    pages = rowGroup.getPageReader(column);
     values.beginRowGroup(pages.readDictionaryPage());
     entry = 0;
     entryCount = 0;
     openLists = 0;
+    nextRow = 0;
   }
 
   void endRowGroup() {
     if (entry < entryCount) {
-      throw new ParquetDecodingException(column.leaf() + " has more rows than its row group");
+      throw new ParquetDecodingException(column + " has more rows than its row group");
     }
   }
 
-  /** Returns the row group's next rows, which stay valid until the next call. */
-  WritableColumnVector read(int rows) throws IOException {
-    vectors[0].reset();
+  /** Reads rows into the vectors, which must have been reset. */
+  void read(List<Run> runs) throws IOException {
     Arrays.fill(sizes, 0);
     copied = 0;
-    boolean ended = false;
-    // A row can go on in the next page, so only the start of another row ends the batch.
-    while (!ended && (entry < entryCount || loadPage())) {
-      ended = readEntries(rows);
-      copyValues();
-    }
-    if (sizes[0] != rows) {
-      throw new ParquetDecodingException(column.leaf() + " has fewer rows than its row group");
-    }
-    for (int level = 0; level < depth; level++) {
-      int[] offsets = starts[level];
-      offsets[sizes[level]] = sizes[level + 1];
-      vectors[level].reserve(sizes[level]);
-      for (int list = 0; list < sizes[level]; list++) {
-        vectors[level].putArray(list, offsets[list], offsets[list + 1] - offsets[list]);
+    for (Run run : runs) {
+      skipTo(run.first());
+      int rows = sizes[0] + run.count();
+      boolean ended = false;
+      // A row can go on in the next page, so only the start of another row ends the run.
+      while (!ended && (entry < entryCount || loadPage())) {
+        int before = sizes[0];
+        if (before < rows) {
+          requireRow(run.first() + run.count() - (rows - before));
+        }
+        ended = readEntries(rows);
+        nextRow += sizes[0] - before;
+        copyValues();
+      }
+      if (sizes[0] != rows) {
+        throw fewerRows();
       }
     }
-    return vectors[0];
+    for (int level = 0; level < depth; level++) {
+      putOffsets(level);
+      for (Struct struct : structs.get(level + 1)) {
+        struct.vector.reserve(sizes[level + 1]);
+      }
+    }
+  }
+
+  /** The first leaf in a list sets its offsets, and the others must agree. */
+  @SuppressWarnings("ReferenceEquality")
+  private void putOffsets(int level) {
+    int[] offsets = starts[level];
+    int lists = sizes[level];
+    offsets[lists] = sizes[level + 1];
+    if (sibling != null && level < sibling.depth && sibling.vectors[level] == vectors[level]) {
+      if (!Arrays.equals(offsets, 0, lists + 1, sibling.starts[level], 0, lists + 1)) {
+        throw new ParquetDecodingException(
+            column + " and " + sibling.column + " disagree on the lengths of their lists");
+      }
+      return;
+    }
+    vectors[level].reserve(lists);
+    for (int list = 0; list < lists; list++) {
+      vectors[level].putArray(list, offsets[list], offsets[list + 1] - offsets[list]);
+    }
+  }
+
+  /** Moves to the first entry of a row. */
+  private void skipTo(long row) throws IOException {
+    while (entry < entryCount || loadPage()) {
+      requireRow(row);
+      int skippedValues = 0;
+      for (; entry < entryCount && (nextRow < row || repetitions[entry] != 0); entry++) {
+        if (repetitions[entry] == 0) {
+          nextRow++;
+        } else if (nextRow == 0) {
+          checkLevels(repetitions[entry], definitions[entry]);
+        }
+        skippedValues += definitions[entry] == maxDefinition ? 1 : 0;
+      }
+      if (entry < entryCount) {
+        values.skip(skippedValues);
+        return;
+      }
+    }
+    throw fewerRows();
+  }
+
+  private void requireRow(long row) {
+    if (nextRow > row) {
+      throw new ParquetDecodingException("the pages read of " + column + " lack the row " + row);
+    }
+  }
+
+  private ParquetDecodingException fewerRows() {
+    return new ParquetDecodingException(column + " has fewer rows than its row group");
   }
 
   /** Returns true when the batch has its rows, or false when the page ends first. */
@@ -122,7 +205,7 @@ final class ListDecoder {
         sizes[depth] = Math.addExact(sizes[depth], 1 + skipElements());
       } else {
         copyValues();
-        putNull(depth, copied++);
+        putNull(depth, copied++, definition);
         sizes[depth]++;
       }
     }
@@ -136,7 +219,7 @@ final class ListDecoder {
         || (repetition > 0 && definition <= presentLevels[repetition - 1])) {
       throw new ParquetDecodingException(
           "%s has the repetition level %d with the definition level %d, which is impossible there"
-              .formatted(column.leaf(), repetition, definition));
+              .formatted(column, repetition, definition));
     }
   }
 
@@ -150,7 +233,7 @@ final class ListDecoder {
       starts[level][list] = sizes[level + 1];
       if (definition <= presentLevels[level]) {
         if (definition < presentLevels[level]) {
-          putNull(level, list);
+          putNull(level, list, definition);
         }
         openLists = level;
         return false;
@@ -176,9 +259,20 @@ final class ListDecoder {
     }
   }
 
-  private void putNull(int level, int index) {
-    vectors[level].reserve(index + 1);
-    vectors[level].putNull(index);
+  private void putNull(int level, int index, int definition) {
+    putNull(vectors[level], index);
+    for (Struct struct : structs.get(level)) {
+      if (definition < struct.presentLevel) {
+        putNull(struct.vector, index);
+      }
+    }
+  }
+
+  private static void putNull(WritableColumnVector vector, int index) {
+    vector.reserve(index + 1);
+    if (!vector.isNullAt(index)) {
+      vector.putNull(index);
+    }
   }
 
   private void copyValues() {
@@ -193,10 +287,10 @@ final class ListDecoder {
       return false;
     }
     entry = 0;
+    nextRow = next.getFirstRowIndex().orElse(nextRow);
     entryCount = next.getValueCount();
     if (entryCount < 0) {
-      throw new ParquetDecodingException(
-          column.leaf() + " has a page of " + entryCount + " values");
+      throw new ParquetDecodingException(column + " has a page of " + entryCount + " values");
     }
     if (repetitions.length - Long.BYTES < entryCount) {
       repetitions = new byte[Math.addExact(entryCount, entryCount / 8 + Long.BYTES)];
@@ -205,7 +299,7 @@ final class ListDecoder {
     if (next instanceof DataPageV1 first) {
       if (first.getRlEncoding() != Encoding.RLE || first.getDlEncoding() != Encoding.RLE) {
         throw new ParquetDecodingException(
-            "the levels of " + column.leaf() + " have an encoding that the footer does not list");
+            "the levels of " + column + " have an encoding that the footer does not list");
       }
       page.load(first.getBytes());
       int middle = endOfLevels(0);

@@ -16,15 +16,14 @@ import org.apache.spark.sql.execution.datasources.parquet.ParquetFileFormat;
 import org.apache.spark.sql.internal.SQLConf;
 import org.apache.spark.sql.sources.Filter;
 import org.apache.spark.sql.sources.IsNotNull;
-import org.apache.spark.sql.types.StructField;
 import org.apache.spark.sql.types.StructType;
 import scala.Function1;
 import scala.collection.Iterator;
 
 /**
- * Parquet whose lists of numbers and strings are decoded a run at a time. Spark's reader, which
- * visits every element's levels several times, reads the other columns. It reads all columns if a
- * filter is pushed down or the file has a layout or encoding that the list reader lacks.
+ * Parquet whose lists, with any structs in them, are decoded a run at a time. Spark's reader, which
+ * visits every element's levels several times, reads the other columns. It reads all columns if the
+ * file has a layout or encoding that the list reader lacks.
  */
 public class ListReadingFormat extends ParquetFileFormat {
   private static final long serialVersionUID = 1L;
@@ -90,12 +89,11 @@ public class ListReadingFormat extends ParquetFileFormat {
       scala.collection.Seq<Filter> filters,
       scala.collection.immutable.Map<String, String> options,
       Configuration hadoop) {
-    // Spark applies every filter again, so those that seldom skip anything can be left out.
+    SQLConf settings = spark.sessionState().conf();
     boolean applies =
         Arrays.stream(required.fields()).anyMatch(ListColumn::canRead)
-            && filters.forall(filter -> filter instanceof IsNotNull)
             && options.get(FileFormat.OPTION_RETURNING_BATCH()).contains("true")
-            && allowedBy(spark.sessionState().conf());
+            && allowedBy(settings);
     Function1<PartitionedFile, Iterator<InternalRow>> sparkReader =
         new ParquetFileFormat()
             .buildReaderWithPartitionValues(
@@ -103,11 +101,16 @@ public class ListReadingFormat extends ParquetFileFormat {
     if (!applies) {
       return sparkReader;
     }
-    StructType others =
-        new StructType(
-            Arrays.stream(required.fields())
-                .filter(field -> !ListColumn.canRead(field))
-                .toArray(StructField[]::new));
+    // Spark applies every filter again, so those that seldom skip anything can be left out.
+    List<Filter> pushed =
+        filters.forall(filter -> filter instanceof IsNotNull) ? List.of() : Scala.list(filters);
+    ListScan scan =
+        new ListScan(
+            required,
+            settings.parquetVectorizedReaderBatchSize(),
+            FileTimes.Defaults.of(settings, options),
+            pushed.isEmpty() ? null : PageFilter.of(pushed, settings, hadoop));
+    StructType others = scan.otherColumns();
     Function1<PartitionedFile, Iterator<InternalRow>> otherColumnsReader =
         others.isEmpty() && partitionSchema.isEmpty()
             ? null
@@ -117,18 +120,14 @@ public class ListReadingFormat extends ParquetFileFormat {
                     dataSchema,
                     partitionSchema,
                     others,
-                    Scala.<Filter>seq(List.of()),
+                    Scala.<Filter>seq(pushed),
                     options,
                     new Configuration(hadoop));
     // A map serializes many times faster than a Configuration.
     HashMap<String, String> properties = new HashMap<>();
     hadoop.forEach(entry -> properties.put(entry.getKey(), entry.getValue()));
     return new ReaderChooser(
-        required,
-        sparkReader,
-        otherColumnsReader,
-        new Shared<>(spark, properties),
-        spark.sessionState().conf().parquetVectorizedReaderBatchSize());
+        scan, sparkReader, otherColumnsReader, new Shared<>(spark, properties));
   }
 
   private static boolean allowedBy(SQLConf settings) {

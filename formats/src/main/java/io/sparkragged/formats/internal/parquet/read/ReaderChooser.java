@@ -10,7 +10,6 @@ import org.apache.parquet.hadoop.ParquetFileReader;
 import org.apache.parquet.hadoop.util.HadoopInputFile;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.execution.datasources.PartitionedFile;
-import org.apache.spark.sql.types.StructType;
 import org.jspecify.annotations.Nullable;
 import scala.Function1;
 import scala.collection.Iterator;
@@ -21,23 +20,20 @@ final class ReaderChooser extends AbstractFunction1<PartitionedFile, Iterator<In
     implements Serializable {
   private static final long serialVersionUID = 1L;
 
-  private final StructType required;
+  private final ListScan scan;
   private final Function1<PartitionedFile, Iterator<InternalRow>> sparkReader;
   private final @Nullable Function1<PartitionedFile, Iterator<InternalRow>> otherColumnsReader;
   private final Shared<? extends Map<String, String>> properties;
-  private final int batchRows;
 
   ReaderChooser(
-      StructType required,
+      ListScan scan,
       Function1<PartitionedFile, Iterator<InternalRow>> sparkReader,
       @Nullable Function1<PartitionedFile, Iterator<InternalRow>> otherColumnsReader,
-      Shared<? extends Map<String, String>> properties,
-      int batchRows) {
-    this.required = required;
+      Shared<? extends Map<String, String>> properties) {
+    this.scan = scan;
     this.sparkReader = sparkReader;
     this.otherColumnsReader = otherColumnsReader;
     this.properties = properties;
-    this.batchRows = batchRows;
   }
 
   @Override
@@ -49,7 +45,7 @@ final class ReaderChooser extends AbstractFunction1<PartitionedFile, Iterator<In
       // Spark's reader will hit the same error, and will report or skip it as configured.
       return sparkReader.apply(file);
     }
-    ListBatches batches = new ListBatches(reader, required, batchRows);
+    ListBatches batches = new ListBatches(reader, scan);
     boolean inUse = false;
     try {
       if (batches.prepare()) {

@@ -7,6 +7,7 @@ import org.apache.parquet.column.Encoding;
 import org.apache.parquet.column.page.DictionaryPage;
 import org.apache.parquet.io.ParquetDecodingException;
 import org.apache.parquet.schema.PrimitiveType.PrimitiveTypeName;
+import org.apache.spark.sql.catalyst.util.DateTimeUtils;
 import org.apache.spark.sql.execution.vectorized.WritableColumnVector;
 import org.jspecify.annotations.Nullable;
 
@@ -16,6 +17,7 @@ final class ValueDecoder {
 
   private final ColumnDescriptor column;
   private final PrimitiveTypeName type;
+  private final LeafType leafType;
   private final int width;
   private final PageBuffer page;
   private final int[] ids = new int[CHUNK];
@@ -28,14 +30,17 @@ final class ValueDecoder {
   private @Nullable RleDecoder idRuns;
   private int position;
 
-  ValueDecoder(ColumnDescriptor column, PageBuffer page) {
+  ValueDecoder(ColumnDescriptor column, LeafType leafType, PageBuffer page) {
+    this.leafType = leafType;
     this.column = column;
     this.page = page;
     type = column.getPrimitiveType().getPrimitiveTypeName();
     width =
-        type == PrimitiveTypeName.INT64 || type == PrimitiveTypeName.DOUBLE
-            ? Long.BYTES
-            : Integer.BYTES;
+        switch (type) {
+          case INT64, DOUBLE -> Long.BYTES;
+          case INT96 -> Long.BYTES + Integer.BYTES;
+          default -> Integer.BYTES;
+        };
   }
 
   void beginRowGroup(@Nullable DictionaryPage dictionaryPage) throws IOException {
@@ -61,7 +66,9 @@ final class ValueDecoder {
       }
     } else {
       numbers = new long[size];
-      Arrays.setAll(numbers, id -> page.word(id * width));
+      Arrays.setAll(
+          numbers,
+          id -> type == PrimitiveTypeName.INT96 ? micros(id * width) : page.word(id * width));
     }
   }
 
@@ -100,8 +107,34 @@ final class ValueDecoder {
     } else {
       int start = position;
       position = page.end(start, (long) count * width);
-      putNumbers(target, at, count, page.bytes(), start);
+      if (type == PrimitiveTypeName.INT96) {
+        for (int i = 0; i < count; i++) {
+          target.putLong(at + i, micros(start + i * width));
+        }
+      } else {
+        putNumbers(target, at, count, page.bytes(), start);
+      }
     }
+    leafType.convert(target, at, at + count);
+  }
+
+  void skip(int count) {
+    if (idRuns != null) {
+      for (int done = 0; done < count; done += CHUNK) {
+        idRuns.readIds(ids, Math.min(CHUNK, count - done));
+      }
+    } else if (type == PrimitiveTypeName.BINARY) {
+      for (int i = 0; i < count; i++) {
+        nextString();
+      }
+    } else {
+      position = page.end(position, (long) count * width);
+    }
+  }
+
+  /** An INT96 is the nanoseconds of the day and then the Julian day. */
+  private long micros(int at) {
+    return DateTimeUtils.fromJulianDay((int) page.word(at + Long.BYTES), page.word(at));
   }
 
   private void lookUp(WritableColumnVector target, int at, int count) {
@@ -111,9 +144,10 @@ final class ValueDecoder {
       }
       return;
     }
+    int stride = Math.min(width, Long.BYTES);
     // Each store writes past its value; the next store overwrites the excess.
     for (int i = 0; i < count; i++) {
-      PageBuffer.WORDS.set(gathered, i * width, numbers[id(i, numbers.length)]);
+      PageBuffer.WORDS.set(gathered, i * stride, numbers[id(i, numbers.length)]);
     }
     putNumbers(target, at, count, gathered, 0);
   }
@@ -131,7 +165,7 @@ final class ValueDecoder {
   private void putNumbers(WritableColumnVector target, int at, int count, byte[] bytes, int start) {
     switch (type) {
       case INT32 -> target.putIntsLittleEndian(at, count, bytes, start);
-      case INT64 -> target.putLongsLittleEndian(at, count, bytes, start);
+      case INT64, INT96 -> target.putLongsLittleEndian(at, count, bytes, start);
       case FLOAT -> target.putFloats(at, count, bytes, start);
       default -> target.putDoubles(at, count, bytes, start);
     }

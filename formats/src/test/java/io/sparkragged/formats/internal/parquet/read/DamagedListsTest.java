@@ -102,8 +102,11 @@ class DamagedListsTest {
     try (ListBatches batches =
         new ListBatches(
             ParquetFileReader.open(HadoopInputFile.fromPath(path, HADOOP)),
-            StructType.fromDDL("a array<array<int>>"),
-            10)) {
+            new ListScan(
+                StructType.fromDDL("a array<array<int>>"),
+                10,
+                new FileTimes.Defaults("CORRECTED", null),
+                null))) {
       assertThat(batches.prepare()).isTrue();
       return (ColumnarBatch) batches.next();
     }

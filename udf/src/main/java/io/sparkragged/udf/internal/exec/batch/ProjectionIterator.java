@@ -6,13 +6,16 @@ import io.sparkragged.kernels.BatchTooLargeException;
 import io.sparkragged.kernels.RaggedException;
 import io.sparkragged.kernels.internal.memory.Column;
 import io.sparkragged.udf.internal.exec.expression.CallTrees;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.catalyst.expressions.BoundReference;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.Literal;
 import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
+import org.apache.spark.sql.types.ArrayType;
 import org.apache.spark.sql.types.DataTypes;
 
 /** Computes a projection over one partition, its calls a batch at a time. */
@@ -25,15 +28,20 @@ public final class ProjectionIterator extends TaskIterator {
   private final int fieldCount;
   private final int[] resultFields;
   private final ValueWriter[] writers;
+  private final List<CopiedList> copiedLists = new ArrayList<>();
   private final RowBuffer buffer = new RowBuffer();
   private final UnsafeRow output;
 
   private Column[] results = {};
+  private Column[] lists = {};
   private int targetRows;
   private int loaded;
   private int computedFrom;
   private int computedTo;
   private int position;
+
+  /** A scan's list that only passes through. Spark would copy it an element at a time. */
+  private record CopiedList(int field, int input, ValueWriter writer) {}
 
   /** Takes fields that are bound to the input's columns, and batches those that are calls. */
   public ProjectionIterator(
@@ -55,9 +63,21 @@ public final class ProjectionIterator extends TaskIterator {
 
     // Carried rows have the output's fields, so a result only has to be added in place of its NULL.
     Expression placeholder = new Literal(null, DataTypes.LongType);
-    List<Expression> carried =
-        fields.stream().map(field -> CallTrees.isCallTree(field) ? placeholder : field).toList();
-    BatchSource.Plan plan = new BatchSource.Plan(program.inputs(), carried, limits.inputBytes());
+    List<Expression> carried = new ArrayList<>(fields);
+    Arrays.stream(resultFields).forEach(field -> carried.set(field, placeholder));
+    List<Expression> inputs = new ArrayList<>(program.inputs());
+    for (int i = 0; columnar && i < fieldCount; i++) {
+      if (fields.get(i) instanceof BoundReference column
+          && column.dataType() instanceof ArrayType) {
+        if (!inputs.contains(column)) {
+          inputs.add(column);
+        }
+        copiedLists.add(
+            new CopiedList(i, inputs.indexOf(column), ValueWriter.create(column.dataType())));
+        carried.set(i, placeholder);
+      }
+    }
+    BatchSource.Plan plan = new BatchSource.Plan(inputs, carried, limits.inputBytes());
     source = BatchSource.of(input, columnar, plan, partition, workspace);
     maxRows = Math.min(limits.rows(), program.maxRows());
     targetRows = maxRows;
@@ -75,6 +95,10 @@ public final class ProjectionIterator extends TaskIterator {
     for (int i = 0; i < writers.length; i++) {
       writers[i].writeField(
           buffer, 0, fieldCount, resultFields[i], results[i], position - computedFrom);
+    }
+    for (int i = 0; i < lists.length; i++) {
+      CopiedList list = copiedLists.get(i);
+      list.writer.writeField(buffer, 0, fieldCount, list.field, lists[i], position);
     }
     position++;
     metrics.rows().add(1);
@@ -96,6 +120,10 @@ public final class ProjectionIterator extends TaskIterator {
     long started = System.nanoTime();
     computedTo = computeAsFarAsPossible(position + Math.min(targetRows, loaded - position));
     computedFrom = position;
+    lists =
+        copiedLists.stream()
+            .map(list -> new Column(source.vector(list.input)))
+            .toArray(Column[]::new);
     metrics.kernelTime().add(System.nanoTime() - started);
     metrics.batches().add(1);
     metrics.recordPeakMemory(workspace.allocator().getPeakMemoryAllocation());
