@@ -17,7 +17,7 @@ ROWS = 3000
 SPECIAL = [0.0, -0.0, math.nan, math.inf, -math.inf]
 PIECES = ["", "a", "b", "é", "\ufffd", "😀", "a shared prefix "]
 
-# Each type's value for a number. Structs go through Spark's encoders, beside the other columns.
+# Each type's value for a number.
 SCALARS: dict[pa.DataType, Callable[[int], object]] = {
     pa.bool_(): lambda n: n % 3 == 0,
     pa.int8(): lambda n: n % 256 - 128,

@@ -117,6 +117,7 @@ class ElementTypesTest {
           -1Y                               | -2Y
           -1L                               | -2L
           'nine byte'                       | 'a'
+          struct(-1, -1S, -1L, -1.5F)       | struct(NULL, -2S, NULL, 2F)
           -1234567890123456789012345.678901 | 0.000001
           struct(-1, true, array(-1S), 1234567890123456789012.5) | struct(NULL, NULL, NULL, NULL)
           """)

@@ -164,8 +164,8 @@ final class ValueDecoder {
 
   private void putNumbers(WritableColumnVector target, int at, int count, byte[] bytes, int start) {
     switch (type) {
-      case INT32 -> target.putIntsLittleEndian(at, count, bytes, start);
-      case INT64, INT96 -> target.putLongsLittleEndian(at, count, bytes, start);
+      case INT32 -> target.putInts(at, count, bytes, start);
+      case INT64, INT96 -> target.putLongs(at, count, bytes, start);
       case FLOAT -> target.putFloats(at, count, bytes, start);
       default -> target.putDoubles(at, count, bytes, start);
     }

@@ -75,35 +75,63 @@ class DamagedListsTest {
         .hasMessageContaining(message);
   }
 
-  @SuppressWarnings("deprecation") // The other forms differ between versions of parquet-java.
+  @Test
+  void refusesFieldsThatDisagreeOnTheirList() {
+    MessageType schema =
+        MessageTypeParser.parseMessageType(
+            """
+            message m { required group a (LIST) { repeated group list {
+              required group element { required int32 x; required int32 y; } } } }
+            """);
+    BytesInput[] pages = {
+      page("0200 0201 0200", "0601", "0600"), page("0400 0201", "0601", "0600")
+    };
+
+    assertThatThrownBy(() -> read(schema, "a array<struct<x: int, y: int>>", 2, 3, pages))
+        .isInstanceOf(ParquetDecodingException.class)
+        .hasMessageContaining("disagree on the lengths");
+  }
+
+  private static BytesInput page(String repetitions, String definitions, String ids) {
+    return BytesInput.concat(sized(repetitions), sized(definitions), hex("02" + ids));
+  }
+
   private ColumnarBatch read(
       int rows, int entries, String repetitions, String definitions, String ids)
       throws IOException {
+    return read(SCHEMA, "a array<array<int>>", rows, entries, page(repetitions, definitions, ids));
+  }
+
+  @SuppressWarnings("deprecation") // The other forms differ between versions of parquet-java.
+  private ColumnarBatch read(
+      MessageType schema, String required, int rows, int entries, BytesInput... pages)
+      throws IOException {
     org.apache.hadoop.fs.Path path = new org.apache.hadoop.fs.Path(folder + "/lists");
-    ColumnDescriptor leaf = SCHEMA.getColumns().get(0);
-    BytesInput page = BytesInput.concat(sized(repetitions), sized(definitions), hex("02" + ids));
-    ParquetFileWriter writer = new ParquetFileWriter(HADOOP, SCHEMA, path);
+    ParquetFileWriter writer = new ParquetFileWriter(HADOOP, schema, path);
     writer.start();
     writer.startBlock(rows);
-    writer.startColumn(leaf, entries, CompressionCodecName.UNCOMPRESSED);
-    writer.writeDictionaryPage(new DictionaryPage(hex("07000000 08000000"), 2, Encoding.PLAIN));
-    writer.writeDataPage(
-        entries,
-        (int) page.size(),
-        page,
-        Statistics.createStats(leaf.getPrimitiveType()),
-        rows,
-        Encoding.RLE,
-        Encoding.RLE,
-        Encoding.RLE_DICTIONARY);
-    writer.endColumn();
+    for (int i = 0; i < pages.length; i++) {
+      ColumnDescriptor leaf = schema.getColumns().get(i);
+      writer.startColumn(leaf, entries, CompressionCodecName.UNCOMPRESSED);
+      writer.writeDictionaryPage(new DictionaryPage(hex("07000000 08000000"), 2, Encoding.PLAIN));
+      writer.writeDataPage(
+          entries,
+          (int) pages[i].size(),
+          pages[i],
+          Statistics.createStats(leaf.getPrimitiveType()),
+          rows,
+          Encoding.RLE,
+          Encoding.RLE,
+          Encoding.RLE_DICTIONARY);
+      writer.endColumn();
+    }
     writer.endBlock();
     writer.end(Map.of());
     try (ListBatches batches =
         new ListBatches(
             ParquetFileReader.open(HadoopInputFile.fromPath(path, HADOOP)),
             new ListScan(
-                StructType.fromDDL("a array<array<int>>"),
+                StructType.fromDDL(required),
                 10,
                 new FileTimes.Defaults("CORRECTED", null),
                 null))) {
