@@ -91,7 +91,14 @@ class NumberValues extends PageValues {
     int end = plain.size();
     for (long rest = selected; rest != 0; rest &= rest - 1) {
       long offset = start + (long) Long.numberOfTrailingZeros(rest) * widthInList;
-      ByteBuilder.putLong(target, end, bitsAt(base, offset));
+      long bits =
+          switch (widthInList) {
+            case 1 -> Platform.getByte(base, offset);
+            case 2 -> Platform.getShort(base, offset);
+            case 4 -> Platform.getInt(base, offset);
+            default -> Platform.getLong(base, offset);
+          };
+      ByteBuilder.putLong(target, end, bits);
       end += width;
     }
     plain.resize(end);
@@ -100,20 +107,15 @@ class NumberValues extends PageValues {
   @Override
   void addFields(@Nullable Object base, long[] rows, int count, int slot) {
     byte[] target = plain.reserve((long) count * width);
-    int start = plain.size();
+    long start = Platform.BYTE_ARRAY_OFFSET + (long) plain.size();
+    long stride = width;
+    // A slot is a whole word. The shifts extend the sign of a narrower number.
+    int unused = Long.SIZE - widthInList * Byte.SIZE;
     for (int i = 0; i < count; i++) {
-      ByteBuilder.putLong(target, start + i * width, bitsAt(base, rows[i] + slot));
+      Platform.putLong(
+          target, start + i * stride, Platform.getLong(base, rows[i] + slot) << unused >> unused);
     }
-    plain.resize(start + count * width);
-  }
-
-  private long bitsAt(@Nullable Object base, long offset) {
-    if (widthInList == Long.BYTES) {
-      return Platform.getLong(base, offset);
-    } else if (widthInList == Integer.BYTES) {
-      return Platform.getInt(base, offset);
-    }
-    return widthInList == 1 ? Platform.getByte(base, offset) : Platform.getShort(base, offset);
+    plain.resize(plain.size() + count * width);
   }
 
   @Override

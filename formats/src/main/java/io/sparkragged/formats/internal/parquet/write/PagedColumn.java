@@ -161,19 +161,31 @@ final class PagedColumn {
     long pointers = PageValues.elementsOffset(list);
     for (int first = 0; first < length; first += Long.SIZE) {
       long nulls = Platform.getLong(base, start + Long.BYTES + first / Byte.SIZE);
-      int end = Math.min(length, first + Long.SIZE);
-      int count = 0;
-      for (int i = first; i < end; i++) {
-        long struct = start + (Platform.getLong(base, pointers + (long) i * Long.BYTES) >> 32);
-        if ((nulls >>> i & 1) != 0) {
-          requireNullable(last - 1);
-          definitions.set(firstLevel + i, nullDefinition);
-        } else if ((Platform.getLong(base, struct + nullWord) >>> ordinal & 1) != 0) {
-          requireNullable(last);
-          definitions.set(firstLevel + i, nullDefinition + (steps[last - 1].nullable() ? 1 : 0));
-        } else {
-          structs[count++] = struct;
+      int count = Math.min(length - first, Long.SIZE);
+      long[] found = structs;
+      long nullFields = 0;
+      for (int i = 0; i < count; i++) {
+        found[i] =
+            start + (Platform.getLong(base, pointers + (long) (first + i) * Long.BYTES) >> 32);
+      }
+      for (int i = 0; nulls == 0 && i < count; i++) {
+        nullFields |= Platform.getLong(base, found[i] + nullWord);
+      }
+      if (nulls != 0 || (nullFields >>> ordinal & 1) != 0) {
+        int kept = 0;
+        for (int i = 0; i < count; i++) {
+          if ((nulls >>> i & 1) != 0) {
+            requireNullable(last - 1);
+            definitions.set(firstLevel + first + i, nullDefinition);
+          } else if ((Platform.getLong(base, structs[i] + nullWord) >>> ordinal & 1) != 0) {
+            requireNullable(last);
+            definitions.set(
+                firstLevel + first + i, nullDefinition + (steps[last - 1].nullable() ? 1 : 0));
+          } else {
+            structs[kept++] = structs[i];
+          }
         }
+        count = kept;
       }
       values.addFields(base, structs, count, slot);
     }
