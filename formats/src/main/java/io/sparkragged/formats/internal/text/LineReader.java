@@ -68,15 +68,26 @@ public final class LineReader {
   }
 
   private @Nullable String lineAt(int from) throws IOException {
-    for (length = from; length <= maxChars && has(length); length++) {
-      char next = buffer[start + length];
-      if (next == '\n' || next == '\r') {
+    for (length = from; length <= maxChars && has(length); ) {
+      int end = (int) Math.min(filled, (long) start + maxChars + 1);
+      int lineEnd = findLineEnd(buffer, start + length, end);
+      length = lineEnd - start;
+      if (lineEnd < end) {
         return new String(buffer, start + from, length - from);
       }
     }
     return length == from || length > maxChars
         ? null
         : new String(buffer, start + from, length - from);
+  }
+
+  private static int findLineEnd(char[] text, int from, int to) {
+    for (int at = from; at < to; at++) {
+      if (text[at] <= '\r' && (text[at] == '\n' || text[at] == '\r')) {
+        return at;
+      }
+    }
+    return to;
   }
 
   private int afterLineEnd() throws IOException {

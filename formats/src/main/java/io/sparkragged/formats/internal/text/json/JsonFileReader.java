@@ -100,7 +100,9 @@ record JsonFileReader(
       @Override
       public @Nullable JsonRecord get() throws IOException {
         for (String line; pending.isEmpty() && (line = lines.next()) != null; ) {
-          if (layout == Layout.LINES_WITH_FAULTS && index.mayBeIrregular(line)) {
+          if (layout == Layout.LINES_WITH_FAULTS
+              && index.mayBeIrregular(line)
+              && !JsonSyntax.isRegularLine(line)) {
             if (linesBefore < 0) {
               linesBefore = index.linesBefore(split, Charset.forName(encoding));
             }

@@ -180,7 +180,7 @@ final class JsonStats implements Serializable {
   }
 
   private void addIfSound(String line, JsonFactory syntax) throws IOException {
-    if (!Encodings.isDamaged(line) && JsonSyntax.isOneObject(line, JsonParser::skipChildren)) {
+    if (JsonSyntax.isRegularLine(line)) {
       addLine(line);
     } else {
       index.addIrregular(line);

@@ -6,6 +6,7 @@ import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.StreamReadFeature;
 import com.fasterxml.jackson.core.json.JsonReadFeature;
+import io.sparkragged.formats.internal.text.Encodings;
 import io.sparkragged.formats.internal.text.TextOptions;
 import java.io.IOException;
 import org.apache.commons.io.function.IOConsumer;
@@ -56,6 +57,11 @@ final class JsonSyntax {
     } catch (IOException malformed) {
       return false;
     }
+  }
+
+  /** Whether Spark can take a leniently decoded line as it is. */
+  static boolean isRegularLine(String line) {
+    return !Encodings.isDamaged(line) && isOneObject(line, JsonParser::skipChildren);
   }
 
   /** Whether a cell of a CSV file is blank or one whole value. */

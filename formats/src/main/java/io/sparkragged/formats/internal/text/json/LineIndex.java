@@ -17,6 +17,7 @@ import java.util.TreeMap;
 final class LineIndex implements Serializable {
   private static final long serialVersionUID = 1;
   private static final int HASH_MASK = 0xFFFF;
+  private static final int HASHED_CHARACTERS = 32;
 
   /** Hashes of the lines that are not exactly one object. They take at most 8 KB. */
   private final BitSet irregular = new BitSet();
@@ -25,7 +26,7 @@ final class LineIndex implements Serializable {
   private final TreeMap<Long, Long> lineCounts = new TreeMap<>();
 
   void addIrregular(String line) {
-    irregular.set(line.hashCode() & HASH_MASK);
+    irregular.set(hash(line));
   }
 
   void addPart(TextFile part, long lineCount) {
@@ -38,7 +39,7 @@ final class LineIndex implements Serializable {
   }
 
   boolean mayBeIrregular(String line) {
-    return irregular.get(line.hashCode() & HASH_MASK);
+    return irregular.get(hash(line));
   }
 
   /** Without parts, each split would have to count lines from the start of the file. */
@@ -59,5 +60,11 @@ final class LineIndex implements Serializable {
       }
     }
     return count;
+  }
+
+  /** The length and the start tell most lines apart, and a collision only costs a second check. */
+  private static int hash(String line) {
+    String start = line.substring(0, Math.min(line.length(), HASHED_CHARACTERS));
+    return (31 * start.hashCode() + line.length()) & HASH_MASK;
   }
 }
