@@ -31,6 +31,14 @@ def table(task: Task, query: str) -> Spellings:
     return {"list_reverse(x[1:length]) || x[length + 1:]": Spelling(lambda: write(spelled, task))}
 
 
+def sequences(task: Task) -> Spellings:
+    open_input(task)
+    query = """
+        SELECT id, list_reverse(max_by(item, time, 50)) AS result, list_reverse(max_by(price, time, 50)) AS prices
+        FROM input GROUP BY id"""
+    return {"max_by": Spelling(lambda: write(query, task))}
+
+
 def gradients(task: Task) -> Spellings:
     open_input(task)
     sums = ", ".join(f"sum(gradient[{index + 1}])::FLOAT" for index in range(WIDTH))
@@ -88,6 +96,7 @@ if __name__ == "__main__":
             "table, structs": lambda task: table(
                 task, "SELECT id, country, score, seen, events REVERSED AS result FROM input"
             ),
+            "sequences": sequences,
             "gradients": gradients,
             "bag": bag,
             "vocabulary": vocabulary,

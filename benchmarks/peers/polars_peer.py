@@ -47,14 +47,24 @@ def tile(task: Task) -> Spellings:
     }
 
 
-def jobs(task: Task, expressions: dict[str, Any]) -> Spellings:
-    def sink(expression: Any) -> Spelling:
-        query = pl.scan_parquet(f"{task.input}/*.parquet").select("id", result=expression)
-        return Spelling(
-            lambda: query.sink_parquet(f"{task.output}/0.parquet", compression="snappy", maintain_order=False)
-        )
+def sink(query: Any, task: Task) -> Spelling:
+    return Spelling(lambda: query.sink_parquet(f"{task.output}/0.parquet", compression="snappy", maintain_order=False))
 
-    return {name: sink(expression) for name, expression in expressions.items()}
+
+def jobs(task: Task, expressions: dict[str, Any]) -> Spellings:
+    rows = pl.scan_parquet(f"{task.input}/*.parquet")
+    return {name: sink(rows.select("id", result=expression), task) for name, expression in expressions.items()}
+
+
+def sequences(task: Task) -> Spellings:
+    events = pl.scan_parquet(f"{task.input}/*.parquet")
+    lists = {"result": pl.col("item"), "prices": pl.col("price")}
+    each_sorted = {name: column.sort_by("time").tail(50) for name, column in lists.items()}
+    last = {name: column.tail(50) for name, column in lists.items()}
+    return {
+        "group_by, sort_by, tail": sink(events.group_by("id").agg(**each_sorted), task),
+        "sort, group_by, tail": sink(events.sort("time").group_by("id").agg(**last), task),
+    }
 
 
 if __name__ == "__main__":
@@ -67,5 +77,6 @@ if __name__ == "__main__":
             "reverse job": lambda task: jobs(task, REVERSE),
             "fill job": lambda task: jobs(task, FILL),
             "tile job": lambda task: jobs(task, TILE),
+            "sequences": sequences,
         },
     )

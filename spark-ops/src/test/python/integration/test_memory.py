@@ -87,6 +87,22 @@ def test_sums_larger_than_the_heap(spark: SparkSession, full_size: bool) -> None
     assert most <= MOST_LIVE_HEAP_BYTES
 
 
+@pytest.mark.parametrize("key", ["id % {keys}", "if(id % 2 = 0, 0, id % {keys})"], ids=["even", "hot"])
+def test_sequences_larger_than_the_heap(spark: SparkSession, full_size: bool, key: str) -> None:
+    keys = 2_000_001 if full_size else 400_001
+    lists = f"""
+        SELECT collect_sequence(id, -id, 50) AS ids FROM range(0, {40 * keys}, 1, 4) GROUP BY {key.format(keys=keys)}"""
+    expected_sizes = 40 * keys if key.startswith("id") else 20 * (keys - 1) + 50
+    query = f"SELECT count(*), sum(size(ids)), count_if(ids = sort_array(ids, false)) FROM ({lists})"
+    assert row_of(spark, query) == (keys, expected_sizes, keys)
+
+
+def test_a_sequence_that_cannot_fit_names_its_key(spark: SparkSession) -> None:
+    query = "SELECT collect_sequence(id, id) FROM range(0, 30000000, 1, 2) GROUP BY if(id % 100 = 0, id, 77)"
+    with pytest.raises(Exception, match=r"--max-length.*for the key 77"):
+        spark.sql(query).write.format("noop").mode("append").save()
+
+
 def cancel(spark: SparkSession, query: str) -> None:
     """Cancels a query once its kernel runs. The wait is far shorter than the query."""
 

@@ -1,14 +1,14 @@
 package io.sparkragged;
 
 import static org.apache.spark.sql.functions.call_function;
-import static org.apache.spark.sql.functions.col;
 import static org.apache.spark.sql.functions.lit;
 import static org.apache.spark.sql.functions.struct;
 
 import io.sparkragged.internal.frame.Checks;
 import io.sparkragged.internal.frame.TypedColumn;
 import java.util.ArrayList;
-import java.util.HashSet;
+import java.util.Arrays;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.IntStream;
@@ -28,7 +28,6 @@ import org.apache.spark.sql.Row;
  */
 public final class EventLog {
   private static final Checks CHECKS = new Checks("EventLog");
-  private static final String SEQUENCE = "sequence";
 
   private final Dataset<Row> events;
   private final List<TypedColumn> key;
@@ -80,7 +79,7 @@ public final class EventLog {
 
   private Dataset<Row> sequences(List<String> collect, List<Column> options) {
     List<TypedColumn> collected = columns(events, "what to collect", collect);
-    Set<String> names = new HashSet<>();
+    Set<String> names = new LinkedHashSet<>();
     for (TypedColumn column : Stream.concat(key.stream(), collected.stream()).toList()) {
       if (!names.add(column.name())) {
         throw CHECKS.refusal(
@@ -91,18 +90,13 @@ public final class EventLog {
     // Collected together, the columns stay aligned whatever ties and NULLs they hold.
     List<Column> arguments = new ArrayList<>(List.of(together(collected), together(order)));
     arguments.addAll(options);
-    List<Column> fields = new ArrayList<>();
-    for (int i = 0; i < key.size(); i++) {
-      fields.add(col(numbered(i)).as(key.get(i).name()));
-    }
-    for (int i = 0; i < collected.size(); i++) {
-      Column list = collected.size() == 1 ? col(SEQUENCE) : col(SEQUENCE).getField(numbered(i));
-      fields.add(list.as(collected.get(i).name()));
-    }
+    Column sequence = call_function("collect_sequence", arguments.toArray(Column[]::new));
+    Column[] lists = new Column[collected.size()];
+    Arrays.setAll(lists, i -> lists.length == 1 ? sequence : sequence.getField(numbered(i)));
     return keyedEvents()
         .groupBy(renumbered(key))
-        .agg(call_function("collect_sequence", arguments.toArray(Column[]::new)).as(SEQUENCE))
-        .select(fields.toArray(Column[]::new));
+        .agg(lists[0], Arrays.copyOfRange(lists, 1, lists.length))
+        .toDF(names.toArray(String[]::new));
   }
 
   private Dataset<Row> keyedEvents() {

@@ -1,7 +1,5 @@
 package io.sparkragged.benchmarks;
 
-import io.sparkragged.internal.job.Main;
-import io.sparkragged.internal.job.Outcome;
 import java.util.List;
 import java.util.stream.Stream;
 import org.apache.spark.sql.SparkSession;
@@ -61,13 +59,6 @@ final class BadRows extends SparkLevel {
                     "--overwrite"),
                 Stream.of(options))
             .toArray(String[]::new);
-    Runnable job =
-        () -> {
-          Outcome outcome = Main.run(arguments, verbose -> spark, System.out, System.err);
-          if (outcome.status() != Outcome.SUCCESS) {
-            throw new IllegalStateException(outcome.lastLine());
-          }
-        };
-    return new JobContender(tool, call, () -> Contender.millisecondsOf(job), spark);
+    return JobContender.ofCommand(tool, call, spark, arguments);
   }
 }

@@ -71,19 +71,24 @@ record Inputs(SparkSession spark) {
     return cached("normal-gradients-" + rows, () -> Gradients.generate(spark, rows).write());
   }
 
-  /** A log in no order, in which the key 0 has a quarter of the events. */
-  String events(long rows, int perKey) {
+  /** A log in no order, in which no two times are equal and the key 0 has a share of the events. */
+  String events(long rows, long keys, int hotPercent, boolean strings) {
+    String key =
+        "if(pmod(hash(id), 100) < %d, 0, pmod(xxhash64(id), %d))".formatted(hotPercent, keys);
+    String item = "pmod(xxhash64(id, 2), 1000000)";
     return cached(
-        "events-" + rows,
-        () ->
-            spark
-                .range(0, rows, 1, FILES)
-                .selectExpr(
-                    "if(pmod(hash(id), 4) = 0, 0, 1 + pmod(xxhash64(id), %d)) AS id"
-                        .formatted(Math.max(1, rows * 3 / 4 / perKey)),
-                    "timestamp_seconds(1700000000 + pmod(xxhash64(id, 1), 30000000)) AS time",
-                    "pmod(xxhash64(id, 2), 1000000) AS item")
-                .write());
+        "events-%d-%d-%d-%s".formatted(rows, keys, hotPercent, strings ? "strings" : "numbers"),
+        () -> {
+          spark.conf().set("spark.sql.parquet.outputTimestampType", "TIMESTAMP_MICROS");
+          return spark
+              .range(0, rows, 1, FILES)
+              .selectExpr(
+                  (strings ? "concat('user-', %s)".formatted(key) : key) + " AS id",
+                  "timestamp_millis(1700000000000 + id * 2654435761 % 4294967296) AS time",
+                  (strings ? "concat('item-', %s)".formatted(item) : item) + " AS item",
+                  "float(pmod(xxhash64(id, 3), 100000) / 100) AS price")
+              .write();
+        });
   }
 
   /** Users with about 50 events each, as three lists or as one list of structs, in zstd. */

@@ -1,5 +1,7 @@
 package io.sparkragged.benchmarks;
 
+import io.sparkragged.internal.job.Main;
+import io.sparkragged.internal.job.Outcome;
 import java.util.OptionalLong;
 import java.util.function.DoubleSupplier;
 import org.apache.spark.sql.SparkSession;
@@ -17,6 +19,19 @@ final class JobContender implements Contender {
     this.spelling = spelling;
     this.timedJob = timedJob;
     this.spark = spark;
+  }
+
+  /** One of the library's commands, in the running session. */
+  static JobContender ofCommand(
+      String tool, String spelling, SparkSession spark, String... arguments) {
+    Runnable job =
+        () -> {
+          Outcome outcome = Main.run(arguments, verbose -> spark, System.out, System.err);
+          if (outcome.status() != Outcome.SUCCESS) {
+            throw new IllegalStateException(outcome.lastLine());
+          }
+        };
+    return new JobContender(tool, spelling, () -> Contender.millisecondsOf(job), spark);
   }
 
   @Override

@@ -27,7 +27,8 @@ final class Output {
   static String digestOf(Runnable write, SparkSession spark) {
     clear();
     write.run();
-    return Digests.of(spark.read().parquet(FOLDER));
+    // The sequences command names each list after its column.
+    return Digests.of(spark.read().parquet(FOLDER).withColumnRenamed("item", "result"));
   }
 
   static long bytes() {

@@ -15,6 +15,7 @@ import java.util.List;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.catalyst.expressions.aggregate.AggregateExpression;
 import org.apache.spark.sql.expressions.Window;
 import org.apache.spark.sql.streaming.Trigger;
 import org.junit.jupiter.api.Test;
@@ -35,7 +36,7 @@ class AlignedSequencesTest {
     Ragged.register(registered);
     for (SparkSession spark : List.of(extended, registered)) {
       spark.conf().set("spark.sql.shuffle.partitions", 2);
-      for (String other : List.of("1", "count(*)")) {
+      for (String other : List.of("1", "count(*)", "first(1)")) {
         Dataset<Row> lists =
             spark.sql(
                 """
@@ -84,7 +85,8 @@ class AlignedSequencesTest {
     assertThat(Results.of(lists)).containsExactly(ITEMS + ", " + PRICES + ", [0, 9, 3, 2, 7]");
     assertThat(Plans.batchOperators(lists))
         .hasSize(2)
-        .allMatch(operator -> operator.output().size() == 1);
+        .allMatch(
+            operator -> operator.expressions().count(AggregateExpression.class::isInstance) == 1);
   }
 
   @Test

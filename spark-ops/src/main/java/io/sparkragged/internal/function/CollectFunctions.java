@@ -5,6 +5,7 @@ import static io.sparkragged.udf.internal.function.Parameter.column;
 
 import io.sparkragged.bridge.internal.convert.Types;
 import io.sparkragged.kernels.internal.aggregate.SequenceAccumulator;
+import io.sparkragged.kernels.internal.aggregate.SlidingSequences;
 import io.sparkragged.udf.internal.function.Arguments;
 import io.sparkragged.udf.internal.function.BoundFunction;
 import io.sparkragged.udf.internal.function.Orderings;
@@ -35,8 +36,8 @@ final class CollectFunctions {
           each have rows of their own. In a window or a stream, one call on a struct is much faster
           than many calls, and gives the same order.
 
-          `max_length` is a constant. No more values than that are held for a group, however many
-          rows it has.
+          `max_length` is a constant. Memory grows with it, and not with the number of a
+          group's rows.
           """,
           List.of(
               new Example(
@@ -63,6 +64,8 @@ final class CollectFunctions {
       throw new WrongCall("max_length is " + maxLength + " but must be at least 0");
     }
     return BoundFunction.orderedAggregate(
-        Types.nest(arguments.type("value"), 1), () -> new SequenceAccumulator(maxLength));
+        Types.nest(arguments.type("value"), 1),
+        () -> new SequenceAccumulator(maxLength),
+        new SlidingSequences(maxLength));
   }
 }

@@ -17,12 +17,6 @@ import org.apache.spark.sql.types.YearMonthIntervalType;
 final class KryoTypes {
   private static final String CLASSES = "spark.kryo.classesToRegister";
 
-  /** What a cache on disk holds, which Spark 3.5 does not register either. */
-  private static final String CACHED =
-      "org.apache.spark.sql.execution.columnar.DefaultCachedBatch,"
-          + "org.apache.spark.sql.catalyst.expressions.GenericInternalRow,"
-          + "org.apache.spark.sql.types.Decimal,java.math.BigDecimal,";
-
   private KryoTypes() {}
 
   /** Adds the others to the user's classes, if Kryo is to refuse what is not registered. */
@@ -45,7 +39,7 @@ final class KryoTypes {
                 DataTypes.TimestampType.getClass(),
                 DataTypes.TimestampNTZType.getClass())
             .map(Class::getName)
-            .collect(joining(",", CACHED, ""));
+            .collect(joining(","));
     String users = settings.get(CLASSES, "");
     settings.set(CLASSES, users.isBlank() ? types : users + "," + types);
   }

@@ -11,9 +11,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.LongConsumer;
 import java.util.stream.Stream;
-import org.apache.spark.sql.Column;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.types.StringType;
@@ -101,18 +99,33 @@ final class Sequences implements Job {
       throw new WrongCallException("--max-length is " + maxLength + " but must be at least 0");
     }
     Destination destination = output.prepare(context, input);
+    NullKeys nullKeys = new NullKeys(context.spark());
+    String summary;
     if (output.badRows.isGiven()) {
-      return output.badRows.run(
-          context, input, splitter -> runWithoutBadRows(context, splitter, destination));
+      summary =
+          output.badRows.run(
+              context,
+              input,
+              splitter -> runWithoutBadRows(context, splitter, nullKeys, destination));
+    } else {
+      Dataset<Row> sequences = sequences(context, input.read(context, false), nullKeys);
+      summary = destination.receive(newColumns.addTo(sortedFor(destination, sequences)));
     }
-    Dataset<Row> sequences = sequences(context, input.read(context, false), leftOut -> {});
-    return destination.receive(newColumns.addTo(sortedFor(destination, sequences)));
+    if (nullKeys.count() > 0) {
+      context
+          .err()
+          .printf(
+              "Left out %s with a NULL key; --keep-null-keys keeps such rows.%n",
+              Destination.rowCount(nullKeys.count()));
+    }
+    return summary;
   }
 
   /** A key's lists are good or bad as a whole, and so are its events. */
   private String runWithoutBadRows(
-      JobContext context, BadRowSplitter splitter, Destination destination) throws IOException {
-    Dataset<Row> sequences = sequences(context, splitter.keepParsed(), splitter::setNullKeyCount);
+      JobContext context, BadRowSplitter splitter, NullKeys nullKeys, Destination destination)
+      throws IOException {
+    Dataset<Row> sequences = sequences(context, splitter.keepParsed(), nullKeys);
     List<String> key = ColumnNames.names("--key", keys, sequences.schema());
     Dataset<Row> rows =
         newColumns.definitions.isEmpty()
@@ -122,27 +135,24 @@ final class Sequences implements Job {
                 struct(ColumnNames.columns("--key", keys, sequences.schema())),
                 all -> {},
                 marked -> sortedFor(destination, splitter.keepGoodKeys(marked, key)));
-    return destination.receive(rows, splitter::finish);
+    String summary = destination.receive(rows, splitter::finish);
+    splitter.setNullKeyCount(nullKeys.count());
+    return summary;
   }
 
-  private Dataset<Row> sequences(JobContext context, Dataset<Row> events, LongConsumer onLeftOut)
+  private Dataset<Row> sequences(JobContext context, Dataset<Row> events, NullKeys nullKeys)
       throws IOException {
     List<String> orderBy = ColumnNames.names("--order-by", order, events.schema());
-    Dataset<Row> sequences = collectWithTies(context, events, orderBy);
+    Dataset<Row> kept =
+        keepNullKeys
+            ? events
+            : nullKeys.leaveOut(events, ColumnNames.columns("--key", keys, events.schema()));
+    Dataset<Row> sequences = collectWithTies(context, kept, orderBy);
     for (String column : orderBy) {
       if (events.schema().apply(column).dataType() instanceof StringType) {
         checkTextOrder(column, context);
       }
     }
-    long leftOut = keepNullKeys ? 0 : countNullKeys(events);
-    if (leftOut > 0) {
-      context
-          .err()
-          .printf(
-              "Left out %s with a NULL key; --keep-null-keys keeps such rows.%n",
-              Destination.rowCount(leftOut));
-    }
-    onLeftOut.accept(leftOut);
     return sequences;
   }
 
@@ -175,20 +185,13 @@ final class Sequences implements Job {
     List<String> key = ColumnNames.names("--key", keys, columns);
     List<String> lists = ColumnNames.names("--collect", collected, columns);
     try {
-      EventLog log = EventLog.of(events, key, orderBy);
-      log = keepNullKeys ? log.keepingNullKeys() : log;
+      // Any NULL keys that are left are wanted.
+      EventLog log = EventLog.of(events, key, orderBy).keepingNullKeys();
       return maxLength == null ? log.sequences(lists) : log.sequences(lists, maxLength);
     } catch (Exception failure) {
       // Only analysis has run, so the columns are at fault and not the data.
       throw new WrongCallException("--key, --order-by or --collect", failure);
     }
-  }
-
-  private long countNullKeys(Dataset<Row> events) {
-    Column[] key = ColumnNames.columns("--key", keys, events.schema());
-    return events
-        .where(Arrays.stream(key).map(Column::isNull).reduce(Column::or).orElseThrow())
-        .count();
   }
 
   private Dataset<Row> sortedFor(Destination destination, Dataset<Row> sequences) {

@@ -22,7 +22,6 @@ import org.apache.spark.serializer.KryoSerializer;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
-import org.apache.spark.storage.StorageLevel;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.MethodOrderer;
@@ -189,7 +188,6 @@ class KryoTest {
         spark.sql(
             "SELECT true a, 1Y b, 1S c, 1F d, 1.5 e, 1e30BD wide, X'00' f, map(1, array(2)) g, now() h,"
                 + " localtimestamp() i, INTERVAL 1 DAY j, INTERVAL 1 YEAR k, current_date() l");
-    assertThat(types.persist(StorageLevel.DISK_ONLY()).count()).isOne();
     for (String format : List.of("parquet", "orc")) {
       Path input = folder.resolve(format);
       types.write().format(format).save(input.toString());

@@ -4,6 +4,7 @@ import io.sparkragged.kernels.RaggedException;
 import io.sparkragged.kernels.internal.build.BadRow;
 import io.sparkragged.kernels.internal.build.Batch;
 import io.sparkragged.kernels.internal.memory.Column;
+import java.util.function.Consumer;
 import java.util.function.IntConsumer;
 import org.apache.arrow.vector.FieldVector;
 
@@ -26,7 +27,20 @@ public interface GroupedAccumulator {
   /** Returns a group's state as bytes that {@link #merge} takes, in any JVM. */
   byte[] state(int group);
 
+  /** Gives a group's state as one or more states of moderate size, which merge to the whole. */
+  default void forEachPiece(int group, Consumer<byte[]> action) {
+    action.accept(state(group));
+  }
+
   void merge(int group, byte[] state);
+
+  /**
+   * Returns how many of a group's rows the state holds as they are. Until a group has more,
+   * aggregating them before a shuffle saves nothing.
+   */
+  default int rowsKept() {
+    return 0;
+  }
 
   /**
    * Returns the results of as many groups as the batch has rows, from {@code firstGroup} on. The

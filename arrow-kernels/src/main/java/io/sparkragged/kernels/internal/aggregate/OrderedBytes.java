@@ -2,6 +2,7 @@ package io.sparkragged.kernels.internal.aggregate;
 
 import io.sparkragged.kernels.internal.memory.Bits;
 import io.sparkragged.kernels.internal.memory.Column;
+import io.sparkragged.kernels.internal.memory.Layout;
 import io.sparkragged.kernels.internal.memory.Memory;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
@@ -73,17 +74,66 @@ final class OrderedBytes {
     return bits ^ ((bits >> 63) >>> 1);
   }
 
+  /** Returns the bytes that each of a column's values takes, or -1 if they may differ. */
+  static int sizeOfEach(Column column) {
+    if (column.hasNulls()) {
+      return -1;
+    } else if (column.layout() != Layout.STRUCT) {
+      boolean isNumber = column.layout() == Layout.FIXED_WIDTH && column.width() <= Long.BYTES;
+      return isNumber ? 1 + column.width() : -1;
+    }
+    int size = 1;
+    for (int field = 0; field < column.childCount() && size > 0; field++) {
+      int fieldSize = sizeOfEach(column.child(field));
+      size = fieldSize < 0 ? -1 : size + fieldSize;
+    }
+    return size;
+  }
+
+  /**
+   * Writes values that have a {@link #sizeOfEach}, {@code stride} bytes apart, and returns the
+   * position after the first. It may overwrite a word after each.
+   */
+  static int writeEach(
+      Column column,
+      int from,
+      int count,
+      boolean keepsNegativeZero,
+      byte[] target,
+      int position,
+      int stride) {
+    for (int i = 0; i < count; i++) {
+      target[position + i * stride] = VALUE;
+    }
+    position++;
+    for (int i = 0; column.layout() != Layout.STRUCT && i < count; i++) {
+      WORDS.set(target, position + i * stride, word(column, from + i, keepsNegativeZero));
+    }
+    for (int field = 0; field < column.childCount(); field++) {
+      position =
+          writeEach(column.child(field), from, count, keepsNegativeZero, target, position, stride);
+    }
+    return position + column.width();
+  }
+
+  /** Returns the bytes of a number at the top of a word. */
+  private static long word(Column column, int index, boolean keepsNegativeZero) {
+    int width = column.width();
+    if (!column.holdsFloatingPoint()) {
+      return (column.integer(index) << (Long.SIZE - Byte.SIZE * width)) ^ Long.MIN_VALUE;
+    }
+    double number = keepsNegativeZero ? column.number(index) : column.number(index) + 0.0;
+    long bits =
+        width == Float.BYTES
+            ? (long) Float.floatToIntBits((float) number) << Integer.SIZE
+            : Double.doubleToLongBits(number);
+    return flipNegative(bits) ^ Long.MIN_VALUE;
+  }
+
   private void appendNumber(Column column, int index, boolean keepsNegativeZero) {
     int width = column.width();
-    if (column.holdsFloatingPoint()) {
-      double number = keepsNegativeZero ? column.number(index) : column.number(index) + 0.0;
-      long bits =
-          width == Float.BYTES
-              ? (long) Float.floatToIntBits((float) number) << Integer.SIZE
-              : Double.doubleToLongBits(number);
-      putWord(flipNegative(bits) ^ Long.MIN_VALUE, width);
-    } else if (width <= Long.BYTES) {
-      putWord((column.integer(index) << (Long.SIZE - Byte.SIZE * width)) ^ Long.MIN_VALUE, width);
+    if (width <= Long.BYTES) {
+      putWord(word(column, index, keepsNegativeZero), width);
     } else {
       long address = column.dataAddress() + (long) width * index;
       for (int offset = width - Long.BYTES; offset >= 0; offset -= Long.BYTES) {
@@ -94,12 +144,29 @@ final class OrderedBytes {
     }
   }
 
+  /** Returns how many of a word's bytes, from the top, come before the first that is zero. */
+  static int bytesBeforeZero(long word) {
+    long lowBits = 0x7F7F_7F7F_7F7F_7F7FL;
+    return Long.numberOfLeadingZeros(~(((word & lowBits) + lowBits) | word | lowBits)) / Byte.SIZE;
+  }
+
   private void appendString(Column column, int index) {
-    for (int position = column.start(index); position < column.end(index); position++) {
-      byte next = Memory.getByte(column.dataAddress() + position);
-      put(next);
-      if (next == END) {
+    long next = column.dataAddress() + column.start(index);
+    long end = column.dataAddress() + column.end(index);
+    long lastWord = column.dataAddress() + column.start(column.size()) - Long.BYTES;
+    while (next < end) {
+      long word =
+          next <= lastWord
+              ? Long.reverseBytes(Memory.getLong(next))
+              : (long) Memory.getByte(next) << (Long.SIZE - Byte.SIZE);
+      int plain = (int) Math.min(end - next, bytesBeforeZero(word));
+      if (plain == 0) {
+        put(END);
         put(ESCAPE);
+        next++;
+      } else {
+        putWord(word, plain);
+        next += plain;
       }
     }
     putWord(END, 2);

@@ -23,8 +23,45 @@ final class OrderedBytesReader {
     holdsFloatingPoint = target.vector() instanceof FloatingPointVector;
   }
 
+  /**
+   * Appends the values at some addresses, and moves each address past its value. Numbers and
+   * structs that are never NULL are read a column at a time.
+   */
+  void readEach(Records records, long[] cursors, int count) {
+    boolean isStruct = target.layout() == Layout.STRUCT;
+    boolean isNumber = target.layout() == Layout.FIXED_WIDTH && target.width() <= Long.BYTES;
+    if (!(isStruct || isNumber) || anyIsNull(records, cursors, count)) {
+      for (int i = 0; i < count; i++) {
+        cursors[i] += read(records.page(cursors[i]), (int) cursors[i]) - (int) cursors[i];
+      }
+      return;
+    }
+    target.reserve((long) size + count, size);
+    Bits.appendRepeated(target.validityAddress(), size, true, count);
+    int width = target.width();
+    long data = target.dataAddress() + (long) width * size;
+    for (int i = 0; isNumber && i < count; i++) {
+      Memory.putLong(data + (long) width * i, number(records.word(cursors[i], 1), width));
+    }
+    for (int i = 0; i < count; i++) {
+      cursors[i] += 1 + width;
+    }
+    size += count;
+    for (OrderedBytesReader field : children) {
+      field.readEach(records, cursors, count);
+    }
+  }
+
+  private static boolean anyIsNull(Records records, long[] cursors, int count) {
+    int tags = 0;
+    for (int i = 0; i < count; i++) {
+      tags |= records.page(cursors[i])[(int) cursors[i]];
+    }
+    return tags != OrderedBytes.VALUE;
+  }
+
   /** Appends the value at a position, and returns the position after it. */
-  int read(byte[] bytes, int position) {
+  private int read(byte[] bytes, int position) {
     if (bytes[position++] == OrderedBytes.NULL) {
       appendNull();
       return position;
@@ -86,25 +123,46 @@ final class OrderedBytesReader {
     }
   }
 
+  /** It reads and writes whole words, for which a page and a vector both have spare bytes. */
   private int readNumber(byte[] bytes, int position) {
     int width = target.width();
-    long last = target.dataAddress() + (long) width * size + width - 1;
-    // A negative float had all its bits flipped, and any other number only its sign.
-    int flipped = holdsFloatingPoint && bytes[position] >= 0 ? -1 : 0;
-    for (int i = 0; i < width; i++) {
-      Memory.putByte(last - i, (byte) (bytes[position + i] ^ (flipped | (i == 0 ? 0x80 : 0))));
+    long address = target.dataAddress() + (long) width * size;
+    long top = (long) OrderedBytes.WORDS.get(bytes, position);
+    if (width <= Long.BYTES) {
+      Memory.putLong(address, number(top, width));
+      return position + width;
+    }
+    long last = address + width - Long.BYTES;
+    Memory.putLong(last, top ^ Long.MIN_VALUE);
+    for (int offset = Long.BYTES; offset < width; offset += Long.BYTES) {
+      Memory.putLong(last - offset, (long) OrderedBytes.WORDS.get(bytes, position + offset));
     }
     return position + width;
   }
 
+  private long number(long word, int width) {
+    long signed = word ^ Long.MIN_VALUE;
+    long bits = holdsFloatingPoint ? OrderedBytes.flipNegative(signed) : signed;
+    return bits >>> (Long.SIZE - Byte.SIZE * width);
+  }
+
   private int readString(byte[] bytes, int position) {
-    int end = stringEnd(bytes, position);
-    // The entry has begun, so its validity bit must survive if the buffers move.
-    putOffset();
-    target.reserveBytes((long) stringBytes + end - position, size + 1);
-    for (int next = position; next < end; next += bytes[next] == OrderedBytes.END ? 2 : 1) {
-      Memory.putByte(target.dataAddress() + stringBytes++, bytes[next]);
+    while (true) {
+      long word = (long) OrderedBytes.WORDS.get(bytes, position);
+      int plain = OrderedBytes.bytesBeforeZero(word);
+      // The entry has begun, so it must survive if the buffers move.
+      putOffset();
+      target.reserveBytes((long) stringBytes + plain + 1, size + 1);
+      Memory.putLong(target.dataAddress() + stringBytes, Long.reverseBytes(word));
+      stringBytes += plain;
+      position += plain;
+      if (plain < Long.BYTES) {
+        position += 2;
+        if (bytes[position - 1] != OrderedBytes.ESCAPE) {
+          return position;
+        }
+        stringBytes++;
+      }
     }
-    return end + 2;
   }
 }

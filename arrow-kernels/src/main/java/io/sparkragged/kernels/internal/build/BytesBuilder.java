@@ -70,7 +70,7 @@ public final class BytesBuilder implements Builder {
     int end = 0;
     for (int i = 0; i < size; i++) {
       Memory.copyShort(
-          text, BYTE_ARRAY_OFFSET + ranges[2 * i], target.dataAddress() + end, length(i));
+          text, BYTE_ARRAY_OFFSET + ranges[2 * i], null, target.dataAddress() + end, length(i));
       end += length(i);
       Memory.putInt(target.offsetsAddress() + 4L * i + 4, end);
     }

@@ -44,6 +44,23 @@ public final class Column {
     }
   }
 
+  private Column(Column lists, Column elements) {
+    vector = lists.vector;
+    layout = lists.layout;
+    width = lists.width;
+    size = lists.size;
+    validity = lists.validity;
+    offsets = lists.offsets;
+    data = lists.data;
+    hasNulls = lists.hasNulls;
+    children = new Column[] {elements};
+  }
+
+  /** Views lists of structs as lists of one field, which must be NULL wherever its struct is. */
+  public Column listsOfField(int ordinal) {
+    return new Column(this, elements().child(ordinal));
+  }
+
   /** Opens a vector that must hold signed integers inside exactly {@code depth} lists. */
   public static Column ofIntegers(FieldVector vector, int depth, String name) {
     Column column = new Column(vector);

@@ -99,18 +99,19 @@ public final class Memory {
   /**
    * Like the copy above, where the bytes are often too few to be worth a call into the JVM's stub.
    */
-  public static void copyShort(@Nullable Object fromBase, long from, long to, int bytes) {
+  public static void copyShort(
+      @Nullable Object fromBase, long from, @Nullable Object toBase, long to, int bytes) {
     if (bytes > 16) {
-      copy(fromBase, from, null, to, bytes);
+      copy(fromBase, from, toBase, to, bytes);
     } else if (bytes >= 8) {
-      putLong(to, UNSAFE.getLong(fromBase, from));
-      putLong(to + bytes - 8, UNSAFE.getLong(fromBase, from + bytes - 8));
+      UNSAFE.putLong(toBase, to, UNSAFE.getLong(fromBase, from));
+      UNSAFE.putLong(toBase, to + bytes - 8, UNSAFE.getLong(fromBase, from + bytes - 8));
     } else if (bytes >= 4) {
-      putInt(to, UNSAFE.getInt(fromBase, from));
-      putInt(to + bytes - 4, UNSAFE.getInt(fromBase, from + bytes - 4));
+      UNSAFE.putInt(toBase, to, UNSAFE.getInt(fromBase, from));
+      UNSAFE.putInt(toBase, to + bytes - 4, UNSAFE.getInt(fromBase, from + bytes - 4));
     } else {
       for (int i = 0; i < bytes; i++) {
-        putByte(to + i, UNSAFE.getByte(fromBase, from + i));
+        UNSAFE.putByte(toBase, to + i, UNSAFE.getByte(fromBase, from + i));
       }
     }
   }

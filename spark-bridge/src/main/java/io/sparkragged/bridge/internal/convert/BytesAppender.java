@@ -56,7 +56,7 @@ final class BytesAppender extends Appender {
     // The entry has begun, so its validity bit must survive if the buffers move.
     putEnd(byteCount);
     storage.reserveBytes((long) byteCount + length, size + 1);
-    Memory.copyShort(base, offset, storage.dataAddress() + byteCount, length);
+    Memory.copyShort(base, offset, null, storage.dataAddress() + byteCount, length);
     byteCount += length;
     putEnd(byteCount);
   }

@@ -3,15 +3,19 @@ package io.sparkragged.udf.internal.exec;
 import io.sparkragged.bridge.internal.Settings;
 import io.sparkragged.bridge.internal.shim.Scala;
 import io.sparkragged.udf.internal.exec.aggregate.AggregateTask;
+import io.sparkragged.udf.internal.exec.aggregate.BuiltInAccumulator;
 import io.sparkragged.udf.internal.exec.batch.BatchLimits;
 import io.sparkragged.udf.internal.exec.expression.RaggedAggregate;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import org.apache.spark.sql.catalyst.expressions.And;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.AttributeSet;
 import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.If;
+import org.apache.spark.sql.catalyst.expressions.Literal;
 import org.apache.spark.sql.catalyst.expressions.NamedExpression;
 import org.apache.spark.sql.catalyst.expressions.aggregate.AggregateExpression;
 import org.apache.spark.sql.catalyst.plans.physical.Partitioning;
@@ -29,7 +33,7 @@ public abstract class AggregateExec extends JavaUnaryExec {
   final scala.collection.immutable.List<NamedExpression> keys;
   final scala.collection.immutable.List<AggregateExpression> aggregates;
 
-  /** The columns that follow the keys, one for each aggregate. */
+  /** The columns that follow the keys. */
   final scala.collection.immutable.List<Attribute> results;
 
   private transient @Nullable SQLMetric spills;
@@ -48,15 +52,52 @@ public abstract class AggregateExec extends JavaUnaryExec {
   final AggregateTask task() {
     return new AggregateTask(
         bind(Scala.list(keys).stream().map(Expression.class::cast).toList()),
-        Scala.list(aggregates).stream().map(each -> function(each).aggregate()).toList(),
+        Scala.list(aggregates).stream().map(AggregateExec::describe).toList(),
         BatchLimits.fromSettings(),
         Settings.maxAggregateBytes(),
         operatorMetrics(),
         spills());
   }
 
-  static RaggedAggregate function(AggregateExpression aggregate) {
-    return (RaggedAggregate) aggregate.aggregateFunction();
+  private static AggregateTask.Aggregate describe(AggregateExpression aggregate) {
+    return new AggregateTask.Aggregate(
+        aggregate.aggregateFunction() instanceof RaggedAggregate ours
+            ? ours.aggregate()
+            : BuiltInAccumulator.callOf(aggregate.aggregateFunction()),
+        columnsOf(aggregate).stream().map(Expression::dataType).toList(),
+        filterOf(aggregate) != null);
+  }
+
+  /** Returns the inputs, and then any filter. That guards them, as it does in Spark's operators. */
+  static List<Expression> columnsOf(AggregateExpression aggregate) {
+    List<Expression> inputs =
+        aggregate.aggregateFunction() instanceof RaggedAggregate ours
+            ? ours.inputs()
+            : Scala.list(aggregate.aggregateFunction().children());
+    Expression filter = filterOf(aggregate);
+    if (filter == null) {
+      return inputs;
+    }
+    List<Expression> columns = new ArrayList<>();
+    for (Expression input : inputs) {
+      columns.add(
+          input instanceof Attribute
+              ? input
+              : new If(filter, input, new Literal(null, input.dataType())));
+    }
+    columns.add(filter);
+    return columns;
+  }
+
+  private static @Nullable Expression filterOf(AggregateExpression aggregate) {
+    Expression filter =
+        aggregate.aggregateFunction() instanceof RaggedAggregate ours
+            ? ours.condition()
+            : Literal.TrueLiteral();
+    if (aggregate.filter().isDefined()) {
+      filter = new And(aggregate.filter().get(), filter);
+    }
+    return filter.equals(Literal.TrueLiteral()) ? null : filter;
   }
 
   @Override
@@ -94,11 +135,6 @@ public abstract class AggregateExec extends JavaUnaryExec {
         ExplainUtils.generateFieldString("Functions", aggregates),
         ExplainUtils.generateFieldString("Results", results),
         "");
-  }
-
-  @Override
-  protected final List<Object> fields() {
-    return List.of(keys, aggregates, results, child());
   }
 
   private synchronized SQLMetric spills() {

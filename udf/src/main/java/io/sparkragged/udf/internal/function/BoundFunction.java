@@ -1,6 +1,7 @@
 package io.sparkragged.udf.internal.function;
 
 import io.sparkragged.bridge.internal.Shared;
+import io.sparkragged.kernels.internal.aggregate.FrameKernel;
 import io.sparkragged.kernels.internal.aggregate.GroupedAccumulator;
 import java.io.Serializable;
 import java.util.function.Supplier;
@@ -37,15 +38,17 @@ public sealed interface BoundFunction extends Serializable {
   }
 
   static BoundFunction aggregate(DataType resultType, Accumulators accumulators) {
-    return new Aggregate(resultType, accumulators, false);
+    return new Aggregate(resultType, accumulators, null);
   }
 
   /**
    * An aggregate that lists its first input in the order of its second. Its accumulator must break
-   * ties by any further inputs, and last by the first.
+   * ties by any further inputs, and last by the first. {@code frames} does the same for sliding
+   * windows.
    */
-  static BoundFunction orderedAggregate(DataType resultType, Accumulators accumulators) {
-    return new Aggregate(resultType, accumulators, true);
+  static BoundFunction orderedAggregate(
+      DataType resultType, Accumulators accumulators, FrameKernel frames) {
+    return new Aggregate(resultType, accumulators, frames);
   }
 
   /** Makes an empty accumulator, on any executor. */
@@ -63,6 +66,6 @@ public sealed interface BoundFunction extends Serializable {
       @Nullable Shared<?> table)
       implements BoundFunction {}
 
-  record Aggregate(DataType resultType, Accumulators accumulators, boolean isOrdered)
+  record Aggregate(DataType resultType, Accumulators accumulators, @Nullable FrameKernel frames)
       implements BoundFunction {}
 }

@@ -14,6 +14,7 @@ import io.sparkragged.udf.internal.plan.GeneratorStrategy;
 import io.sparkragged.udf.internal.plan.GroupingStrategy;
 import io.sparkragged.udf.internal.plan.ProjectionStrategy;
 import io.sparkragged.udf.internal.plan.Reduce;
+import io.sparkragged.udf.internal.plan.WindowStrategy;
 import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
@@ -47,6 +48,7 @@ public final class Installer {
       List.of(
           new ProjectionStrategy(),
           new GroupingStrategy(),
+          new WindowStrategy(),
           new GeneratorStrategy(),
           new ComputedColumnStrategy(),
           new Reduce.Strategy());

@@ -13,10 +13,14 @@ public final class AfterOptimizer extends Rule<LogicalPlan> {
   @Override
   public LogicalPlan apply(LogicalPlan plan) {
     // Spark turns a correlated subquery into a side of a join, and this rule rewrites it there.
-    return plan instanceof Subquery subquery && subquery.correlated()
-        ? plan
-        : inSubqueries(
+    if (plan instanceof Subquery subquery && subquery.correlated()) {
+      return plan;
+    }
+    LogicalPlan rewritten =
+        inSubqueries(
             FilterCalls.apply(JoinKeys.apply(PinColumns.release(MergeSequences.apply(plan)))));
+    // A subquery is rewritten again with its query, whose rules the barrier must not hinder.
+    return plan instanceof Subquery ? rewritten : UnknownRowCount.addTo(rewritten);
   }
 
   /** Partition pruning holds a copy of a join's side, and works only while the two are equal. */

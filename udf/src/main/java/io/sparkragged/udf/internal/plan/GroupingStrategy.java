@@ -13,6 +13,7 @@ import org.apache.spark.sql.catalyst.expressions.aggregate.AggregateExpression;
 import org.apache.spark.sql.catalyst.expressions.aggregate.First;
 import org.apache.spark.sql.catalyst.plans.logical.Aggregate;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import org.apache.spark.sql.execution.ProjectExec;
 import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.execution.SparkStrategy;
 
@@ -27,6 +28,19 @@ public final class GroupingStrategy extends SparkStrategy {
 
   @Override
   public scala.collection.immutable.List<SparkPlan> apply(LogicalPlan plan) {
+    if (!(plan instanceof UnknownRowCount barrier)) {
+      return plan(plan, false);
+    }
+    scala.collection.immutable.List<SparkPlan> ours = plan(barrier.child(), true);
+    SparkPlan child = ours.isEmpty() ? planLater(barrier.child()) : ours.head();
+    // The projection takes the barrier's link, so adaptive execution replaces only the grouping.
+    child.setLogicalLink(barrier.child());
+    return Scala.seq(
+        List.of(new ProjectExec(Scala.<NamedExpression>seq(Scala.list(plan.output())), child)));
+  }
+
+  private static scala.collection.immutable.List<SparkPlan> plan(
+      LogicalPlan plan, boolean allowsBlocks) {
     if (!(plan instanceof Aggregate grouping)
         || plan.isStreaming()
         || !grouping
@@ -42,7 +56,7 @@ public final class GroupingStrategy extends SparkStrategy {
                 .groupingExpressions()
                 .forall(key -> key instanceof Attribute || key.foldable());
     if (!splits) {
-      return Scala.seq(List.of(planGrouping(grouping)));
+      return Scala.seq(List.of(planGrouping(grouping, allowsBlocks)));
     }
     BatchedProjection.Fields results = new BatchedProjection.Fields();
     List<NamedExpression> above =
@@ -59,13 +73,14 @@ public final class GroupingStrategy extends SparkStrategy {
             BatchedProjection.over(
                 above,
                 planGrouping(
-                    (Aggregate)
-                        Planner.withArgument(grouping, FIELDS_ARGUMENT, Scala.seq(plain))))));
+                    (Aggregate) Planner.withArgument(grouping, FIELDS_ARGUMENT, Scala.seq(plain)),
+                    allowsBlocks))));
   }
 
-  private static SparkPlan planGrouping(Aggregate grouping) {
+  private static SparkPlan planGrouping(Aggregate grouping, boolean allowsBlocks) {
     LogicalPlan plain = detachArguments(grouping);
-    scala.collection.immutable.List<SparkPlan> ours = new AggregationStrategy().apply(plain);
+    scala.collection.immutable.List<SparkPlan> ours =
+        new AggregationStrategy(allowsBlocks).apply(plain);
     return Planner.planBelow(
         ours.isEmpty() ? Planner.active().Aggregation().apply(plain).head() : ours.head(),
         grouping.child());

@@ -1,9 +1,9 @@
 package io.sparkragged.udf.internal.exec.aggregate;
 
 import io.sparkragged.udf.internal.exec.batch.TaskIterator;
+import java.util.NoSuchElementException;
 import java.util.concurrent.locks.ReentrantLock;
 import org.apache.spark.sql.catalyst.InternalRow;
-import org.jspecify.annotations.Nullable;
 
 /**
  * One side of a shuffle: fills groups as far as memory allows, gives a row for each, and repeats.
@@ -17,23 +17,43 @@ abstract class AggregateIterator extends TaskIterator {
   /** Held while the groups are in use, since any thread of the task can ask for their memory. */
   private final ReentrantLock inUse = new ReentrantLock();
 
-  private @Nullable SpilledGroups spilled;
+  private final SpilledGroups spilled;
+  private boolean hasSpilled;
   private int nextGroup;
   private int endGroup;
 
   /** The rows left of the last fill, whether their groups are in memory or spilled. */
   private int rowsLeft;
 
-  private boolean hasMoreInput = true;
+  private Progress progress = Progress.FULL;
+
+  /** Why {@link #fill} has returned. */
+  enum Progress {
+    /** There are blocks to give, after which the groups take more input. */
+    PAUSED,
+    /** The groups are to be given now, and more input may be left. */
+    FULL,
+    DONE
+  }
 
   AggregateIterator(AggregateTask plan) {
     this.plan = plan;
     memory = new GroupMemory(task, plan.maxGroupBytes(), this::spillIfIdle);
     groups = new Groups(plan);
+    spilled = new SpilledGroups(plan, task);
   }
 
-  /** Adds input to the groups, and tells whether any may be left. */
-  abstract boolean fill();
+  /** Adds input to the groups. */
+  abstract Progress fill();
+
+  /** Tells whether rows that bypass the groups are waiting. They are given first. */
+  boolean hasBlock() {
+    return false;
+  }
+
+  InternalRow takeBlock() {
+    throw new NoSuchElementException();
+  }
 
   /** Called for each group in turn, from 0 again whenever the groups are new ones. */
   abstract InternalRow row(int group);
@@ -42,13 +62,16 @@ abstract class AggregateIterator extends TaskIterator {
   protected final void advance() {
     inUse.lock();
     try {
-      while (rowsLeft == 0 && hasMoreInput) {
-        dropAll();
-        hasMoreInput = fill();
+      while (!isReady() && progress != Progress.DONE) {
+        if (progress != Progress.PAUSED) {
+          dropAll();
+        }
+        progress = fill();
         recordPeakMemory();
-        memory.releaseReserve();
-        endGroup = groups.size();
-        rowsLeft = endGroup;
+        if (progress != Progress.PAUSED) {
+          memory.releaseReserve();
+          beginGiving();
+        }
       }
     } finally {
       inUse.unlock();
@@ -57,19 +80,26 @@ abstract class AggregateIterator extends TaskIterator {
 
   @Override
   protected final boolean isReady() {
-    return rowsLeft > 0;
+    return rowsLeft > 0 || hasBlock();
+  }
+
+  private void beginGiving() {
+    endGroup = groups.size();
+    rowsLeft = endGroup;
   }
 
   @Override
   protected final InternalRow takeRow() {
     inUse.lock();
     try {
-      if (nextGroup == endGroup && spilled != null) {
+      plan.metrics().rows().add(1);
+      if (hasBlock()) {
+        return takeBlock();
+      } else if (nextGroup == endGroup) {
         dropGroups();
-        spilled.readBatch(groups, plan.limits());
+        spilled.readBatch(groups);
         endGroup = groups.size();
       }
-      plan.metrics().rows().add(1);
       rowsLeft--;
       return row(nextGroup++);
     } finally {
@@ -78,11 +108,9 @@ abstract class AggregateIterator extends TaskIterator {
   }
 
   /** Moves the groups from {@code firstGroup} on to disk, and frees the memory of all. */
-  final SpilledGroups spill(int firstGroup) {
-    plan.spills().add(1);
-    SpilledGroups file = new SpilledGroups(plan, groups, firstGroup, task);
+  final void spillTo(SpilledGroups disk, int firstGroup) {
+    disk.write(groups, firstGroup);
     dropGroups();
-    return file;
   }
 
   /** Never waits, because Spark calls it with a lock that the groups' user may be waiting for. */
@@ -91,10 +119,16 @@ abstract class AggregateIterator extends TaskIterator {
       return;
     }
     try {
+      if (progress == Progress.PAUSED) {
+        progress = Progress.FULL;
+        beginGiving();
+      }
       if (nextGroup == endGroup) {
         dropGroups();
-      } else if (spilled == null) {
-        spilled = spill(nextGroup);
+      } else if (!hasSpilled) {
+        plan.spills().add(1);
+        spillTo(spilled, nextGroup);
+        hasSpilled = true;
       }
     } finally {
       inUse.unlock();
@@ -118,10 +152,8 @@ abstract class AggregateIterator extends TaskIterator {
 
   private void dropAll() {
     dropGroups();
-    if (spilled != null) {
-      spilled.close();
-      spilled = null;
-    }
+    spilled.close();
+    hasSpilled = false;
   }
 
   private void dropGroups() {

@@ -6,7 +6,7 @@ import io.sparkragged.bridge.internal.shim.Scala;
 import io.sparkragged.kernels.BatchTooLargeException;
 import io.sparkragged.kernels.internal.memory.Column;
 import io.sparkragged.kernels.internal.memory.Storage;
-import io.sparkragged.udf.internal.exec.expression.ResolvedCall;
+import io.sparkragged.kernels.internal.move.BlockReader;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.spark.sql.catalyst.InternalRow;
@@ -14,69 +14,94 @@ import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.Literal;
 import org.apache.spark.sql.catalyst.expressions.UnsafeProjection;
 import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
+import org.apache.spark.sql.types.ArrayType;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DataTypes;
-import org.jspecify.annotations.Nullable;
+import org.apache.spark.sql.types.StructType;
 
 /**
- * The reduce side: merges partial rows in memory. If that runs out, all of them go through a sort
- * that spills, and come back with equal keys together, to be merged a few groups at a time.
+ * The reduce side: merges partial rows in memory. Whenever that runs out the groups are spilled,
+ * and in the end they come back with equal keys together, to be merged a few at a time.
  */
 final class FinalIterator extends AggregateIterator {
+  /** A task that is granted no memory must not write a file for each row. */
+  private static final long SMALLEST_SPILL_BYTES = 2L << 20;
+
   private final scala.collection.Iterator<InternalRow> input;
+  private final List<AggregateTask.Result> outputs;
   private final int keyCount;
   private final UnsafeProjection toKey;
+  private final BlockReader blocks;
+  private final BatchGrouper grouper;
   private final UnsafeProjection toOutputWithoutResults;
   private final Storage[] targets;
   private final ValueWriter[] writers;
   private final Column[] results;
   private final RowBuffer buffer = new RowBuffer();
   private final UnsafeRow output;
-
-  private @Nullable SortedStates sorted;
+  private final SpilledGroups overflow;
   private int targetGroups;
   private int resultsFrom;
   private int resultsTo;
 
-  FinalIterator(AggregateTask plan, scala.collection.Iterator<InternalRow> input) {
+  FinalIterator(
+      AggregateTask plan,
+      List<AggregateTask.Result> outputs,
+      scala.collection.Iterator<InternalRow> input) {
     super(plan);
     this.input = input;
+    this.outputs = outputs;
     keyCount = plan.keys().size();
     toKey = UnsafeProjection.create(Scala.<Expression>seq(plan.keys()));
-    List<DataType> types = plan.aggregates().stream().map(ResolvedCall::resultType).toList();
-    targets =
-        types.stream().map(type -> new Storage(workspace.newVector(type))).toArray(Storage[]::new);
-    writers = types.stream().map(ValueWriter::create).toArray(ValueWriter[]::new);
-    results = new Column[types.size()];
+    blocks = new BlockReader(newVectors(plan.batchTypes()));
+    grouper = new BatchGrouper(plan);
+    overflow = new SpilledGroups(plan, task);
+    List<DataType> types =
+        plan.aggregates().stream().map(each -> each.call().resultType()).toList();
+    targets = newVectors(types);
+    writers =
+        outputs.stream()
+            .map(each -> ValueWriter.create(typeOf(each, types.get(each.aggregate()))))
+            .toArray(ValueWriter[]::new);
+    results = new Column[outputs.size()];
     List<Expression> fields = new ArrayList<>(plan.keyFields());
-    types.forEach(type -> fields.add(new Literal(null, DataTypes.LongType)));
+    outputs.forEach(each -> fields.add(new Literal(null, DataTypes.LongType)));
     toOutputWithoutResults = UnsafeProjection.create(Scala.<Expression>seq(fields));
     output = new UnsafeRow(fields.size());
     targetGroups = plan.limits().rows();
   }
 
   @Override
-  boolean fill() {
-    while (sorted == null && input.hasNext()) {
-      InternalRow row = input.next();
-      groups.merge(toKey.apply(row), row, keyCount);
-      // Sorting cannot make a single group smaller.
-      if (!memory.admits(groups) && groups.size() > 1) {
-        sortAll();
+  Progress fill() {
+    if (input.hasNext()) {
+      mergeInput();
+      if (overflow.isEmpty()) {
+        return Progress.DONE;
       }
+      spillTo(overflow, 0);
     }
-    return sorted != null && sorted.mergeWholeGroups(groups, plan.limits());
+    return !overflow.isEmpty() && overflow.readBatch(groups) ? Progress.FULL : Progress.DONE;
   }
 
-  private void sortAll() {
-    recordPeakMemory();
-    try (SpilledGroups spilled = spill(0)) {
-      sorted = new SortedStates(plan, task);
-      sorted.insertAll(spilled);
-    }
+  private void mergeInput() {
+    int blockField = keyCount + plan.aggregates().size();
+    long smallestSpill = Math.min(SMALLEST_SPILL_BYTES, plan.maxGroupBytes());
     while (input.hasNext()) {
       InternalRow row = input.next();
-      sorted.insert(toKey.apply(row), row, keyCount);
+      if (row.isNullAt(blockField)) {
+        int group = groups.groupOf(toKey.apply(row));
+        for (int i = 0; i < groups.accumulators.length; i++) {
+          groups.accumulators[i].merge(group, row.getBinary(keyCount + i));
+        }
+      } else {
+        grouper.addAll(blocks.read(row.getBinary(blockField)), groups);
+      }
+      // Spilling cannot make a single group smaller.
+      if (!memory.admits(groups) && groups.size() > 1 && groups.bytes() > smallestSpill) {
+        recordPeakMemory();
+        plan.spills().add(1);
+        spillTo(overflow, 0);
+      }
     }
   }
 
@@ -99,15 +124,21 @@ final class FinalIterator extends AggregateIterator {
     long started = System.nanoTime();
     int count = Math.min(targetGroups, groups.size() - firstGroup);
     targetGroups = (int) Math.min(plan.limits().rows(), targetGroups + targetGroups / 16 + 1L);
-    for (int i = 0; i < results.length; ) {
+    long maxBytes = plan.limits().inputBytes();
+    Column[] wholes = new Column[targets.length];
+    for (int i = 0; i < wholes.length; ) {
       try {
-        results[i] =
-            groups.accumulators[i].results(firstGroup, count, plan.limits().bytes(), targets[i]);
+        wholes[i] = groups.accumulators[i].results(firstGroup, count, maxBytes, targets[i]);
         i++;
       } catch (BatchTooLargeException e) {
         count = e.rowsThatFit();
         targetGroups = Math.max(1, count / 2);
       }
+    }
+    for (int i = 0; i < results.length; i++) {
+      Column whole = wholes[outputs.get(i).aggregate()];
+      int field = outputs.get(i).field();
+      results[i] = field == AggregateTask.Result.WHOLE ? whole : whole.listsOfField(field);
     }
     resultsFrom = firstGroup;
     resultsTo = firstGroup + count;
@@ -115,11 +146,23 @@ final class FinalIterator extends AggregateIterator {
     plan.metrics().batches().add(1);
   }
 
+  private Storage[] newVectors(List<DataType> types) {
+    return types.stream()
+        .map(type -> new Storage(workspace.newVector(type)))
+        .toArray(Storage[]::new);
+  }
+
+  private static DataType typeOf(AggregateTask.Result result, DataType whole) {
+    if (result.field() == AggregateTask.Result.WHOLE) {
+      return whole;
+    }
+    StructType elements = (StructType) ((ArrayType) whole).elementType();
+    return DataTypes.createArrayType(elements.fields()[result.field()].dataType());
+  }
+
   @Override
   protected void release() {
     super.release();
-    if (sorted != null) {
-      sorted.close();
-    }
+    overflow.close();
   }
 }

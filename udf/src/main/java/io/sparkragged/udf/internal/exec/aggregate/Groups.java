@@ -2,18 +2,12 @@ package io.sparkragged.udf.internal.exec.aggregate;
 
 import io.sparkragged.bridge.internal.convert.RowBuffer;
 import io.sparkragged.udf.internal.exec.expression.NamedAccumulator;
-import java.util.Arrays;
-import org.apache.spark.sql.catalyst.InternalRow;
-import org.apache.spark.sql.catalyst.expressions.GenericInternalRow;
 import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
 
-/**
- * Some groups with the running state of each aggregate.
- *
- * <p>A <em>partial row</em> holds a group's key fields and then each aggregate's state as binary.
- */
+/** Some groups with the running state of each aggregate. */
 final class Groups {
   final KeyTable keys;
+  final NumberKeys numberKeys = new NumberKeys();
   final NamedAccumulator[] accumulators;
 
   Groups(AggregateTask plan) {
@@ -23,7 +17,7 @@ final class Groups {
             .map(
                 each ->
                     new NamedAccumulator(
-                        each, group -> KeyText.remark(plan.keys(), keys.key(group))))
+                        each.call(), group -> KeyText.remark(plan.keys(), keys.key(group))))
             .toArray(NamedAccumulator[]::new);
     if (plan.keys().isEmpty()) {
       // Without GROUP BY there is a result even for no rows.
@@ -42,23 +36,15 @@ final class Groups {
     }
   }
 
-  /** Merges the states that a row holds from the field {@code firstState} on. */
-  void merge(UnsafeRow key, InternalRow states, int firstState) {
+  /** Returns a key's group, which is new if the key is. */
+  int groupOf(UnsafeRow key) {
     int group = keys.groupOf(key);
     ensureGroups();
-    for (int i = 0; i < accumulators.length; i++) {
-      accumulators[i].merge(group, states.getBinary(firstState + i));
-    }
-  }
-
-  InternalRow states(int group) {
-    Object[] states = new Object[accumulators.length];
-    Arrays.setAll(states, i -> accumulators[i].state(group));
-    return new GenericInternalRow(states);
+    return group;
   }
 
   long bytes() {
-    long bytes = keys.bytes();
+    long bytes = keys.bytes() + numberKeys.bytes();
     for (NamedAccumulator accumulator : accumulators) {
       bytes += accumulator.bytes();
     }

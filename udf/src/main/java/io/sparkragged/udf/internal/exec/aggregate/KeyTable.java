@@ -3,7 +3,7 @@ package io.sparkragged.udf.internal.exec.aggregate;
 import io.sparkragged.bridge.internal.convert.RowBuffer;
 import java.util.Arrays;
 import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
-import org.apache.spark.unsafe.hash.Murmur3_x86_32;
+import org.apache.spark.unsafe.Platform;
 
 /**
  * Numbers distinct keys densely from 0, comparing their bytes.
@@ -14,6 +14,7 @@ import org.apache.spark.unsafe.hash.Murmur3_x86_32;
 final class KeyTable {
   private static final int MAX_KEY_BYTES = 1 << 29;
   private static final int MAX_KEYS = 1 << 26;
+  private static final long MULTIPLIER = 0x9E37_79B9_7F4A_7C15L;
 
   private final RowBuffer keys = new RowBuffer();
   private final UnsafeRow stored;
@@ -51,10 +52,22 @@ final class KeyTable {
     return keys.point(stored, offsets[group], offsets[group + 1]);
   }
 
-  /** Not with the shuffle's seed, by which all keys of one reducer could share their low bits. */
+  /** Not the shuffle's hash, by which all keys of one reducer could share their low bits. */
   static int hash(UnsafeRow key) {
-    return Murmur3_x86_32.hashUnsafeWords(
-        key.getBaseObject(), key.getBaseOffset(), key.getSizeInBytes(), 7);
+    long hash = 0;
+    for (int at = 0; at < key.getSizeInBytes(); at += Long.BYTES) {
+      hash = mix(hash, Platform.getLong(key.getBaseObject(), key.getBaseOffset() + at));
+    }
+    return finish(hash);
+  }
+
+  static long mix(long hash, long word) {
+    long product = (hash ^ word) * MULTIPLIER;
+    return product ^ (product >>> 32);
+  }
+
+  static int finish(long hash) {
+    return (int) ((hash * MULTIPLIER) >>> 32);
   }
 
   /** Reads where keys are likely to be. In a loop that only reads, their cache misses overlap. */

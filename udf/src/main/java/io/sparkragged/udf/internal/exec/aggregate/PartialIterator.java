@@ -1,136 +1,157 @@
 package io.sparkragged.udf.internal.exec.aggregate;
 
-import io.sparkragged.bridge.internal.convert.RowBuffer;
 import io.sparkragged.bridge.internal.shim.Scala;
-import io.sparkragged.kernels.internal.aggregate.GroupedAccumulator;
-import io.sparkragged.kernels.internal.memory.Bits;
 import io.sparkragged.kernels.internal.memory.Column;
+import io.sparkragged.kernels.internal.move.BlockWriter;
 import io.sparkragged.udf.internal.exec.batch.BatchSource;
+import io.sparkragged.udf.internal.exec.expression.NamedAccumulator;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Objects;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.BoundReference;
 import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.GenericInternalRow;
 import org.apache.spark.sql.catalyst.expressions.JoinedRow;
-import org.apache.spark.sql.catalyst.expressions.Literal;
 import org.apache.spark.sql.catalyst.expressions.UnsafeProjection;
-import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
 import org.apache.spark.sql.types.DataTypes;
+import org.jspecify.annotations.Nullable;
 
-/** The map side: reduces batches into groups, and hands these on early when memory runs out. */
+/**
+ * The map side: reduces batches into groups, and hands these on early when memory runs out.
+ *
+ * <p>An aggregate that keeps its rows, as a sequence does, reduces only the keys that have many.
+ * The rows of the other keys go on as they are, in one block for each reducer, so that Spark's cost
+ * for a shuffled row is paid once for each block.
+ */
 final class PartialIterator extends AggregateIterator {
+  /** Batches for blocks are larger than others, since each is cut into one for every reducer. */
+  private static final int BLOCK_BATCH_FACTOR = 32;
+
+  private static final long BLOCK_BATCH_BYTES = 4L << 20;
+
+  /** A state costs the shuffle several times as much for each row as a block does. */
+  private static final int HOT_FACTOR = 4;
+
   private final BatchSource source;
-  private final List<List<Expression>> inputs;
+  private final int maxRows;
+  private final BatchGrouper grouper;
+  private final @Nullable RowRouter router;
+  private final BlockWriter blocks = new BlockWriter();
+  private final RowWriter keys;
   private final UnsafeProjection toPartialRow;
-  private final JoinedRow keyAndStates = new JoinedRow();
-  private final RowBuffer keys = new RowBuffer();
-  private final UnsafeRow key;
-  private int[] keyOffsets = new int[0];
-  private int[] hashes = new int[0];
-  private int[] groupOfRow = new int[0];
+  private final JoinedRow joined = new JoinedRow();
+  private final Column[] batch;
+  private int nextReducer = Integer.MAX_VALUE;
 
   PartialIterator(
       AggregateTask plan,
-      List<List<Expression>> inputs,
+      List<Expression> columns,
+      int reducers,
       scala.collection.Iterator<?> input,
       boolean columnar,
       int partition) {
     super(plan);
-    this.inputs = inputs;
-    key = new UnsafeRow(plan.keys().size());
-    List<Expression> loaded = new ArrayList<>();
-    for (List<Expression> ofAggregate : inputs) {
-      loaded.addAll(
-          isFiltered(ofAggregate) ? ofAggregate : ofAggregate.subList(0, ofAggregate.size() - 1));
+    grouper = new BatchGrouper(plan);
+    keys = new RowWriter(plan.keyTypes());
+    List<Expression> loaded = new ArrayList<>(plan.keys());
+    loaded.addAll(columns);
+    batch = new Column[loaded.size()];
+    long rowsKept =
+        Arrays.stream(groups.accumulators).mapToInt(NamedAccumulator::rowsKept).max().orElse(0);
+    router = reducers == 0 ? null : new RowRouter(plan.keys(), reducers, HOT_FACTOR * rowsKept);
+    long maxBytes = plan.limits().inputBytes();
+    long rows = plan.limits().rows();
+    if (router != null) {
+      loaded.addAll(router.hashes.inputs());
+      maxBytes = Math.min(plan.limits().bytes(), BLOCK_BATCH_BYTES);
+      rows *= BLOCK_BATCH_FACTOR;
     }
+    maxRows = (int) Math.min(Integer.MAX_VALUE, rows);
     source =
         BatchSource.of(
             input,
             columnar,
-            new BatchSource.Plan(loaded, plan.keys(), plan.limits().inputBytes()),
+            new BatchSource.Plan(loaded, List.of(), maxBytes),
             partition,
             workspace);
     List<Expression> fields = new ArrayList<>(plan.keyFields());
-    inputs.forEach(
-        each -> fields.add(new BoundReference(fields.size(), DataTypes.BinaryType, false)));
+    for (int i = 0; i <= plan.aggregates().size(); i++) {
+      fields.add(new BoundReference(fields.size(), DataTypes.BinaryType, true));
+    }
     toPartialRow = UnsafeProjection.create(Scala.<Expression>seq(fields));
   }
 
   @Override
-  boolean fill() {
-    for (int rows = load(); rows > 0; rows = load()) {
+  Progress fill() {
+    while (load()) {
       long started = System.nanoTime();
-      accumulate(rows);
+      if (router == null) {
+        grouper.addAll(batch, groups);
+      } else {
+        route(router);
+      }
       plan.metrics().kernelTime().add(System.nanoTime() - started);
       plan.metrics().batches().add(1);
       if (!memory.admits(groups)) {
         plan.spills().add(1);
-        return true;
+        return Progress.FULL;
+      } else if (hasBlock()) {
+        return Progress.PAUSED;
       }
     }
-    return false;
+    return Progress.DONE;
   }
 
   @Override
   InternalRow row(int group) {
-    return toPartialRow.apply(keyAndStates.apply(groups.keys.key(group), groups.states(group)));
+    Object[] states = new Object[groups.accumulators.length + 1];
+    for (int i = 0; i < groups.accumulators.length; i++) {
+      states[i] = groups.accumulators[i].state(group);
+    }
+    return toPartialRow.apply(joined.apply(groups.keys.key(group), new GenericInternalRow(states)));
   }
 
-  private int load() {
+  @Override
+  boolean hasBlock() {
+    return router != null && nextReducer < router.hot();
+  }
+
+  /** The block's first key stands for all of them, since they hash to the same partition. */
+  @Override
+  InternalRow takeBlock() {
+    RowRouter routes = Objects.requireNonNull(router);
+    int start = routes.start(nextReducer);
+    Object[] fields = new Object[plan.aggregates().size() + 1];
+    fields[fields.length - 1] = blocks.write(batch, routes.rows(), start, routes.end(nextReducer));
+    moveToBlock(routes, nextReducer + 1);
+    return toPartialRow.apply(
+        joined.apply(keys.write(batch, routes.rows()[start]), new GenericInternalRow(fields)));
+  }
+
+  private boolean load() {
     task.killTaskIfInterrupted();
-    return source.load(plan.limits().rows());
+    if (source.loadAcrossBatches(maxRows) == 0) {
+      return false;
+    }
+    Arrays.setAll(batch, i -> new Column(source.vector(i)));
+    return true;
   }
 
-  private void accumulate(int rows) {
-    findGroups(rows);
-    int vector = 0;
-    for (int aggregate = 0; aggregate < inputs.size(); aggregate++) {
-      Column[] columns = new Column[inputs.get(aggregate).size() - 1];
-      for (int i = 0; i < columns.length; i++) {
-        columns[i] = new Column(source.vector(vector++));
-      }
-      int[] admitted =
-          isFiltered(inputs.get(aggregate))
-              ? admit(new Column(source.vector(vector++)))
-              : groupOfRow;
-      groups.accumulators[aggregate].add(columns, admitted);
+  private void route(RowRouter routes) {
+    routes.route(routes.hashes.of(batch, source), batch[0].size());
+    int hot = routes.hot();
+    if (routes.start(hot) < routes.end(hot)) {
+      grouper.add(batch, routes.rows(), routes.start(hot), routes.end(hot), groups);
     }
+    moveToBlock(routes, 0);
   }
 
-  private void findGroups(int rows) {
-    if (rows > groupOfRow.length) {
-      groupOfRow = new int[rows];
-      hashes = new int[rows];
-      keyOffsets = new int[rows + 1];
+  private void moveToBlock(RowRouter routes, int reducer) {
+    while (reducer < routes.hot() && routes.start(reducer) == routes.end(reducer)) {
+      reducer++;
     }
-    keys.clear();
-    for (int row = 0; row < rows; row++) {
-      UnsafeRow carried = source.carried(row);
-      hashes[row] = KeyTable.hash(carried);
-      keys.append(carried);
-      keyOffsets[row + 1] = keys.size();
-    }
-    groups.keys.prefetch(hashes, rows);
-    for (int row = 0; row < rows; row++) {
-      groupOfRow[row] =
-          groups.keys.groupOf(keys.point(key, keyOffsets[row], keyOffsets[row + 1]), hashes[row]);
-    }
-    groups.ensureGroups();
-  }
-
-  private int[] admit(Column filter) {
-    int[] admitted = new int[filter.size()];
-    Arrays.setAll(
-        admitted,
-        row ->
-            !filter.isNull(row) && Bits.get(filter.dataAddress(), row)
-                ? groupOfRow[row]
-                : GroupedAccumulator.NO_GROUP);
-    return admitted;
-  }
-
-  private static boolean isFiltered(List<Expression> inputs) {
-    return !inputs.get(inputs.size() - 1).equals(Literal.TrueLiteral());
+    nextReducer = reducer;
   }
 }

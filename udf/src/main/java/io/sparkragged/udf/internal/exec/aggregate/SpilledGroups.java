@@ -1,91 +1,131 @@
 package io.sparkragged.udf.internal.exec.aggregate;
 
-import io.sparkragged.udf.internal.exec.batch.BatchLimits;
-import java.io.Closeable;
 import java.io.IOException;
-import java.io.UncheckedIOException;
-import java.nio.file.Files;
-import org.apache.spark.SparkEnv;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.Deque;
+import java.util.List;
+import java.util.PriorityQueue;
+import org.apache.commons.io.IOUtils;
+import org.apache.commons.io.function.Uncheck;
 import org.apache.spark.TaskContext;
-import org.apache.spark.executor.ShuffleWriteMetrics;
 import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
-import org.apache.spark.util.collection.unsafe.sort.UnsafeSorterSpillReader;
-import org.apache.spark.util.collection.unsafe.sort.UnsafeSorterSpillWriter;
-import org.jspecify.annotations.Nullable;
 
 /**
- * Groups in a spill file of Spark's, which follows its settings for compression and encryption.
+ * Groups on disk, in runs that are sorted by the hash of the key. Merging the runs brings the
+ * states of each key together, whatever its type.
  *
- * <p>Writing it takes no execution memory. A sorter would, and a task that holds more than its
- * share, because other tasks began after it, is granted none.
+ * <p>It takes no execution memory. Spark's sorter would, and a task that holds more than its share,
+ * because other tasks began after it, is granted none.
  */
 final class SpilledGroups implements AutoCloseable {
-  private static final int BUFFER_BYTES = 32 << 10;
+  private static final int MOST_OPEN_FILES = 64;
 
-  private final StateRows states;
-  private final UnsafeRow row;
-  private final UnsafeSorterSpillWriter file;
-  private @Nullable UnsafeSorterSpillReader reader;
+  private final AggregateTask plan;
+  private final TaskContext task;
+  private final UnsafeRow key;
+  private final List<SpillFile> files = new ArrayList<>();
+  private final Deque<SpillFile> unread = new ArrayDeque<>();
+  private final PriorityQueue<SpillFile> open =
+      new PriorityQueue<>(Comparator.comparingInt(run -> run.head().hash()));
 
-  /** Writes the groups from {@code firstGroup} on. */
-  SpilledGroups(AggregateTask plan, Groups groups, int firstGroup, TaskContext task) {
-    states = new StateRows(plan);
-    row = new UnsafeRow(states.schema().size());
-    ShuffleWriteMetrics written = new ShuffleWriteMetrics();
-    try {
-      file =
-          new UnsafeSorterSpillWriter(
-              SparkEnv.get().blockManager(), BUFFER_BYTES, written, groups.size() - firstGroup);
-      write(groups, firstGroup);
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
+  SpilledGroups(AggregateTask plan, TaskContext task) {
+    this.plan = plan;
+    this.task = task;
+    key = new UnsafeRow(plan.keys().size());
+  }
+
+  boolean isEmpty() {
+    return unread.isEmpty() && open.isEmpty();
+  }
+
+  /** Writes the groups from {@code firstGroup} on as one run. No run may have been read yet. */
+  void write(Groups groups, int firstGroup) {
+    long[] order = new long[groups.size() - firstGroup];
+    Arrays.setAll(
+        order, i -> (long) KeyTable.hash(groups.keys.key(firstGroup + i)) << 32 | (firstGroup + i));
+    Arrays.sort(order);
+    SpillFile run = newRun();
+    for (long entry : order) {
+      byte[] keyBytes = groups.keys.key((int) entry).getBytes();
+      for (int i = 0; i < groups.accumulators.length; i++) {
+        int aggregate = i;
+        groups.accumulators[i].forEachPiece(
+            (int) entry,
+            state ->
+                Uncheck.accept(
+                    run::write,
+                    new SpillFile.Piece((int) (entry >>> 32), keyBytes, aggregate, state)));
+      }
     }
     task.taskMetrics().incMemoryBytesSpilled(groups.bytes());
-    task.taskMetrics().incDiskBytesSpilled(written.bytesWritten());
+    task.taskMetrics().incDiskBytesSpilled(Uncheck.get(run::finish));
   }
 
-  private void write(Groups groups, int firstGroup) throws IOException {
-    try (Closeable open = file::close) {
-      for (int group = firstGroup; group < groups.size(); group++) {
-        UnsafeRow next = states.rowOf(groups.keys.key(group), groups.states(group), 0);
-        file.write(next.getBaseObject(), next.getBaseOffset(), next.getSizeInBytes(), 0);
+  /** Merges about a batch of groups, each with all its states, and tells whether more follow. */
+  boolean readBatch(Groups groups) {
+    if (open.isEmpty()) {
+      Uncheck.run(this::openRuns);
+    }
+    while (!open.isEmpty()
+        && (groups.size() == 0
+            || (groups.size() < plan.limits().rows() && groups.bytes() < plan.limits().bytes()))) {
+      int hash = open.element().head().hash();
+      while (!open.isEmpty() && open.element().head().hash() == hash) {
+        SpillFile.Piece piece = Uncheck.get(this::take);
+        key.pointTo(piece.key(), piece.key().length);
+        groups.accumulators[piece.aggregate()].merge(groups.groupOf(key), piece.state());
       }
-    } catch (IOException | RuntimeException e) {
-      close();
-      throw e;
+    }
+    return !open.isEmpty();
+  }
+
+  private void openRuns() throws IOException {
+    while (unread.size() > MOST_OPEN_FILES) {
+      openFirst(MOST_OPEN_FILES);
+      SpillFile merged = newRun();
+      while (!open.isEmpty()) {
+        merged.write(take());
+      }
+      merged.finish();
+    }
+    openFirst(unread.size());
+  }
+
+  private void openFirst(int count) throws IOException {
+    for (int i = 0; i < count; i++) {
+      advance(unread.remove());
     }
   }
 
-  /** Returns one of the {@link StateRows}, which is valid until the next call, or null. */
-  @Nullable UnsafeRow next() {
-    try {
-      if (reader == null) {
-        reader = file.getReader(SparkEnv.get().serializerManager());
-      }
-      if (!reader.hasNext()) {
-        return null;
-      }
-      reader.loadNext();
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
-    row.pointTo(reader.getBaseObject(), reader.getBaseOffset(), reader.getRecordLength());
-    return row;
+  private SpillFile.Piece take() throws IOException {
+    task.killTaskIfInterrupted();
+    SpillFile run = open.remove();
+    SpillFile.Piece piece = run.head();
+    advance(run);
+    return piece;
   }
 
-  void readBatch(Groups groups, BatchLimits limits) {
-    states.mergeWholeGroups(this::next, groups, limits);
+  private void advance(SpillFile run) throws IOException {
+    if (run.advance()) {
+      open.add(run);
+    }
+  }
+
+  private SpillFile newRun() {
+    SpillFile run = new SpillFile();
+    files.add(run);
+    unread.add(run);
+    return run;
   }
 
   @Override
   public void close() {
-    try {
-      if (reader != null) {
-        reader.close();
-      }
-      Files.deleteIfExists(file.getFile().toPath());
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
+    Uncheck.run(() -> IOUtils.close(files.toArray(SpillFile[]::new)));
+    files.clear();
+    unread.clear();
+    open.clear();
   }
 }

@@ -3,10 +3,15 @@ package io.sparkragged.udf.internal.exec.batch;
 import io.sparkragged.bridge.internal.convert.Appender;
 import io.sparkragged.bridge.internal.convert.Workspace;
 import io.sparkragged.bridge.internal.shim.Scala;
+import io.sparkragged.kernels.internal.memory.Bits;
+import io.sparkragged.kernels.internal.memory.Storage;
+import java.util.ArrayList;
 import java.util.List;
 import org.apache.arrow.vector.FieldVector;
 import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.catalyst.expressions.Alias;
 import org.apache.spark.sql.catalyst.expressions.BoundReference;
+import org.apache.spark.sql.catalyst.expressions.CreateNamedStruct;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.UnsafeProjection;
 import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
@@ -24,9 +29,11 @@ public abstract class BatchSource {
   final UnsafeProjection carry;
   final long maxBytes;
 
-  /** For each input, its column in the partition, or -1 if it is computed. */
+  /** For each appender, its column in the partition, or -1 if it is computed. */
   final int[] ordinals;
 
+  private final Storage[] vectors;
+  private final List<Storage> structs = new ArrayList<>();
   private final @Nullable UnsafeProjection compute;
   private @Nullable RuntimeException failure;
   int count;
@@ -39,11 +46,14 @@ public abstract class BatchSource {
   public record Plan(List<Expression> inputs, List<Expression> carried, long maxBytes) {}
 
   BatchSource(Plan plan, int partition, Workspace workspace) {
-    List<Expression> inputs = plan.inputs();
-    appenders =
-        inputs.stream()
-            .map(input -> workspace.newAppender(input.dataType()))
-            .toArray(Appender[]::new);
+    List<Expression> inputs = new ArrayList<>();
+    List<Appender> leaves = new ArrayList<>();
+    vectors = new Storage[plan.inputs().size()];
+    for (int i = 0; i < vectors.length; i++) {
+      vectors[i] = new Storage(workspace.newVector(plan.inputs().get(i).dataType()));
+      addLeaves(plan.inputs().get(i), vectors[i], inputs, leaves);
+    }
+    appenders = leaves.toArray(Appender[]::new);
     ordinals =
         inputs.stream()
             .mapToInt(input -> input instanceof BoundReference column ? column.ordinal() : -1)
@@ -53,6 +63,21 @@ public abstract class BatchSource {
     compute = computed.isEmpty() ? null : projection(computed, partition);
     carry = projection(plan.carried(), partition);
     maxBytes = plan.maxBytes();
+  }
+
+  /** A struct that is made on the spot is loaded field by field, so that columns move in bulk. */
+  private void addLeaves(
+      Expression input, Storage storage, List<Expression> inputs, List<Appender> leaves) {
+    if (input instanceof CreateNamedStruct struct) {
+      structs.add(storage);
+      List<Expression> fields = Scala.list(struct.valExprs());
+      for (int i = 0; i < fields.size(); i++) {
+        addLeaves(fields.get(i), storage.child(i), inputs, leaves);
+      }
+    } else {
+      inputs.add(input instanceof Alias alias ? alias.child() : input);
+      leaves.add(Appender.create(input.dataType(), storage));
+    }
   }
 
   /** Reads a partition of {@link SelectedRows} or of {@code InternalRow}s. */
@@ -71,10 +96,31 @@ public abstract class BatchSource {
 
   /** Loads the next batch, of at most {@code maxRows}, and returns its rows: 0 at the end. */
   public final int load(int maxRows) {
-    count = 0;
+    clear();
+    return finish(loadMore(maxRows));
+  }
+
+  /**
+   * Goes on past the end of a scan's batch or of a file, so no row can be {@linkplain #carried
+   * carried}.
+   */
+  public final int loadAcrossBatches(int maxRows) {
+    clear();
+    int total = 0;
+    do {
+      total += loadMore(maxRows - total);
+    } while (count > 0 && total < maxRows && inputBytes() < maxBytes);
+    return finish(total);
+  }
+
+  private void clear() {
     for (Appender appender : appenders) {
       appender.clear();
     }
+  }
+
+  private int loadMore(int maxRows) {
+    count = 0;
     if (failure == null) {
       fill(maxRows);
     }
@@ -84,9 +130,18 @@ public abstract class BatchSource {
     return count;
   }
 
+  private int finish(int rows) {
+    count = rows;
+    for (Storage struct : structs) {
+      struct.reserve(rows, 0);
+      Bits.appendRepeated(struct.validityAddress(), 0, true, rows);
+    }
+    return rows;
+  }
+
   /** Returns an input of the loaded batch. */
   public final FieldVector vector(int input) {
-    return appenders[input].finish();
+    return vectors[input].finish(count);
   }
 
   /** Returns a row of the loaded batch. Ask for each at most once, and in order. */

@@ -7,6 +7,7 @@ import io.sparkragged.kernels.internal.build.Batch;
 import io.sparkragged.kernels.internal.build.Selection;
 import io.sparkragged.kernels.internal.memory.Column;
 import io.sparkragged.kernels.internal.memory.Storage;
+import java.util.function.Consumer;
 import java.util.function.IntFunction;
 
 /** A {@link GroupedAccumulator} whose errors are in the words of SQL. */
@@ -40,6 +41,18 @@ public final class NamedAccumulator {
     } catch (BadRow e) {
       throw named(e, group);
     }
+  }
+
+  public void forEachPiece(int group, Consumer<byte[]> action) {
+    try {
+      accumulator.forEachPiece(group, action);
+    } catch (BadRow e) {
+      throw named(e, group);
+    }
+  }
+
+  public int rowsKept() {
+    return accumulator.rowsKept();
   }
 
   public void merge(int group, byte[] state) {

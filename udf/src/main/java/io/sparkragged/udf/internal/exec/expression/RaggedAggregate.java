@@ -59,7 +59,7 @@ public final class RaggedAggregate extends TypedImperativeAggregate<NamedAccumul
   }
 
   public boolean isOrdered() {
-    return aggregate.aggregate().isOrdered();
+    return aggregate.aggregate().frames() != null;
   }
 
   public ResolvedCall aggregate() {
@@ -103,8 +103,10 @@ public final class RaggedAggregate extends TypedImperativeAggregate<NamedAccumul
     ResolvedCall call =
         new ResolvedCall(
             aggregate.name(),
-            BoundFunction.orderedAggregate(
-                Types.nest(arguments.get(0).dataType(), 1), aggregate.aggregate().accumulators()),
+            new BoundFunction.Aggregate(
+                Types.nest(arguments.get(0).dataType(), 1),
+                aggregate.aggregate().accumulators(),
+                aggregate.aggregate().frames()),
             arguments.stream().map(Expression::dataType).toList(),
             aggregate.inputs(),
             aggregate.boxedInputs(),
