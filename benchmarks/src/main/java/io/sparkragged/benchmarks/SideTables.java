@@ -7,6 +7,7 @@ import io.sparkragged.kernels.Reduction;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -136,7 +137,7 @@ final class SideTables extends SparkLevel {
 
     @Override
     public double time() {
-      return Contender.millisecondsOf(fit::get);
+      return Contender.millisecondsOf(() -> Objects.requireNonNull(fit.get()));
     }
   }
 

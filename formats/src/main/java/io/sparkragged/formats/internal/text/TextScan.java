@@ -14,6 +14,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.NoSuchElementException;
 import org.apache.commons.io.function.IOSupplier;
 import org.apache.commons.io.function.Uncheck;
 import org.apache.hadoop.conf.Configuration;
@@ -33,11 +34,11 @@ import org.apache.spark.sql.execution.datasources.HadoopFsRelation;
 import org.apache.spark.sql.execution.datasources.OutputWriterFactory;
 import org.apache.spark.sql.execution.datasources.PartitionedFile;
 import org.apache.spark.sql.types.StructType;
-import org.apache.spark.util.NextIterator;
 import org.apache.spark.util.TaskCompletionListener;
 import org.jspecify.annotations.Nullable;
 import scala.Function1;
 import scala.Option;
+import scala.collection.AbstractIterator;
 import scala.collection.Iterator;
 
 /**
@@ -160,18 +161,31 @@ public final class TextScan extends JavaFileFormat {
         IOSupplier<Object[]> rows = entry.reader().rows(part, text, List.of(columns.fieldNames()));
         Function1<Object, Object> toSpark =
             CatalystTypeConverters.createToCatalystConverter(columns);
-        // This iterator closes the text after its last row, since a task may read many files.
-        return new NextIterator<InternalRow>() {
+        return new AbstractIterator<InternalRow>() {
+          private Object @Nullable [] values;
+          private boolean isFinished;
+
           @Override
-          public @Nullable InternalRow getNext() {
-            Object[] values = Uncheck.get(rows);
-            finished_$eq(values == null);
-            return values == null ? null : (InternalRow) toSpark.apply(RowFactory.create(values));
+          public boolean hasNext() {
+            if (values == null && !isFinished) {
+              values = Uncheck.get(rows);
+              isFinished = values == null;
+              if (isFinished) {
+                // A task may read many files before it ends.
+                IOUtils.closeStream(text);
+              }
+            }
+            return !isFinished;
           }
 
           @Override
-          public void close() {
-            IOUtils.closeStream(text);
+          public InternalRow next() {
+            if (!hasNext()) {
+              throw new NoSuchElementException();
+            }
+            Row row = RowFactory.create(values);
+            values = null;
+            return (InternalRow) toSpark.apply(row);
           }
         };
       } catch (IOException failure) {

@@ -50,7 +50,8 @@ record BufferEncoder(@Nullable Codec codec) implements CompressionCodec, Compres
     return this;
   }
 
-  @Override
+  /** The Arrow of Spark 3.5 lacks this method. */
+  @SuppressWarnings("MissingOverride")
   public CompressionCodec createCodec(CodecType type, int level) {
     return this;
   }

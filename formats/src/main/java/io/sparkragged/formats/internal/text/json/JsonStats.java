@@ -153,7 +153,8 @@ final class JsonStats implements Serializable {
     try (Reader text = Encodings.decode(file, charset, true)) {
       LineReader lines = new LineReader(text, file.options().maxRecordChars());
       long count = 0;
-      for (List<String> chunk; !(chunk = nextChunk(lines)).isEmpty(); count += chunk.size()) {
+      for (List<String> chunk = nextChunk(lines); !chunk.isEmpty(); chunk = nextChunk(lines)) {
+        count += chunk.size();
         // A broken line must have no say in the columns' types, so lines are first added on trial.
         JsonStats trial = new JsonStats(file, charset, layout, declared);
         if (chunk.stream().allMatch(line -> !Encodings.isDamaged(line) && trial.addLine(line))) {
