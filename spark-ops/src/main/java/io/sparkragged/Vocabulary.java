@@ -60,7 +60,7 @@ public final class Vocabulary {
    *
    * @param minCount how often a value must occur
    * @param maxSize a bound on {@link #size}, which counts the two reserved ids
-   * @throws IllegalArgumentException also if the values would take over a fifth of the heap
+   * @throws IllegalArgumentException also if the values would take over a seventh of the heap
    */
   public static Vocabulary fit(Dataset<Row> rows, String column, long minCount, int maxSize) {
     if (minCount < 1) {

@@ -99,7 +99,7 @@ class RankingTest {
   private static int fitting(List<Object> values, long bytes) {
     int count = 0;
     for (Object value : values) {
-      bytes -= 16 + (value instanceof String string ? string.getBytes(UTF_8).length : 8);
+      bytes -= 8 + (value instanceof String string ? string.getBytes(UTF_8).length : 8);
       count += bytes >= 0 ? 1 : 0;
     }
     return count;

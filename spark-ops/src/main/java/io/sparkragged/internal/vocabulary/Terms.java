@@ -30,8 +30,8 @@ import org.apache.spark.sql.types.StringType;
 public record Terms(DataType type, ValueIds ids) {
   private static final long COUNTED_BYTES = 32 << 20;
 
-  /** Fitting and broadcasting hold about three copies. Spark's results end at 1 GiB by default. */
-  private static final long MAX_BYTES = Math.min(1 << 30, Runtime.getRuntime().maxMemory() / 5);
+  /** In local mode, collecting holds about five copies. Spark's results end at 1 GiB by default. */
+  private static final long MAX_BYTES = Math.min(1 << 30, Runtime.getRuntime().maxMemory() / 7);
 
   /** Returns the type that a vocabulary of this column has. */
   public static DataType typeOf(Checks checks, TypedColumn column) {
@@ -58,7 +58,7 @@ public record Terms(DataType type, ValueIds ids) {
     OptionalInt fitting = Ranking.overflow(top);
     if (fitting.isPresent()) {
       throw checks.refusal(
-          ("the values of the column '%s' take more than %s bytes, and the limit is a fifth of the"
+          ("the values of the column '%s' take more than %s bytes, and the limit is a seventh of the"
                   + " driver's heap, up to 1 GiB; keep the most frequent with a maximum size"
                   + " (--vocabulary-max-size) of at most %s")
               .formatted(column.name(), MAX_BYTES, ValueIds.FIRST + fitting.getAsInt()));

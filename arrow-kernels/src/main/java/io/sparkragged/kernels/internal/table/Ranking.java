@@ -19,8 +19,8 @@ import org.jspecify.annotations.Nullable;
  * @param maxBytes the most that the values may take, with {@link #BYTES_PER_VALUE} added for each
  */
 public record Ranking(long minCount, int maxValues, long maxBytes) implements Serializable {
-  /** About what {@link ValueIds} takes beside a value's own bytes. */
-  public static final int BYTES_PER_VALUE = 16;
+  /** Stands for a value's count and its place in a table. */
+  public static final int BYTES_PER_VALUE = 8;
 
   private static final long MERGED_BYTES = 16 << 20;
 
