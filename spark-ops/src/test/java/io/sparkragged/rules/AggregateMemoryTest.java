@@ -92,7 +92,7 @@ class AggregateMemoryTest {
                 List.of(new FilterExec(counter.condition(), merge.children().head()))));
 
     assertWhole(plan.execute().toJavaRDD().map(AggregateMemoryTest::checkedKey).collect());
-    assertThat(plan.metrics().apply("numSpills").value()).isPositive();
+    assertThat(plan.metrics().apply("numSpills").value()).isOne();
   }
 
   @ParameterizedTest

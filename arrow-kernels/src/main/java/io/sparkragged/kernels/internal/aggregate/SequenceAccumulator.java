@@ -22,6 +22,10 @@ public final class SequenceAccumulator implements GroupedAccumulator {
   private SequenceBucket[] buckets = {};
   private int groupCount;
   private long bucketBytes;
+  private long readingBytes;
+
+  /** Groups are read in order, so only this bucket keeps its index. */
+  private int lastRead;
 
   /** The inputs are the values, the keys, and any other values that break ties before these do. */
   public SequenceAccumulator(int maxLength) {
@@ -98,7 +102,7 @@ public final class SequenceAccumulator implements GroupedAccumulator {
 
   @Override
   public long bytes() {
-    return bucketBytes + (long) BYTES_PER_GROUP * groupCount;
+    return bucketBytes + readingBytes + (long) BYTES_PER_GROUP * groupCount;
   }
 
   private void offer(int group, byte[] source, int position) {
@@ -106,10 +110,15 @@ public final class SequenceAccumulator implements GroupedAccumulator {
     long before = bucket.bytes();
     bucket.offer(inBucket(group), source, position);
     bucketBytes += bucket.bytes() - before;
+    readingBytes = Math.max(readingBytes, bucket.readingBytes());
   }
 
   private Records.Range last(int group, boolean sorted) {
-    return buckets[group / SequenceBucket.GROUPS].last(inBucket(group), sorted);
+    if (group / SequenceBucket.GROUPS != lastRead) {
+      buckets[lastRead].dropIndex();
+      lastRead = group / SequenceBucket.GROUPS;
+    }
+    return buckets[lastRead].last(inBucket(group), sorted);
   }
 
   private static int inBucket(int group) {

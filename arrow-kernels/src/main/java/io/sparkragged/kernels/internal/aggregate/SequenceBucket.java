@@ -47,11 +47,17 @@ final class SequenceBucket {
     }
   }
 
-  /** Counts what reading will take: the index, and room to sort the largest group. */
   long bytes() {
-    return records.bytes()
-        + (long) Long.BYTES * records.size()
-        + (long) RecordSorter.BYTES_PER_RECORD * largestCount;
+    return records.bytes();
+  }
+
+  /** Returns what reading takes besides: the index, and room to sort the largest group. */
+  long readingBytes() {
+    return (long) Long.BYTES * records.size() + (long) RecordSorter.BYTES_PER_RECORD * largestCount;
+  }
+
+  void dropIndex() {
+    index = null;
   }
 
   void offer(int group, byte[] source, int position) {

@@ -2,8 +2,11 @@ package io.sparkragged.udf.internal.exec.aggregate;
 
 import io.sparkragged.udf.internal.exec.batch.TaskIterator;
 import java.util.NoSuchElementException;
+import java.util.Objects;
 import java.util.concurrent.locks.ReentrantLock;
 import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One side of a shuffle: fills groups as far as memory allows, gives a row for each, and repeats.
@@ -12,13 +15,17 @@ import org.apache.spark.sql.catalyst.InternalRow;
 abstract class AggregateIterator extends TaskIterator {
   final AggregateTask plan;
   final GroupMemory memory;
+  final PartialRows partialRows;
   Groups groups;
 
   /** Held while the groups are in use, since any thread of the task can ask for their memory. */
   private final ReentrantLock inUse = new ReentrantLock();
 
-  private final SpilledGroups spilled;
-  private boolean hasSpilled;
+  private @Nullable SpillFile spilled;
+
+  /** A row of the spill file that begins the next batch of groups. */
+  private @Nullable UnsafeRow pending;
+
   private int nextGroup;
   private int endGroup;
 
@@ -40,7 +47,7 @@ abstract class AggregateIterator extends TaskIterator {
     this.plan = plan;
     memory = new GroupMemory(task, plan.maxGroupBytes(), this::spillIfIdle);
     groups = new Groups(plan);
-    spilled = new SpilledGroups(plan, task);
+    partialRows = new PartialRows(plan);
   }
 
   /** Adds input to the groups. */
@@ -97,7 +104,7 @@ abstract class AggregateIterator extends TaskIterator {
         return takeBlock();
       } else if (nextGroup == endGroup) {
         dropGroups();
-        spilled.readBatch(groups);
+        readBatch(Objects.requireNonNull(spilled));
         endGroup = groups.size();
       }
       rowsLeft--;
@@ -107,9 +114,31 @@ abstract class AggregateIterator extends TaskIterator {
     }
   }
 
-  /** Moves the groups from {@code firstGroup} on to disk, and frees the memory of all. */
-  final void spillTo(SpilledGroups disk, int firstGroup) {
-    disk.write(groups, firstGroup);
+  private void readBatch(SpillFile file) {
+    for (pending = pending == null ? file.next() : pending;
+        pending != null;
+        pending = file.next()) {
+      boolean isFull =
+          groups.size() >= plan.limits().rows() || groups.bytes() >= plan.limits().bytes();
+      if (isFull
+          && groups.size() > 0
+          && !partialRows.keyOf(pending).equals(groups.keys.key(groups.size() - 1))) {
+        return;
+      }
+      partialRows.mergeStates(pending, groups);
+    }
+  }
+
+  /** The next operator still holds the last row that was given, so this makes its own. */
+  private void spillRest() {
+    plan.spills().add(1);
+    spilled = new SpillFile(plan, task);
+    PartialRows rows = new PartialRows(plan);
+    for (int group = nextGroup; group < endGroup; group++) {
+      rows.spill(groups, group, spilled);
+    }
+    spilled.endWriting();
+    task.taskMetrics().incMemoryBytesSpilled(groups.bytes());
     dropGroups();
   }
 
@@ -125,10 +154,8 @@ abstract class AggregateIterator extends TaskIterator {
       }
       if (nextGroup == endGroup) {
         dropGroups();
-      } else if (!hasSpilled) {
-        plan.spills().add(1);
-        spillTo(spilled, nextGroup);
-        hasSpilled = true;
+      } else if (spilled == null) {
+        spillRest();
       }
     } finally {
       inUse.unlock();
@@ -152,11 +179,14 @@ abstract class AggregateIterator extends TaskIterator {
 
   private void dropAll() {
     dropGroups();
-    spilled.close();
-    hasSpilled = false;
+    if (spilled != null) {
+      spilled.close();
+      spilled = null;
+      pending = null;
+    }
   }
 
-  private void dropGroups() {
+  final void dropGroups() {
     groups = new Groups(plan);
     nextGroup = 0;
     endGroup = 0;

@@ -19,6 +19,7 @@ import org.apache.spark.sql.types.DataType;
  * <p>A <em>batch</em> has a column for each key, and then for each aggregate its inputs and any
  * filter. A <em>partial row</em> has the keys, a state for each aggregate, and a block. Either the
  * block is NULL, or the states are and the block holds rows of a batch, with the keys of its first.
+ * In a spill file, some of a row's states may be NULL.
  *
  * @param keys the grouping expressions, bound to the task's input
  * @param spills counts the times that the groups outgrew their memory
@@ -67,6 +68,10 @@ public record AggregateTask(
     return IntStream.range(0, keys.size())
         .<Expression>mapToObj(i -> new BoundReference(i, keys.get(i).dataType(), true))
         .toList();
+  }
+
+  int blockField() {
+    return keys.size() + aggregates.size();
   }
 
   List<DataType> keyTypes() {

@@ -9,6 +9,7 @@ import io.sparkragged.kernels.internal.memory.Storage;
 import io.sparkragged.kernels.internal.move.BlockReader;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Supplier;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.Literal;
@@ -18,19 +19,18 @@ import org.apache.spark.sql.types.ArrayType;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.StructType;
+import org.jspecify.annotations.Nullable;
 
 /**
- * The reduce side: merges partial rows in memory. Whenever that runs out the groups are spilled,
- * and in the end they come back with equal keys together, to be merged a few at a time.
+ * The reduce side: merges partial rows in memory, and if that runs out, a range of keys at a time.
  */
 final class FinalIterator extends AggregateIterator {
-  /** A task that is granted no memory must not write a file for each row. */
+  /** A task that is granted no memory must not write a file for each key. */
   private static final long SMALLEST_SPILL_BYTES = 2L << 20;
 
   private final scala.collection.Iterator<InternalRow> input;
   private final List<AggregateTask.Result> outputs;
   private final int keyCount;
-  private final UnsafeProjection toKey;
   private final BlockReader blocks;
   private final BatchGrouper grouper;
   private final UnsafeProjection toOutputWithoutResults;
@@ -39,7 +39,7 @@ final class FinalIterator extends AggregateIterator {
   private final Column[] results;
   private final RowBuffer buffer = new RowBuffer();
   private final UnsafeRow output;
-  private final SpilledGroups overflow;
+  private final HashRanges overflow;
   private int targetGroups;
   private int resultsFrom;
   private int resultsTo;
@@ -52,10 +52,9 @@ final class FinalIterator extends AggregateIterator {
     this.input = input;
     this.outputs = outputs;
     keyCount = plan.keys().size();
-    toKey = UnsafeProjection.create(Scala.<Expression>seq(plan.keys()));
     blocks = new BlockReader(newVectors(plan.batchTypes()));
     grouper = new BatchGrouper(plan);
-    overflow = new SpilledGroups(plan, task);
+    overflow = new HashRanges(plan, task, partialRows);
     List<DataType> types =
         plan.aggregates().stream().map(each -> each.call().resultType()).toList();
     targets = newVectors(types);
@@ -73,36 +72,45 @@ final class FinalIterator extends AggregateIterator {
 
   @Override
   Progress fill() {
-    if (input.hasNext()) {
-      mergeInput();
-      if (overflow.isEmpty()) {
-        return Progress.DONE;
-      }
-      spillTo(overflow, 0);
+    merge(() -> input.hasNext() ? (UnsafeRow) input.next() : null);
+    while (groups.size() == 0 && overflow.hasNext()) {
+      merge(overflow.next()::next);
     }
-    return !overflow.isEmpty() && overflow.readBatch(groups) ? Progress.FULL : Progress.DONE;
+    return overflow.hasNext() ? Progress.FULL : Progress.DONE;
   }
 
-  private void mergeInput() {
-    int blockField = keyCount + plan.aggregates().size();
+  private void merge(Supplier<@Nullable UnsafeRow> rows) {
     long smallestSpill = Math.min(SMALLEST_SPILL_BYTES, plan.maxGroupBytes());
-    while (input.hasNext()) {
-      InternalRow row = input.next();
-      if (row.isNullAt(blockField)) {
-        int group = groups.groupOf(toKey.apply(row));
-        for (int i = 0; i < groups.accumulators.length; i++) {
-          groups.accumulators[i].merge(group, row.getBinary(keyCount + i));
-        }
+    for (UnsafeRow row = rows.get(); row != null; row = rows.get()) {
+      if (row.isNullAt(plan.blockField())) {
+        partialRows.mergeStates(row, groups);
       } else {
-        grouper.addAll(blocks.read(row.getBinary(blockField)), groups);
+        grouper.addAll(blocks.read(row.getBinary(plan.blockField())), groups);
       }
       // Spilling cannot make a single group smaller.
-      if (!memory.admits(groups) && groups.size() > 1 && groups.bytes() > smallestSpill) {
-        recordPeakMemory();
-        plan.spills().add(1);
-        spillTo(overflow, 0);
+      if (!memory.admits(groups)
+          && groups.size() > 1
+          && groups.bytes() > smallestSpill
+          && overflow.canSplit()) {
+        split(rows);
+        return;
       }
     }
+  }
+
+  private void split(Supplier<@Nullable UnsafeRow> rows) {
+    recordPeakMemory();
+    plan.spills().add(1);
+    overflow.beginSplit(groups);
+    dropGroups();
+    for (UnsafeRow row = rows.get(); row != null; row = rows.get()) {
+      if (row.isNullAt(plan.blockField())) {
+        overflow.addStates(row);
+      } else {
+        overflow.addBatch(blocks.read(row.getBinary(plan.blockField())));
+      }
+    }
+    overflow.endSplit();
   }
 
   @Override

@@ -1,8 +1,6 @@
 package io.sparkragged.udf.internal.exec.aggregate;
 
-import io.sparkragged.bridge.internal.shim.Scala;
 import io.sparkragged.kernels.internal.memory.Column;
-import io.sparkragged.kernels.internal.move.BlockWriter;
 import io.sparkragged.udf.internal.exec.batch.BatchSource;
 import io.sparkragged.udf.internal.exec.expression.NamedAccumulator;
 import java.util.ArrayList;
@@ -10,12 +8,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 import org.apache.spark.sql.catalyst.InternalRow;
-import org.apache.spark.sql.catalyst.expressions.BoundReference;
 import org.apache.spark.sql.catalyst.expressions.Expression;
-import org.apache.spark.sql.catalyst.expressions.GenericInternalRow;
-import org.apache.spark.sql.catalyst.expressions.JoinedRow;
-import org.apache.spark.sql.catalyst.expressions.UnsafeProjection;
-import org.apache.spark.sql.types.DataTypes;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -38,10 +31,6 @@ final class PartialIterator extends AggregateIterator {
   private final int maxRows;
   private final BatchGrouper grouper;
   private final @Nullable RowRouter router;
-  private final BlockWriter blocks = new BlockWriter();
-  private final RowWriter keys;
-  private final UnsafeProjection toPartialRow;
-  private final JoinedRow joined = new JoinedRow();
   private final Column[] batch;
   private int nextReducer = Integer.MAX_VALUE;
 
@@ -54,7 +43,6 @@ final class PartialIterator extends AggregateIterator {
       int partition) {
     super(plan);
     grouper = new BatchGrouper(plan);
-    keys = new RowWriter(plan.keyTypes());
     List<Expression> loaded = new ArrayList<>(plan.keys());
     loaded.addAll(columns);
     batch = new Column[loaded.size()];
@@ -76,11 +64,6 @@ final class PartialIterator extends AggregateIterator {
             new BatchSource.Plan(loaded, List.of(), maxBytes),
             partition,
             workspace);
-    List<Expression> fields = new ArrayList<>(plan.keyFields());
-    for (int i = 0; i <= plan.aggregates().size(); i++) {
-      fields.add(new BoundReference(fields.size(), DataTypes.BinaryType, true));
-    }
-    toPartialRow = UnsafeProjection.create(Scala.<Expression>seq(fields));
   }
 
   @Override
@@ -106,11 +89,7 @@ final class PartialIterator extends AggregateIterator {
 
   @Override
   InternalRow row(int group) {
-    Object[] states = new Object[groups.accumulators.length + 1];
-    for (int i = 0; i < groups.accumulators.length; i++) {
-      states[i] = groups.accumulators[i].state(group);
-    }
-    return toPartialRow.apply(joined.apply(groups.keys.key(group), new GenericInternalRow(states)));
+    return partialRows.ofGroup(groups, group);
   }
 
   @Override
@@ -118,16 +97,12 @@ final class PartialIterator extends AggregateIterator {
     return router != null && nextReducer < router.hot();
   }
 
-  /** The block's first key stands for all of them, since they hash to the same partition. */
   @Override
   InternalRow takeBlock() {
     RowRouter routes = Objects.requireNonNull(router);
-    int start = routes.start(nextReducer);
-    Object[] fields = new Object[plan.aggregates().size() + 1];
-    fields[fields.length - 1] = blocks.write(batch, routes.rows(), start, routes.end(nextReducer));
+    InternalRow block = partialRows.ofBlock(batch, routes.rows, nextReducer);
     moveToBlock(routes, nextReducer + 1);
-    return toPartialRow.apply(
-        joined.apply(keys.write(batch, routes.rows()[start]), new GenericInternalRow(fields)));
+    return block;
   }
 
   private boolean load() {
@@ -142,14 +117,14 @@ final class PartialIterator extends AggregateIterator {
   private void route(RowRouter routes) {
     routes.route(routes.hashes.of(batch, source), batch[0].size());
     int hot = routes.hot();
-    if (routes.start(hot) < routes.end(hot)) {
-      grouper.add(batch, routes.rows(), routes.start(hot), routes.end(hot), groups);
+    if (!routes.rows.isEmpty(hot)) {
+      grouper.add(batch, routes.rows.rows(), routes.rows.start(hot), routes.rows.end(hot), groups);
     }
     moveToBlock(routes, 0);
   }
 
   private void moveToBlock(RowRouter routes, int reducer) {
-    while (reducer < routes.hot() && routes.start(reducer) == routes.end(reducer)) {
+    while (reducer < routes.hot() && routes.rows.isEmpty(reducer)) {
       reducer++;
     }
     nextReducer = reducer;

@@ -1,6 +1,5 @@
 package io.sparkragged.udf.internal.exec.aggregate;
 
-import java.util.Arrays;
 import java.util.List;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 
@@ -15,6 +14,7 @@ final class RowRouter {
   private static final int SAMPLING = 7;
 
   final ShuffleHashes hashes;
+  final ScatteredRows rows;
   private final int reducers;
   private final long hotSamples;
 
@@ -25,16 +25,14 @@ final class RowRouter {
   private final long[] slots = new long[1 << SLOT_BITS];
 
   private final long[] hotSlots = new long[(1 << SLOT_BITS) / Long.SIZE];
-  private final int[] ends;
   private int[] destinations = {};
-  private int[] rows = {};
 
   /** A key is hot once it has had more than {@code hotCount} rows. */
   RowRouter(List<Expression> keys, int reducers, long hotCount) {
     hashes = new ShuffleHashes(keys, reducers);
     this.reducers = reducers;
     hotSamples = hotCount / SAMPLING + 1;
-    ends = new int[reducers + 2];
+    rows = new ScatteredRows(reducers + 1);
   }
 
   /** Returns the destination of the hot keys, which comes after the reducers. */
@@ -42,42 +40,19 @@ final class RowRouter {
     return reducers;
   }
 
-  /** Returns the rows of the last batch, in the order of their destinations. */
-  int[] rows() {
-    return rows;
-  }
-
-  int start(int destination) {
-    return destination == 0 ? 0 : ends[destination - 1];
-  }
-
-  int end(int destination) {
-    return ends[destination];
-  }
-
   /** Takes the hash by which Spark's shuffle places each row's key. */
   void route(int[] hashOfRow, int size) {
-    if (size > rows.length) {
-      rows = new int[size];
-      destinations = new int[size];
-    }
+    destinations = size > destinations.length ? new int[size] : destinations;
     for (int row = 0; row < size; row += SAMPLING) {
       count(hashOfRow[row]);
     }
-    Arrays.fill(ends, 0);
     for (int row = 0; row < size; row++) {
       int hash = hashOfRow[row];
       int slot = slotOf(hash);
       boolean isHot = (hotSlots[slot / Long.SIZE] & 1L << slot) != 0;
       destinations[row] = isHot ? hot() : Math.floorMod(hash, reducers);
-      ends[destinations[row] + 1]++;
     }
-    for (int destination = 1; destination < ends.length; destination++) {
-      ends[destination] += ends[destination - 1];
-    }
-    for (int row = 0; row < size; row++) {
-      rows[ends[destinations[row]]++] = row;
-    }
+    rows.sort(destinations, size);
   }
 
   private void count(int hash) {
