@@ -1,29 +1,29 @@
 #!/usr/bin/env python3
-"""Draws how many times as long each peer takes as the library, from the figures that benchmarks/run saved.
+"""Draws how many times as long each peer takes as the library, from the tables of the performance page.
 
-Usage: chart.py RESULTS_FOLDER IMAGE   (needs matplotlib; IMAGE ends in .svg or .png)
+Usage: chart.py PAGE IMAGE   (needs matplotlib; IMAGE ends in .svg or .png)
 """
 
-import csv
-import re
 import sys
 from pathlib import Path
 from typing import Any
 
 import matplotlib.pyplot as plt  # type: ignore[import-not-found, unused-ignore]
 
-TITLES = {"kernels": "Kernels, one thread", "queries": "Queries from Parquet", "jobs": "Parquet to Parquet"}
-MAIN_WORKLOAD = re.compile(r"([a-z ]+)(, parquet|, job)?")
-NO_PEERS = {"memory copy", "without the Vector API"}
+SECTIONS = ["From events to sequences", "A wide table", "Embeddings and vocabularies"]
 
 
-def read_ratios(file: Path) -> dict[str, float]:
-    with file.open(newline="") as lines:
-        return {
-            f"{match[1]}: {row['tool']}": float(row["its_ms"]) / float(row["our_ms"])
-            for row in csv.DictReader(lines)
-            if (match := MAIN_WORKLOAD.fullmatch(row["workload"])) and row["tool"] not in NO_PEERS
-        }
+def read_ratios(page: str, section: str) -> dict[str, float]:
+    """The ratios in the first table of a section."""
+    text = page.split(f"## {section}\n")[1]
+    table = next(block for block in text.split("\n\n") if block.startswith("|"))
+    header, _, *rows = [[cell.strip() for cell in line.strip("|").split("|")] for line in table.splitlines()]
+    return {
+        f"{row[0].replace('`', '')}: {tool}": float(cell.removesuffix("×"))
+        for row in rows
+        for tool, cell in zip(header, row)
+        if cell.endswith("×")
+    }
 
 
 def draw(axes: Any, title: str, ratios: dict[str, float]) -> None:
@@ -39,11 +39,8 @@ def draw(axes: Any, title: str, ratios: dict[str, float]) -> None:
     axes.spines[["top", "right"]].set_visible(False)
 
 
-def main(folder: Path, image: Path) -> None:
-    files = {title: folder / f"{level}.csv" for level, title in TITLES.items()}
-    panels = {title: ratios for title, file in files.items() if file.exists() and (ratios := read_ratios(file))}
-    if not panels:
-        sys.exit(f"{folder} holds no figures of the main workloads; run benchmarks/run first.")
+def main(page: Path, image: Path) -> None:
+    panels = {section: read_ratios(page.read_text(), section) for section in SECTIONS}
     heights = [len(ratios) for ratios in panels.values()]
     size = (8, 0.22 * sum(heights) + 0.5 * len(panels) + 0.5)
     figure, grid = plt.subplots(

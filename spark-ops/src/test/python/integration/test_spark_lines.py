@@ -62,7 +62,7 @@ def test_the_default_line() -> None:
 @pytest.mark.parametrize("line", slow_except(["3.5", "4.3"], OTHER_LINES))
 def test_the_newest_release(line: str, full_size: bool) -> None:
     more = SLOW_TESTS + PLAN_TESTS + SLOW_PLAN_TESTS if full_size else []
-    run_junit(["ConformanceTest", "SmokeCheck", *more], f"-Pspark-{line}", "package")
+    run_junit(["ConformanceTest", "SmokeCheck", "CollectSequenceTest", *more], f"-Pspark-{line}", "package")
     # arrow-kernels is one artifact for all lines, so it must compile alike against each line's Arrow.
     assert_same_classes("arrow-kernels", "target", f"target/spark-{line}")
 

@@ -1,8 +1,5 @@
 package io.sparkragged.benchmarks;
 
-import java.io.IOException;
-import java.io.UncheckedIOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -31,9 +28,6 @@ abstract class Level implements Runnable {
 
   @Option(names = "--peers", description = "The folder that benchmarks/install-peers filled.")
   Path peersFolder = Path.of(System.getProperty("user.home"), ".cache", "spark-ragged", "peers");
-
-  @Option(names = "--results", description = "The folder for the figures, as LEVEL.csv.")
-  Path resultsFolder = Path.of("benchmarks", "target", "results");
 
   private final List<Measurement> measurements = new ArrayList<>();
 
@@ -69,20 +63,10 @@ abstract class Level implements Runnable {
       Measurement measurement = new InterleavedRunner(warmUpRounds, rounds).measure(name, chosen);
       measurements.add(measurement);
       System.out.print(Report.details(measurement));
-      save(resultsFolder.resolve(command.name() + ".csv"));
     }
   }
 
   private boolean isCompared(String tool) {
     return tool.startsWith(Contender.LIBRARY) || against.matcher(tool).find();
-  }
-
-  private void save(Path file) {
-    try {
-      Files.createDirectories(resultsFolder);
-      Files.writeString(file, Report.csv(measurements));
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
   }
 }

@@ -4,7 +4,7 @@ import io.sparkragged.benchmarks.Measurement.Timing;
 import java.util.List;
 import java.util.Locale;
 
-/** Measurements as Markdown and CSV. */
+/** Measurements as Markdown. */
 final class Report {
   static final String DETAILS_HEADING =
       """
@@ -57,20 +57,6 @@ final class Report {
       }
     }
     return table.toString();
-  }
-
-  /** The figures of {@link #summary}, for {@code benchmarks/chart.py}. */
-  static String csv(List<Measurement> measurements) {
-    StringBuilder lines = new StringBuilder("workload,tool,our_ms,its_ms\n");
-    for (Measurement measurement : measurements) {
-      for (Timing peer : measurement.bestOfEachPeer()) {
-        lines.append(
-            format(
-                "\"%s\",\"%s\",%.3f,%.3f\n",
-                measurement.name(), peer.tool(), measurement.ours().median(), peer.median()));
-      }
-    }
-    return lines.toString();
   }
 
   private static String row(String... cells) {

@@ -39,7 +39,6 @@ class MeasuringTest {
                 new Timing(contender("slow", "6"), List.of(10.0, 400.0, 400.0)),
                 new Timing(contender("quick", "6"), List.of(200.0, 300.0))));
     assertThat(Report.summary(List.of(measurement))).contains("| sum | 100 | Java | 250 | 2.50× |");
-    assertThat(Report.csv(List.of(measurement))).endsWith("\n\"sum\",\"Java\",100.000,250.000\n");
   }
 
   @Test

@@ -31,10 +31,10 @@ public final class GroupingStrategy extends SparkStrategy {
     if (!(plan instanceof UnknownRowCount barrier)) {
       return plan(plan, false);
     }
-    scala.collection.immutable.List<SparkPlan> ours = plan(barrier.child(), true);
-    SparkPlan child = ours.isEmpty() ? planLater(barrier.child()) : ours.head();
+    scala.collection.immutable.List<SparkPlan> ours = plan(barrier.child, true);
+    SparkPlan child = ours.isEmpty() ? planLater(barrier.child) : ours.head();
     // The projection takes the barrier's link, so adaptive execution replaces only the grouping.
-    child.setLogicalLink(barrier.child());
+    child.setLogicalLink(barrier.child);
     return Scala.seq(
         List.of(new ProjectExec(Scala.<NamedExpression>seq(Scala.list(plan.output())), child)));
   }

@@ -13,16 +13,14 @@ import org.apache.spark.sql.execution.SparkStrategy;
 import org.apache.spark.sql.types.DataTypes;
 
 /** The logical form of {@link RaggedReduceExec}. */
-public final class Reduce extends LogicalPlan {
+public final class Reduce extends JavaUnaryNode {
   private final Reducers reducers;
   private final Attribute block;
-  private final LogicalPlan child;
 
-  /** Spark copies a node by calling this with its {@link #productElement}s. */
   public Reduce(Reducers reducers, Attribute block, LogicalPlan child) {
+    super(child);
     this.reducers = reducers;
     this.block = block;
-    this.child = child;
   }
 
   public static Reduce of(Reducers reducers, LogicalPlan child) {
@@ -41,35 +39,13 @@ public final class Reduce extends LogicalPlan {
   }
 
   @Override
-  public scala.collection.immutable.List<LogicalPlan> children() {
-    return Scala.seq(List.of(child));
-  }
-
-  // Scala 2.12 and 2.13 mean different types by IndexedSeq. Each build overrides one of these two.
-  @SuppressWarnings("MissingOverride")
-  public LogicalPlan withNewChildrenInternal(scala.collection.IndexedSeq<LogicalPlan> children) {
-    return new Reduce(reducers, block, children.head());
-  }
-
-  @SuppressWarnings("MissingOverride")
-  public LogicalPlan withNewChildrenInternal(
-      scala.collection.immutable.IndexedSeq<LogicalPlan> children) {
-    return new Reduce(reducers, block, children.head());
+  List<Object> fields() {
+    return List.of(reducers, block, child);
   }
 
   @Override
-  public int productArity() {
-    return 3;
-  }
-
-  @Override
-  public Object productElement(int index) {
-    return List.of(reducers, block, child).get(index);
-  }
-
-  @Override
-  public boolean canEqual(Object other) {
-    return other instanceof Reduce;
+  LogicalPlan withChild(LogicalPlan newChild) {
+    return new Reduce(reducers, block, newChild);
   }
 
   /** Plans it over a scan that gives batches, where there is one. */

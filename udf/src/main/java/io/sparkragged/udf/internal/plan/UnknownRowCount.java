@@ -1,14 +1,12 @@
 package io.sparkragged.udf.internal.plan;
 
 import io.sparkragged.bridge.internal.Settings;
-import io.sparkragged.bridge.internal.shim.Scala;
 import io.sparkragged.udf.internal.exec.expression.RaggedAggregate;
 import java.util.List;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.plans.logical.Aggregate;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Stands above a grouping that collects sequences, and changes no row. Adaptive execution takes the
@@ -16,11 +14,10 @@ import org.jspecify.annotations.Nullable;
  * that the bound makes needless. One shuffled block holds many keys, so no such bound must pass
  * here.
  */
-public final class UnknownRowCount extends LogicalPlan {
-  private final LogicalPlan child;
+public final class UnknownRowCount extends JavaUnaryNode {
 
   public UnknownRowCount(LogicalPlan child) {
-    this.child = child;
+    super(child);
   }
 
   /** Puts one above each such grouping that has none. */
@@ -42,54 +39,18 @@ public final class UnknownRowCount extends LogicalPlan {
     return field.exists(part -> part instanceof RaggedAggregate call && call.isOrdered());
   }
 
-  LogicalPlan child() {
-    return child;
-  }
-
   @Override
   public scala.collection.immutable.List<Attribute> output() {
     return child.output().toList();
   }
 
   @Override
-  public scala.collection.immutable.List<LogicalPlan> children() {
-    return Scala.seq(List.of(child));
-  }
-
-  // Scala 2.12 and 2.13 mean different types by IndexedSeq. Each build overrides one of these two.
-  @SuppressWarnings("MissingOverride")
-  public LogicalPlan withNewChildrenInternal(scala.collection.IndexedSeq<LogicalPlan> children) {
-    return new UnknownRowCount(children.head());
-  }
-
-  @SuppressWarnings("MissingOverride")
-  public LogicalPlan withNewChildrenInternal(
-      scala.collection.immutable.IndexedSeq<LogicalPlan> children) {
-    return new UnknownRowCount(children.head());
+  List<Object> fields() {
+    return List.of(child);
   }
 
   @Override
-  public int productArity() {
-    return 1;
-  }
-
-  @Override
-  public Object productElement(int index) {
-    return List.of(child).get(index);
-  }
-
-  @Override
-  public boolean canEqual(Object other) {
-    return other instanceof UnknownRowCount;
-  }
-
-  @Override
-  public boolean equals(@Nullable Object other) {
-    return other instanceof UnknownRowCount that && child.equals(that.child);
-  }
-
-  @Override
-  public int hashCode() {
-    return child.hashCode();
+  LogicalPlan withChild(LogicalPlan newChild) {
+    return new UnknownRowCount(newChild);
   }
 }
