@@ -2155,8 +2155,8 @@ def collect_sequence(
     each have rows of their own. In a window or a stream, one call on a struct is much faster
     than many calls, and gives the same order.
 
-    ``max_length`` is a constant. No more values than that are held for a group, however many
-    rows it has.
+    ``max_length`` is a constant. Memory grows with it, and not with the number of a
+    group's rows.
 
     Examples
     --------

@@ -24,7 +24,7 @@ import org.apache.spark.sql.types.StructType;
 
 /** One line of a case file; the README beside the files describes the fields. */
 record ConformanceCase(JsonNode json) {
-  private static final Pattern GUARD = Pattern.compile("(?i)\\b(if|case|coalesce|and|or)\\b|->");
+
   private static final Pattern ROW_BY_ROW = Pattern.compile("SELECT (.*) FROM t ORDER BY id");
 
   static List<ConformanceCase> all() {
@@ -78,7 +78,6 @@ record ConformanceCase(JsonNode json) {
   /** Whether the query is a batched projection that gives one value for each row. */
   boolean canShareAQuery() {
     return errorWords().isEmpty()
-        && !isGuarded()
         && ROW_BY_ROW.matcher(sql()).matches()
         && json.get("expect").size() == json.get("rows").size()
         && json.get("expect").get(0).size() == 1;
@@ -105,11 +104,6 @@ record ConformanceCase(JsonNode json) {
     return json.get("sql").asText();
   }
 
-  /** Whether the call is in a conditional or a lambda, where it runs a row at a time. */
-  boolean isGuarded() {
-    return GUARD.matcher(sql()).find();
-  }
-
   /** What the failure must say; empty if the query must succeed. */
   List<String> errorWords() {
     List<String> words = new ArrayList<>();
@@ -129,10 +123,5 @@ record ConformanceCase(JsonNode json) {
       rows.add(RowFactory.create(values));
     }
     return spark.createDataFrame(rows, schema);
-  }
-
-  /** A grouping with one of Spark's own aggregates stays in Spark's operators. */
-  boolean mixesAggregates() {
-    return sql().contains("segment_agg(") && sql().contains("count(");
   }
 }

@@ -93,8 +93,7 @@ class ConformanceTest {
     Table table = Table.of(example.input(spark));
     table.onEveryPath(
         path -> {
-          boolean batched =
-              path.isVectorized() && !example.isGuarded() && !example.mixesAggregates();
+          boolean batched = path.isVectorized();
           String where = example.name() + " on " + path;
           spark.conf().unset("spark.ragged.batchRows");
           spark.conf().set("spark.sql.adaptive.enabled", true);

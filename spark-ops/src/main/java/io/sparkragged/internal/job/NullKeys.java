@@ -28,7 +28,9 @@ final class NullKeys {
 
   Dataset<Row> leaveOut(Dataset<Row> events, Column[] key) {
     Column isWhole = Arrays.stream(key).map(Column::isNotNull).reduce(Column::and).orElseThrow();
-    return events.where(isWhole.or(udf(new Counter(reports), DataTypes.BooleanType).apply()));
+    // Spark would test a deterministic condition on a partition column once for each folder.
+    Column counted = udf(new Counter(reports), DataTypes.BooleanType).asNondeterministic().apply();
+    return events.where(isWhole.or(counted));
   }
 
   /** It is complete once a query has read all the events. */

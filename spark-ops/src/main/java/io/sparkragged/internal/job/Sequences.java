@@ -115,8 +115,8 @@ final class Sequences implements Job {
       context
           .err()
           .printf(
-              "Left out %s with a NULL key; --keep-null-keys keeps such rows.%n",
-              Destination.rowCount(nullKeys.count()));
+              "Left out %s row%s with a NULL key; --keep-null-keys keeps such rows.%n",
+              nullKeys.count(), nullKeys.count() == 1 ? "" : "s");
     }
     return summary;
   }

@@ -6,9 +6,11 @@ import io.sparkragged.support.Results;
 import io.sparkragged.testkit.LocalSpark;
 import java.nio.file.Path;
 import java.util.stream.Stream;
+import org.apache.spark.sql.Column;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.functions;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
@@ -49,6 +51,25 @@ class SequencesTest {
     assertThat(Results.of(written))
         .containsExactlyInAnyOrder("'a', [NULL, 'z', 'x'], [2, 1, 5], 3", "'b', ['y'], [NULL], 1");
     assertThat(run.remarks()).contains("2 rows with a NULL key");
+  }
+
+  @Test
+  void countsEveryRowOfAFolderWithANullKey(SparkSession spark) {
+    Dataset<Row> flat = spark.read().parquet(events.toString());
+    events = folder.resolve("by user");
+    flat.write().partitionBy("user id").parquet(events.toString());
+    assertThat(run(spark, "--collect", "_0").assertSucceeded().remarks())
+        .contains("2 rows with a NULL key");
+  }
+
+  @Test
+  void readsOnlyTheColumnsThatItNeeds(SparkSession spark) {
+    Dataset<Row> kept =
+        new NullKeys(spark)
+            .leaveOut(spark.read().parquet(events.toString()), new Column[] {functions.col("_0")})
+            .selectExpr("sequence", "monotonically_increasing_id()");
+    assertThat(kept.queryExecution().sparkPlan().collectLeaves().head().schema().fieldNames())
+        .containsExactly("sequence", "_0");
   }
 
   @Test

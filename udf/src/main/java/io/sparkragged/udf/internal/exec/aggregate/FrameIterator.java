@@ -63,7 +63,9 @@ public final class FrameIterator extends TaskIterator {
   private long firstOpen;
 
   private static final class Held {
-    final UnsafeRow output;
+    /** It is dropped once it has been given, as it may hold the lists of other calls. */
+    @Nullable UnsafeRow output;
+
     final UnsafeRow inputs;
     long start;
     long end;
@@ -114,7 +116,8 @@ public final class FrameIterator extends TaskIterator {
   @Override
   protected InternalRow takeRow() {
     buffer.clear();
-    buffer.append(held(next).output);
+    buffer.append(Objects.requireNonNull(held(next).output));
+    held(next).output = null;
     int fields = output.numFields();
     writer.writeField(
         buffer,
@@ -155,14 +158,15 @@ public final class FrameIterator extends TaskIterator {
     if (bounds.getLong(0) == 0) {
       endPartition();
     }
-    Held added = new Held(toOutputWithoutResult.apply(row).copy(), toInputs.apply(row).copy());
+    UnsafeRow carried = toOutputWithoutResult.apply(row).copy();
+    Held added = new Held(carried, toInputs.apply(row).copy());
     added.end = partitionStart + Math.max(0, bounds.getLong(2));
     added.start = Math.min(added.end, partitionStart + Math.max(0, bounds.getLong(1)));
     held.add(added);
     while (firstOpen < rowsRead() && held(firstOpen).end <= rowsRead()) {
       firstOpen++;
     }
-    return added.output.getSizeInBytes() + added.inputs.getSizeInBytes();
+    return carried.getSizeInBytes() + added.inputs.getSizeInBytes();
   }
 
   private void endPartition() {
