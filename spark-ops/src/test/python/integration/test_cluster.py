@@ -23,7 +23,7 @@ OLD_ROWS = pa.table({"old": range(1000)})
 
 PARTIAL, FINAL, WRITE = "RaggedPartialAggregate", "RaggedFinalAggregate", "WriteFiles"
 AGGREGATING = Pause("read events-.*", frame="io.sparkragged.udf.internal.exec.aggregate", after_bytes=200_000)
-MERGING = Pause("read shuffle", frame="io.sparkragged.udf.internal.exec.aggregate", after_bytes=400_000)
+MERGING = Pause("read shuffle", frame="io.sparkragged.udf.internal.exec.aggregate", after_bytes=150_000)
 WRITING = Pause("wrote part-.*", frame="FileFormatDataWriter.write")
 TASK_COMMITTED = Pause("renamed attempt_.* to task_.*")
 FIRST_PART_COMMITTED = Pause("renamed part-.* to part-.*")
@@ -106,7 +106,7 @@ def test_a_clean_run(bench: Bench, output: Path, mode: Mode, job: Job) -> None:
         gradients_final=(GRADIENTS, KRYO_OFF_HEAP, MERGING, FINAL),
         sequences_partial=(SEQUENCES, KRYO, AGGREGATING, PARTIAL),
         sequences_final=(SEQUENCES, JAVA_OFF_HEAP, MERGING, FINAL),
-        describe=(DESCRIBE, KRYO, Pause("read events-.*"), "Scan parquet"),
+        describe=(DESCRIBE, KRYO, Pause("read events-.*"), "Scan ragged-parquet"),
         **{name: (transform(name), MODES[number % len(MODES)], WRITING, WRITE) for number, name in enumerate(READERS)},
         committed=(TRANSFORM, JAVA, TASK_COMMITTED, WRITE),
     ),
