@@ -89,7 +89,14 @@ class SmokeCheck {
         spark.sql(select.formatted("array(sum(id), count(*))", "sort_array(collect_list(id))"));
 
     assertThat(Results.of(query)).isEqualTo(Results.of(builtIn));
-    assertThat(Plans.batchOperators(query))
+    // Beside a sequence, rows cross the shuffle as they are, and only the final side holds groups.
+    assertThat(Plans.batchOperators(query).get(0).metrics().apply("numSpills").value())
+        .isPositive();
+
+    Dataset<Row> sums = spark.sql(select.formatted("segment_agg(array(id, 1), 'sum')", "max(id)"));
+    assertThat(Results.of(sums))
+        .isEqualTo(Results.of(spark.sql(select.formatted("array(sum(id), count(*))", "max(id)"))));
+    assertThat(Plans.batchOperators(sums))
         .hasSize(2)
         .allMatch(operator -> operator.metrics().apply("numSpills").value() > 0);
   }
