@@ -38,8 +38,7 @@ CALLS = {
     ],
     "bytes of a result in one row": ["lengths_tile(repeat('x', 100000), n DIV 10000)"],
     "one key's events in `collect_sequence`, at about 40 bytes beside each event's own": [
-        "(SELECT max(size(ids)) FROM (SELECT collect_sequence(id, id) AS ids"
-        " FROM range(0, 30000000, 1, 2) GROUP BY id DIV 30000000))"
+        "(SELECT max(s) FROM (SELECT collect_sequence(id, id) s FROM range(0, 30000000, 1, 2) GROUP BY id < 0))"
     ],
     "axes of a dense shape": ["slices_from_sparse(array(array(0)), array(1.0), array(n), rank => 33)"],
     "Arrow's memory in a JVM": ["size(lengths_tile(n, 90000000))"],
