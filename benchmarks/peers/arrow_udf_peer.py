@@ -57,11 +57,11 @@ def query(spark: SparkSession, task: Task, function: Callable[..., Any], *column
     }
 
 
-def main() -> None:
+def start_spark() -> SparkSession:
     os.environ.pop("SPARK_HOME", None)
     os.environ.pop("CLASSPATH", None)
     os.environ.update(PYSPARK_PYTHON=sys.executable, PYTHONPATH=str(Path(__file__).resolve().parent))
-    spark = (
+    return (
         SparkSession.builder.master(f"local[{THREADS},4]")
         .config("spark.driver.memory", "4g")
         .config("spark.ui.enabled", False)
@@ -70,6 +70,10 @@ def main() -> None:
         .config("spark.python.worker.killOnIdleTimeout", True)
         .getOrCreate()
     )
+
+
+def main() -> None:
+    spark = start_spark()
     serve(
         f"of Spark {spark.version}",
         {

@@ -13,6 +13,7 @@ from spark_ragged._bundle import BundleError, bundle_path
 from spark_ragged._embedding_table import EmbeddingTable
 from spark_ragged._event_log import EventLog
 from spark_ragged._indexed_slices import IndexedSlices
+from spark_ragged._packing import pack_sequences
 from spark_ragged._session import register
 from spark_ragged._vocabulary import Vocabulary
 
@@ -25,6 +26,7 @@ __all__ = [
     "Vocabulary",
     "bundle_path",
     "functions",
+    "pack_sequences",
     "register",
     "to_numpy",
 ]

@@ -24,8 +24,8 @@ _ERRORS = {
 class Java:
     """One Java class in one session. It checks arguments first, as Py4J only says that no such method exists."""
 
-    def __init__(self, class_name: str, spark: SparkSession) -> None:
-        self._class_name = class_name
+    def __init__(self, class_name: str, spark: SparkSession, python_name: str | None = None) -> None:
+        self._class_name = python_name or class_name
         self._refuse_connect(spark)
         self.require("spark", spark, SparkSession, "a SparkSession")
         register(spark)
@@ -34,10 +34,10 @@ class Java:
         self.statics: Any = getattr(self.jvm.io.sparkragged, class_name)
 
     @classmethod
-    def for_rows(cls, class_name: str, rows: DataFrame) -> Java:
+    def for_rows(cls, class_name: str, rows: DataFrame, python_name: str | None = None) -> Java:
         if not isinstance(getattr(type(rows), "sparkSession", None), property):
-            raise TypeError(f"{class_name}: rows must be a DataFrame, not a {type(rows).__name__}")
-        return cls(class_name, rows.sparkSession)
+            raise TypeError(f"{python_name or class_name}: rows must be a DataFrame, not a {type(rows).__name__}")
+        return cls(class_name, rows.sparkSession, python_name)
 
     def rows(self, rows: DataFrame) -> Any:
         self.for_rows(self._class_name, rows)

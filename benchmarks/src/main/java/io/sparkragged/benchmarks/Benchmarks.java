@@ -15,6 +15,7 @@ import picocli.CommandLine.Command;
       Jobs.class,
       Tables.class,
       Sequences.class,
+      Packs.class,
       BadRows.class,
       SideTables.class
     })

@@ -15,6 +15,7 @@ enum Peer {
   POLARS("Polars", "dataframes/bin/python"),
   DUCKDB("DuckDB", "dataframes/bin/python"),
   ARROW_UDF("PySpark arrow_udf", "pyspark/bin/python"),
+  MAP_IN_ARROW("PySpark mapInArrow", "pyspark/bin/python"),
   COMET("Comet", "comet/comet-spark-spark4.1_2.13.jar");
 
   final String tool;

@@ -20,7 +20,13 @@ import picocli.CommandLine.ScopeType;
 @Command(
     name = "spark-ragged",
     description = "Runs ragged tensor functions over files, on Spark.",
-    subcommands = {Transform.class, Sequences.class, AggregateGradients.class, Describe.class},
+    subcommands = {
+      Transform.class,
+      Sequences.class,
+      Pack.class,
+      AggregateGradients.class,
+      Describe.class
+    },
     synopsisSubcommandLabel = "COMMAND",
     // The commands inherit what they do not set themselves.
     scope = ScopeType.INHERIT,

@@ -9,7 +9,7 @@ import scala.Console;
 
 /** Prints the first rows as Spark's {@code show} does. */
 record Preview(JobContext context) implements Destination {
-  private static final int ROWS = 20;
+  static final int ROWS = 20;
 
   /** Spark's own limit, 20 characters, would cut nearly every list. */
   private static final int CELL_WIDTH = 100;

@@ -183,6 +183,11 @@ class KryoTest {
             run("aggregate-gradients --input ../examples/gradients.jsonl --indices ids --values gradients")
                 .table())
         .contains("7|[9.0, 3.0]");
+    assertThat(
+            run("pack --input ../examples/baskets.jsonl --columns items --length 5 --seed 1")
+                .assertSucceeded()
+                .remarks())
+        .contains("100.00% full");
 
     Dataset<Row> types =
         spark.sql(

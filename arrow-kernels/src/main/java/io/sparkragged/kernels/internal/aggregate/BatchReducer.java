@@ -12,4 +12,14 @@ public interface BatchReducer {
   default List<byte[]> finish() {
     return List.of();
   }
+
+  /** Makes a reducer, on any executor. */
+  interface Factory extends PartitionKernel.Factory {
+    BatchReducer get();
+
+    @Override
+    default PartitionKernel create(PartitionKernel.Context context) {
+      return new ReducerKernel(get(), context);
+    }
+  }
 }

@@ -62,6 +62,12 @@ public final class CopyBuilder implements Builder {
     repeat(FILLER, entry, times);
   }
 
+  /** Appends a range of the fill values, as {@link #append} does of the source. */
+  public void appendFillers(int from, int to) {
+    runs.forward(FILLER, from, to - from, 1);
+    batch.charge(bytes(FILLER, from, to));
+  }
+
   /** Appends each entry as often as its count says; the counts add up to {@code total}. */
   public void appendTiled(int from, int to, Column counts, int firstCount, long total) {
     runs.tiled(MAIN, from, to - from, counts, firstCount, batch.checkElements(total));

@@ -29,7 +29,7 @@ public final class Footprint {
     };
   }
 
-  static long bytes(Column column, int from, int to) {
+  public static long bytes(Column column, int from, int to) {
     long count = (long) to - from;
     if (count == 0) {
       return 0;

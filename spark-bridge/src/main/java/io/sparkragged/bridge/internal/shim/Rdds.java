@@ -7,6 +7,7 @@ import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.types.StructType;
 import scala.collection.Iterator;
 import scala.runtime.AbstractFunction2;
@@ -23,6 +24,29 @@ public final class Rdds {
   public static <T, R> RDD<R> mapPartitions(
       RDD<T> input, Class<R> type, PartitionMapper<T, R> mapper) {
     return input.mapPartitionsWithIndex(new Adapter<>(mapper), true, Scala.classTag(type));
+  }
+
+  /**
+   * Tells Spark that the rows depend on the order of their input. After a shuffle that order
+   * differs between attempts, so Spark must never combine what two attempts have made.
+   */
+  public static RDD<InternalRow> orderSensitive(RDD<InternalRow> rows) {
+    return rows.mapPartitionsWithIndex(
+        new Adapter<InternalRow, InternalRow>((partition, items) -> items),
+        false,
+        true,
+        Scala.classTag(InternalRow.class));
+  }
+
+  /** The method is on Dataset in Spark 3.5, and on a subclass of it in Spark 4. */
+  @SuppressWarnings("unchecked")
+  public static Dataset<Row> toDataFrame(Dataset<Row> like, LogicalPlan plan) {
+    try {
+      return (Dataset<Row>)
+          MethodUtils.invokeStaticMethod(like.getClass(), "ofRows", like.sparkSession(), plan);
+    } catch (ReflectiveOperationException failure) {
+      throw new IllegalStateException(failure);
+    }
   }
 
   /** The method is on SparkSession in Spark 3.5, and on a subclass of it in Spark 4. */

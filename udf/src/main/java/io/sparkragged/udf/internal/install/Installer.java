@@ -2,9 +2,11 @@ package io.sparkragged.udf.internal.install;
 
 import io.sparkragged.bridge.internal.Queries;
 import io.sparkragged.bridge.internal.shim.FunctionNames;
+import io.sparkragged.bridge.internal.shim.Rdds;
 import io.sparkragged.bridge.internal.shim.Scala;
 import io.sparkragged.bridge.internal.shim.SparkLine;
-import io.sparkragged.udf.internal.exec.RaggedReduceExec;
+import io.sparkragged.kernels.internal.aggregate.BatchReducer;
+import io.sparkragged.kernels.internal.aggregate.PartitionKernel;
 import io.sparkragged.udf.internal.function.BoundFunction;
 import io.sparkragged.udf.internal.function.Parameter;
 import io.sparkragged.udf.internal.function.UnboundFunction;
@@ -12,8 +14,8 @@ import io.sparkragged.udf.internal.plan.AfterOptimizer;
 import io.sparkragged.udf.internal.plan.ComputedColumnStrategy;
 import io.sparkragged.udf.internal.plan.GeneratorStrategy;
 import io.sparkragged.udf.internal.plan.GroupingStrategy;
+import io.sparkragged.udf.internal.plan.MapBatches;
 import io.sparkragged.udf.internal.plan.ProjectionStrategy;
-import io.sparkragged.udf.internal.plan.Reduce;
 import io.sparkragged.udf.internal.plan.WindowStrategy;
 import java.util.Collections;
 import java.util.List;
@@ -34,10 +36,10 @@ import org.apache.spark.sql.catalyst.FunctionIdentifier;
 import org.apache.spark.sql.catalyst.analysis.FunctionRegistry;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.rules.Rule;
-import org.apache.spark.sql.execution.CommandExecutionMode;
-import org.apache.spark.sql.execution.QueryExecution;
 import org.apache.spark.sql.execution.SparkStrategy;
 import org.apache.spark.sql.functions;
+import org.apache.spark.sql.types.DataTypes;
+import org.apache.spark.sql.types.StructType;
 
 /** Adds functions and the planning that they need to Spark. Doing so twice changes nothing. */
 public final class Installer {
@@ -51,7 +53,7 @@ public final class Installer {
           new WindowStrategy(),
           new GeneratorStrategy(),
           new ComputedColumnStrategy(),
-          new Reduce.Strategy());
+          new MapBatches.Strategy());
   private static final List<Rule<LogicalPlan>> OPTIMIZATIONS = List.of(AfterOptimizer.RULE);
 
   private Installer() {}
@@ -186,17 +188,21 @@ public final class Installer {
     }
   }
 
+  /** Returns the rows that a kernel makes of each partition's Arrow batches. */
+  public static Dataset<Row> mapBatches(
+      Dataset<Row> rows, PartitionKernel.Factory kernels, StructType result) {
+    register(rows.sparkSession(), List.of());
+    return Rdds.toDataFrame(rows, MapBatches.of(kernels, result, rows.queryExecution().analyzed()));
+  }
+
   /** Runs an action on the blocks that a reducer makes of each partition's Arrow batches. */
   public static <T> T reduce(
-      Dataset<Row> rows, RaggedReduceExec.Reducers reducers, Function<JavaRDD<byte[]>, T> action) {
-    register(rows.sparkSession(), List.of());
-    QueryExecution query =
-        rows.sparkSession()
-            .sessionState()
-            .executePlan(
-                Reduce.of(reducers, rows.queryExecution().analyzed()), CommandExecutionMode.ALL());
+      Dataset<Row> rows, BatchReducer.Factory reducers, Function<JavaRDD<byte[]>, T> action) {
+    StructType block = new StructType().add("block", DataTypes.BinaryType, false);
     return Queries.run(
-        query, "reduce", blocks -> action.apply(blocks.toJavaRDD().map(row -> row.getBinary(0))));
+        mapBatches(rows, reducers, block).queryExecution(),
+        "reduce",
+        blocks -> action.apply(blocks.toJavaRDD().map(row -> row.getBinary(0))));
   }
 
   private static <T> List<T> union(scala.collection.Seq<T> present, List<T> ours) {

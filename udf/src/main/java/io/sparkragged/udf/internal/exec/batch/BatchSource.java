@@ -7,6 +7,7 @@ import io.sparkragged.kernels.internal.memory.Bits;
 import io.sparkragged.kernels.internal.memory.Storage;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.IntConsumer;
 import org.apache.arrow.vector.FieldVector;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.Alias;
@@ -36,6 +37,7 @@ public abstract class BatchSource {
   private final List<Storage> structs = new ArrayList<>();
   private final @Nullable UnsafeProjection compute;
   private @Nullable RuntimeException failure;
+  private boolean isExhausted;
   int count;
 
   /**
@@ -105,12 +107,25 @@ public abstract class BatchSource {
    * carried}.
    */
   public final int loadAcrossBatches(int maxRows) {
+    return loadAcrossBatches(maxRows, rows -> {});
+  }
+
+  /**
+   * Tells {@code afterPart} how many rows there are so far, while their file is the current one.
+   */
+  final int loadAcrossBatches(int maxRows, IntConsumer afterPart) {
     clear();
     int total = 0;
     do {
       total += loadMore(maxRows - total);
+      afterPart.accept(total);
     } while (count > 0 && total < maxRows && inputBytes() < maxBytes);
     return finish(total);
+  }
+
+  /** Tells whether a load has come upon the end of the partition. */
+  final boolean isExhausted() {
+    return isExhausted;
   }
 
   private void clear() {
@@ -127,6 +142,7 @@ public abstract class BatchSource {
     if (count == 0 && failure != null) {
       throw failure;
     }
+    isExhausted = count == 0;
     return count;
   }
 

@@ -13,7 +13,7 @@ final class InputFileTracker {
   private @Nullable Block batchFile;
   private @Nullable Block scanFile;
 
-  private record Block(UTF8String path, long start, long length) {
+  record Block(UTF8String path, long start, long length) {
     static Block current() {
       return new Block(
           InputFileBlockHolder.getInputFilePath(),
