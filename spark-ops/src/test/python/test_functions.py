@@ -37,7 +37,7 @@ def test_a_call_by_keywords_and_column_names_equals_its_sql(spark: SparkSession,
     given = dict(zip(parameters, split_arguments(example[1])))
     rows = spark.sql(example[2] or "VALUES 0").selectExpr(*(f"{sql} AS `{key}`" for key, sql in given.items()))
     arguments = {
-        key: F.expr(sql) if key in OPTIONS else F.col(key) if key in ("default", "pad") else key
+        key: F.expr(sql) if key in OPTIONS else F.col(key) if key in ("default", "pad", "mask") else key
         for key, sql in given.items()
     }
     in_sql = ", ".join(sql if key in OPTIONS else f"`{key}`" for key, sql in given.items())
@@ -69,6 +69,15 @@ def test_optional_arguments_reach_their_places(spark: SparkSession) -> None:
         R.reverse_sequence(tensor=[[1, 2], [3, 4]], lengths=[2, 1], seq_axis=0, batch_axis=1),
     )
     assert tuple(results.collect()[0]) == ([2, 3], [1, 0, 0], [[3, 2], [1, 4]])
+
+
+def test_an_argument_can_follow_one_that_is_left_out(spark: SparkSession) -> None:
+    rows = spark.sql("SELECT array(7, 8, 9) AS items, CAST(NULL AS int) AS missing")
+    examples = R.next_item_examples("items", 1, last=1)
+    masked = R.random_mask("items", 0.1, 0, 1, skip=[7, 8], keep_rate=1.0)
+    assert tuple(rows.select(examples["target"], masked["labels"]).collect()[0]) == ([9], [9])
+    assert rows.select(R.collect_sequence("missing", "items", ignore_nulls=True)).collect()[0][0] == []
+    assert rows.select(R.hash_bucket("items", 5)).columns == ["hash_bucket(items, 5)"]
 
 
 def test_two_names_of_one_parameter_are_refused() -> None:

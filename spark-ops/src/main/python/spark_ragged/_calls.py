@@ -40,6 +40,10 @@ ColumnOrValue = Union[
 ColumnOrNameOrValue = ColumnOrValue
 """A column or a constant. A string is the name of a column."""
 
+_LEFT_OUT = object()
+_LEFT_OUT_TYPE = "struct<ragged_left_out:boolean>"
+"""The server takes a NULL of this type for the place of an argument that is left out."""
+
 _Function = TypeVar("_Function", bound=Callable[..., Column])
 
 
@@ -64,17 +68,20 @@ def _entries(argument: Any) -> list[Any]:
     return list(argument.tolist() if is_array else argument) if is_array or isinstance(argument, (list, tuple)) else []
 
 
-def if_given(**arguments: ColumnOrValue) -> dict[str, ColumnOrValue]:
-    return {parameter: argument for parameter, argument in arguments.items() if argument is not None}
+def if_given(**arguments: ColumnOrValue) -> dict[str, Any]:
+    return {parameter: _LEFT_OUT if argument is None else argument for parameter, argument in arguments.items()}
 
 
 def call(function: str, /, **arguments: ColumnOrValue) -> Column:
     """Passes the arguments by position, since PySpark 3.5 cannot name them."""
     register_active()
+    given = list(arguments.items())
+    while given[-1][1] is _LEFT_OUT:
+        given.pop()
     columns = []
-    for parameter, argument in arguments.items():
+    for parameter, argument in given:
         try:
-            columns.append(literal(argument))
+            columns.append(F.lit(None).cast(_LEFT_OUT_TYPE) if argument is _LEFT_OUT else literal(argument))
         except (TypeError, ValueError) as error:
             kind = TypeError if isinstance(error, TypeError) else ValueError
             raise kind(f"{function}: {parameter}: {error}") from None

@@ -1,7 +1,7 @@
 # Generated from FunctionCatalog; GeneratedFilesTest says how to write it anew.
 """The ragged functions for DataFrames, in the manner of ``pyspark.sql.functions``.
 
-A string is the name of a column, but as a ``default``, a ``pad`` or an option it is text. Any other value is a literal.
+A string is the name of a column, but as a fill value or an option it is text. Any other value is a literal.
 The examples assume ``from spark_ragged import functions as R`` and ``from pyspark.sql import functions as F``.
 """
 
@@ -21,6 +21,7 @@ from spark_ragged._calls import (
 )
 
 __all__ = [
+    "chunk_sequence",
     "collect_sequence",
     "fill_empty_rows",
     "fill_empty_rows_grad",
@@ -29,10 +30,12 @@ __all__ = [
     "from_value_rowids",
     "hash_bucket",
     "indexed_slices",
+    "lengths_range",
     "lengths_reduce",
     "lengths_reduce_grad",
     "lengths_tile",
     "lengths_tile_grad",
+    "next_item_examples",
     "pad_sequence",
     "ragged_fill_empty_rows",
     "ragged_fill_empty_rows_grad",
@@ -40,9 +43,11 @@ __all__ = [
     "ragged_gather_grad",
     "ragged_reduce",
     "ragged_reduce_grad",
+    "random_mask",
     "reverse_sequence",
     "row_lengths",
     "row_splits",
+    "sample_negatives",
     "scatter_add",
     "segment_agg",
     "segment_max",
@@ -54,6 +59,7 @@ __all__ = [
     "segment_sqrt_n",
     "segment_sum",
     "sequence_mask",
+    "slice_sequence",
     "slices_add",
     "slices_agg",
     "slices_clip_by_norm",
@@ -66,8 +72,10 @@ __all__ = [
     "slices_to_sparse",
     "sliding_windows",
     "sparse_fill_empty_rows",
+    "split_by_gap",
     "strip_padding",
     "truncate_sequence",
+    "try_chunk_sequence",
     "try_fill_empty_rows",
     "try_fill_empty_rows_grad",
     "try_from_row_lengths",
@@ -75,10 +83,12 @@ __all__ = [
     "try_from_value_rowids",
     "try_hash_bucket",
     "try_indexed_slices",
+    "try_lengths_range",
     "try_lengths_reduce",
     "try_lengths_reduce_grad",
     "try_lengths_tile",
     "try_lengths_tile_grad",
+    "try_next_item_examples",
     "try_pad_sequence",
     "try_ragged_fill_empty_rows",
     "try_ragged_fill_empty_rows_grad",
@@ -86,9 +96,11 @@ __all__ = [
     "try_ragged_gather_grad",
     "try_ragged_reduce",
     "try_ragged_reduce_grad",
+    "try_random_mask",
     "try_reverse_sequence",
     "try_row_lengths",
     "try_row_splits",
+    "try_sample_negatives",
     "try_scatter_add",
     "try_segment_max",
     "try_segment_mean",
@@ -99,6 +111,7 @@ __all__ = [
     "try_segment_sqrt_n",
     "try_segment_sum",
     "try_sequence_mask",
+    "try_slice_sequence",
     "try_slices_add",
     "try_slices_clip_by_norm",
     "try_slices_coalesce",
@@ -110,6 +123,7 @@ __all__ = [
     "try_slices_to_sparse",
     "try_sliding_windows",
     "try_sparse_fill_empty_rows",
+    "try_split_by_gap",
     "try_strip_padding",
     "try_truncate_sequence",
     "try_value_rowids",
@@ -533,6 +547,10 @@ def pad_sequence(
     ``'first'`` or ``'last'``. A NULL row counts as empty. ``pad`` is a
     fill value; it may be NULL, which then is the element.
 
+    A list of lengths cuts and pads that many axes, the outermost first, and ``pad`` stands among
+    the entries of the last. A NULL list on any of them counts as empty. If the list is a
+    column, the axes are those by which ``values`` is nested deeper than ``pad``.
+
     Examples
     --------
     >>> result = R.pad_sequence([1, 2], 4, 0)
@@ -556,6 +574,13 @@ def pad_sequence(
     +------+
     |[2, 3]|
     +------+
+    >>> result = R.pad_sequence([[1, 2, 3]], [2, 2], 0)
+    >>> spark.range(1).select(result.alias("result")).show(truncate=False)
+    +----------------+
+    |result          |
+    +----------------+
+    |[[1, 2], [0, 0]]|
+    +----------------+
     """
     return call(
         "pad_sequence",
@@ -764,12 +789,18 @@ def try_sliding_windows(
     return call("try_sliding_windows", values=name_or_value(values), size=name_or_value(size), step=name_or_value(step))
 
 
-def hash_bucket(values: ColumnOrNameOrValue, num_buckets: ColumnOrNameOrValue) -> Column:
+def hash_bucket(
+    values: ColumnOrNameOrValue,
+    num_buckets: ColumnOrNameOrValue,
+    offset: ColumnOrNameOrValue = None,
+) -> Column:
     """Gives each value's bucket in ``[0, num_buckets)``, as ``tf.strings.to_hash_bucket_fast`` does.
 
     ``values`` is a string, a binary value or an integer, alone or in arrays of any depth. A string
     is hashed as its bytes, whatever its collation, and an integer as its decimal text. Buckets
     are ``bigint``, and NULL elements stay NULL.
+
+    With ``offset``, the buckets start there. ``offset => 1`` keeps 0 free for padding.
 
     Examples
     --------
@@ -780,11 +811,27 @@ def hash_bucket(values: ColumnOrNameOrValue, num_buckets: ColumnOrNameOrValue) -
     +---------+
     |[0, 2, 2]|
     +---------+
+    >>> result = R.hash_bucket(["Hello", "TensorFlow"], 3, offset=1)
+    >>> spark.range(1).select(result.alias("result")).show(truncate=False)
+    +------+
+    |result|
+    +------+
+    |[1, 3]|
+    +------+
     """
-    return call("hash_bucket", values=name_or_value(values), num_buckets=name_or_value(num_buckets))
+    return call(
+        "hash_bucket",
+        values=name_or_value(values),
+        num_buckets=name_or_value(num_buckets),
+        **if_given(offset=name_or_value(offset)),
+    )
 
 
-def try_hash_bucket(values: ColumnOrNameOrValue, num_buckets: ColumnOrNameOrValue) -> Column:
+def try_hash_bucket(
+    values: ColumnOrNameOrValue,
+    num_buckets: ColumnOrNameOrValue,
+    offset: ColumnOrNameOrValue = None,
+) -> Column:
     """Like ``hash_bucket``, but NULL for a row on which that fails because of its data.
 
     Examples
@@ -797,7 +844,462 @@ def try_hash_bucket(values: ColumnOrNameOrValue, num_buckets: ColumnOrNameOrValu
     |[0, 2, 2]|
     +---------+
     """
-    return call("try_hash_bucket", values=name_or_value(values), num_buckets=name_or_value(num_buckets))
+    return call(
+        "try_hash_bucket",
+        values=name_or_value(values),
+        num_buckets=name_or_value(num_buckets),
+        **if_given(offset=name_or_value(offset)),
+    )
+
+
+def slice_sequence(values: ColumnOrNameOrValue, start: ColumnOrNameOrValue, stop: ColumnOrNameOrValue = None) -> Column:
+    """Gives the entries from ``start`` up to ``stop``, as Python's ``values[start:stop]`` does.
+
+    A negative position counts from the end, and a position past an end is held to it. Without
+    ``stop``, the slice runs to the end.
+
+    Examples
+    --------
+    >>> result = R.slice_sequence([1, 2, 3, 4, 5], 0, stop=-2)
+    >>> spark.range(1).select(result.alias("result")).show(truncate=False)
+    +---------+
+    |result   |
+    +---------+
+    |[1, 2, 3]|
+    +---------+
+    >>> result = R.slice_sequence([1, 2, 3, 4, 5], -2)
+    >>> spark.range(1).select(result.alias("result")).show(truncate=False)
+    +------+
+    |result|
+    +------+
+    |[4, 5]|
+    +------+
+    """
+    return call(
+        "slice_sequence",
+        values=name_or_value(values),
+        start=name_or_value(start),
+        **if_given(stop=name_or_value(stop)),
+    )
+
+
+def try_slice_sequence(
+    values: ColumnOrNameOrValue,
+    start: ColumnOrNameOrValue,
+    stop: ColumnOrNameOrValue = None,
+) -> Column:
+    """Like ``slice_sequence``, but NULL for a row on which that fails because of its data.
+
+    Examples
+    --------
+    >>> result = R.try_slice_sequence([1, 2, 3, 4, 5], 0, stop=-2)
+    >>> spark.range(1).select(result.alias("result")).show(truncate=False)
+    +---------+
+    |result   |
+    +---------+
+    |[1, 2, 3]|
+    +---------+
+    """
+    return call(
+        "try_slice_sequence",
+        values=name_or_value(values),
+        start=name_or_value(start),
+        **if_given(stop=name_or_value(stop)),
+    )
+
+
+def chunk_sequence(
+    values: ColumnOrNameOrValue,
+    size: ColumnOrNameOrValue,
+    overlap: ColumnOrNameOrValue = 0,
+    anchor: str = "start",
+) -> Column:
+    """Cuts a list into chunks of at most ``size`` entries, and loses none.
+
+    Chunks start every ``size - overlap`` entries, up to the first that reaches the end, which may
+    be shorter. ``anchor => 'end'`` mirrors that: the last chunk is full, and the first may be
+    shorter. ``overlap`` must be at least 0 and below ``size``. An empty list has no chunk.
+
+    Examples
+    --------
+    >>> result = R.chunk_sequence([1, 2, 3, 4, 5], 2)
+    >>> spark.range(1).select(result.alias("result")).show(truncate=False)
+    +---------------------+
+    |result               |
+    +---------------------+
+    |[[1, 2], [3, 4], [5]]|
+    +---------------------+
+    >>> result = R.chunk_sequence([1, 2, 3, 4], 3, overlap=1)
+    >>> spark.range(1).select(result.alias("result")).show(truncate=False)
+    +-------------------+
+    |result             |
+    +-------------------+
+    |[[1, 2, 3], [3, 4]]|
+    +-------------------+
+    >>> result = R.chunk_sequence([1, 2, 3], 2, anchor="end")
+    >>> spark.range(1).select(result.alias("result")).show(truncate=False)
+    +-------------+
+    |result       |
+    +-------------+
+    |[[1], [2, 3]]|
+    +-------------+
+    """
+    return call(
+        "chunk_sequence",
+        values=name_or_value(values),
+        size=name_or_value(size),
+        overlap=name_or_value(overlap),
+        anchor=anchor,
+    )
+
+
+def try_chunk_sequence(
+    values: ColumnOrNameOrValue,
+    size: ColumnOrNameOrValue,
+    overlap: ColumnOrNameOrValue = 0,
+    anchor: str = "start",
+) -> Column:
+    """Like ``chunk_sequence``, but NULL for a row on which that fails because of its data.
+
+    Examples
+    --------
+    >>> result = R.try_chunk_sequence([1, 2, 3, 4, 5], 2)
+    >>> spark.range(1).select(result.alias("result")).show(truncate=False)
+    +---------------------+
+    |result               |
+    +---------------------+
+    |[[1, 2], [3, 4], [5]]|
+    +---------------------+
+    """
+    return call(
+        "try_chunk_sequence",
+        values=name_or_value(values),
+        size=name_or_value(size),
+        overlap=name_or_value(overlap),
+        anchor=anchor,
+    )
+
+
+def next_item_examples(
+    values: ColumnOrNameOrValue,
+    max_length: ColumnOrNameOrValue,
+    min_length: ColumnOrNameOrValue = 1,
+    times: ColumnOrNameOrValue = None,
+    last: ColumnOrNameOrValue = None,
+) -> Column:
+    """Pairs each entry of a list with the entries before it.
+
+    The result is an ``array<struct<position bigint, history, target>>``. It has an example for
+    each entry with at least ``min_length`` earlier ones, and its ``history`` is the last
+    ``max_length`` of those. With ``times``, an entry is earlier only if its time
+    is, so no target sees the rest of its own basket. ``last`` keeps only that many examples, from
+    the end. None of the three numbers may be negative.
+
+    Examples
+    --------
+    >>> result = R.next_item_examples([7, 8, 9], 50)
+    >>> spark.range(1).select(result.alias("result")).show(truncate=False)
+    +-----------------------------+
+    |result                       |
+    +-----------------------------+
+    |[{1, [7], 8}, {2, [7, 8], 9}]|
+    +-----------------------------+
+    >>> result = R.next_item_examples([7, 8, 9], 50, times=[1, 2, 2])
+    >>> spark.range(1).select(result.alias("result")).show(truncate=False)
+    +--------------------------+
+    |result                    |
+    +--------------------------+
+    |[{1, [7], 8}, {2, [7], 9}]|
+    +--------------------------+
+    >>> result = R.next_item_examples([7, 8, 9], 1, last=1)
+    >>> spark.range(1).select(result.alias("result")).show(truncate=False)
+    +-------------+
+    |result       |
+    +-------------+
+    |[{2, [8], 9}]|
+    +-------------+
+    """
+    return call(
+        "next_item_examples",
+        values=name_or_value(values),
+        max_length=name_or_value(max_length),
+        min_length=name_or_value(min_length),
+        **if_given(times=name_or_value(times)),
+        **if_given(last=name_or_value(last)),
+    )
+
+
+def try_next_item_examples(
+    values: ColumnOrNameOrValue,
+    max_length: ColumnOrNameOrValue,
+    min_length: ColumnOrNameOrValue = 1,
+    times: ColumnOrNameOrValue = None,
+    last: ColumnOrNameOrValue = None,
+) -> Column:
+    """Like ``next_item_examples``, but NULL for a row on which that fails because of its data.
+
+    Examples
+    --------
+    >>> result = R.try_next_item_examples([7, 8, 9], 50)
+    >>> spark.range(1).select(result.alias("result")).show(truncate=False)
+    +-----------------------------+
+    |result                       |
+    +-----------------------------+
+    |[{1, [7], 8}, {2, [7, 8], 9}]|
+    +-----------------------------+
+    """
+    return call(
+        "try_next_item_examples",
+        values=name_or_value(values),
+        max_length=name_or_value(max_length),
+        min_length=name_or_value(min_length),
+        **if_given(times=name_or_value(times)),
+        **if_given(last=name_or_value(last)),
+    )
+
+
+def split_by_gap(values: ColumnOrNameOrValue, times: ColumnOrNameOrValue, gap: ColumnOrNameOrValue) -> Column:
+    """Splits a list into sessions, wherever a time is more than ``gap`` after the one before.
+
+    That is where Spark's ``session_window`` starts one. ``gap`` must be positive. It is a number if
+    the ``times`` are numbers, and else a day-time interval, such as
+    ``INTERVAL 30 MINUTES``. An empty list has no session.
+
+    Examples
+    --------
+    >>> result = R.split_by_gap([7, 8, 9], [0, 5, 11], 5)
+    >>> spark.range(1).select(result.alias("result")).show(truncate=False)
+    +-------------+
+    |result       |
+    +-------------+
+    |[[7, 8], [9]]|
+    +-------------+
+    """
+    return call("split_by_gap", values=name_or_value(values), times=name_or_value(times), gap=name_or_value(gap))
+
+
+def try_split_by_gap(values: ColumnOrNameOrValue, times: ColumnOrNameOrValue, gap: ColumnOrNameOrValue) -> Column:
+    """Like ``split_by_gap``, but NULL for a row on which that fails because of its data.
+
+    Examples
+    --------
+    >>> result = R.try_split_by_gap([7, 8, 9], [0, 5, 11], 5)
+    >>> spark.range(1).select(result.alias("result")).show(truncate=False)
+    +-------------+
+    |result       |
+    +-------------+
+    |[[7, 8], [9]]|
+    +-------------+
+    """
+    return call("try_split_by_gap", values=name_or_value(values), times=name_or_value(times), gap=name_or_value(gap))
+
+
+def lengths_range(lengths: ColumnOrNameOrValue) -> Column:
+    """Counts from 0 up to each length in turn, as Caffe2's ``LengthsRangeFill`` does.
+
+    The result is an ``array<int>``. For the lengths of a pack's pieces, it is the position ids.
+
+    Examples
+    --------
+    >>> result = R.lengths_range([2, 0, 3])
+    >>> spark.range(1).select(result.alias("result")).show(truncate=False)
+    +---------------+
+    |result         |
+    +---------------+
+    |[0, 1, 0, 1, 2]|
+    +---------------+
+    """
+    return call("lengths_range", lengths=name_or_value(lengths))
+
+
+def try_lengths_range(lengths: ColumnOrNameOrValue) -> Column:
+    """Like ``lengths_range``, but NULL for a row on which that fails because of its data.
+
+    Examples
+    --------
+    >>> result = R.try_lengths_range([2, 0, 3])
+    >>> spark.range(1).select(result.alias("result")).show(truncate=False)
+    +---------------+
+    |result         |
+    +---------------+
+    |[0, 1, 0, 1, 2]|
+    +---------------+
+    """
+    return call("try_lengths_range", lengths=name_or_value(lengths))
+
+
+def sample_negatives(
+    exclude: ColumnOrNameOrValue,
+    count: ColumnOrNameOrValue,
+    low: ColumnOrNameOrValue,
+    high: ColumnOrNameOrValue,
+    seed: ColumnOrNameOrValue,
+    distribution: str = "uniform",
+) -> Column:
+    """Draws ``count`` distinct ids from ``low, high)`` that are not in ``exclude``.
+
+    The ids are ``bigint``, in the order of their drawing from the [``seed``. Each
+    is drawn from those that are left: by ``'uniform'`` all alike, and by ``'log_uniform'`` ``low + k``
+    in proportion to log((k + 2) / (k + 1)), which suits ids that are numbered by frequency.
+
+    NULLs and ids out of range in ``exclude`` are ignored, and so are its order and its repeats.
+    Too few ids left is an error. The cost follows ``count`` and ``exclude``, not the range.
+
+    Examples
+    --------
+    >>> result = R.sample_negatives([3, 5], 3, 2, 7, 1)
+    >>> spark.range(1).select(result.alias("result")).show(truncate=False)
+    +---------+
+    |result   |
+    +---------+
+    |[6, 4, 2]|
+    +---------+
+    >>> result = R.sample_negatives([3, 5], 4, 2, 100000, 1, distribution="log_uniform")
+    >>> spark.range(1).select(result.alias("result")).show(truncate=False)
+    +-------------------------+
+    |result                   |
+    +-------------------------+
+    |[7147, 92021, 176, 16878]|
+    +-------------------------+
+    """
+    return call(
+        "sample_negatives",
+        exclude=name_or_value(exclude),
+        count=name_or_value(count),
+        low=name_or_value(low),
+        high=name_or_value(high),
+        seed=name_or_value(seed),
+        distribution=distribution,
+    )
+
+
+def try_sample_negatives(
+    exclude: ColumnOrNameOrValue,
+    count: ColumnOrNameOrValue,
+    low: ColumnOrNameOrValue,
+    high: ColumnOrNameOrValue,
+    seed: ColumnOrNameOrValue,
+    distribution: str = "uniform",
+) -> Column:
+    """Like ``sample_negatives``, but NULL for a row on which that fails because of its data.
+
+    Examples
+    --------
+    >>> result = R.try_sample_negatives([3, 5], 3, 2, 7, 1)
+    >>> spark.range(1).select(result.alias("result")).show(truncate=False)
+    +---------+
+    |result   |
+    +---------+
+    |[6, 4, 2]|
+    +---------+
+    """
+    return call(
+        "try_sample_negatives",
+        exclude=name_or_value(exclude),
+        count=name_or_value(count),
+        low=name_or_value(low),
+        high=name_or_value(high),
+        seed=name_or_value(seed),
+        distribution=distribution,
+    )
+
+
+def random_mask(
+    values: ColumnOrNameOrValue,
+    rate: ColumnOrNameOrValue,
+    mask: ColumnOrValue,
+    seed: ColumnOrNameOrValue,
+    skip: ColumnOrNameOrValue = None,
+    ignore: ColumnOrValue = None,
+    keep_rate: ColumnOrNameOrValue = None,
+    random_rate: ColumnOrNameOrValue = None,
+    low: ColumnOrNameOrValue = None,
+    high: ColumnOrNameOrValue = None,
+) -> Column:
+    """Hides a share of a list's entries behind ``mask``, for a model to guess.
+
+    Of the n entries that are not NULL and not in the array ``skip``, max(1, round(n * ``rate``)) are
+    drawn from the ``seed``, or none if n or ``rate`` is 0. A half rounds up. The
+    result is a ``struct<values, positions array<bigint>, labels>``: the list with ``mask`` in their
+    places, those places in ascending order, and what stood there. With ``ignore``, ``labels`` is as
+    long as ``values``, and holds that value everywhere else.
+
+    ``mask``, ``ignore`` and the entries of ``skip`` are fill values. ``skip`` is
+    compared as in ``strip_padding``.
+
+    A drawn entry stays as it is with the chance ``keep_rate``. In a list of integers, it becomes
+    an id from ``[low, high)`` with the chance ``random_rate``. Either way it has a position and a
+    label. BERT sets both to 0.1. Rates lie from 0 to 1, and so does the sum of these two.
+
+    Examples
+    --------
+    >>> result = R.random_mask([5, 6, 7, 8], 0.5, 0, 1)
+    >>> spark.range(1).select(result.alias("result")).show(truncate=False)
+    +------------------------------+
+    |result                        |
+    +------------------------------+
+    |{[0, 6, 0, 8], [0, 2], [5, 7]}|
+    +------------------------------+
+    >>> result = R.random_mask([1, 6, 7, 2], 0.15, 0, 1, skip=[1, 2], ignore=-100)
+    >>> spark.range(1).select(result.alias("result")).show(truncate=False)
+    +------------------------------------------+
+    |result                                    |
+    +------------------------------------------+
+    |{[1, 6, 0, 2], [2], [-100, -100, 7, -100]}|
+    +------------------------------------------+
+    """
+    return call(
+        "random_mask",
+        values=name_or_value(values),
+        rate=name_or_value(rate),
+        mask=mask,
+        seed=name_or_value(seed),
+        **if_given(skip=name_or_value(skip)),
+        **if_given(ignore=ignore),
+        **if_given(keep_rate=name_or_value(keep_rate)),
+        **if_given(random_rate=name_or_value(random_rate)),
+        **if_given(low=name_or_value(low)),
+        **if_given(high=name_or_value(high)),
+    )
+
+
+def try_random_mask(
+    values: ColumnOrNameOrValue,
+    rate: ColumnOrNameOrValue,
+    mask: ColumnOrValue,
+    seed: ColumnOrNameOrValue,
+    skip: ColumnOrNameOrValue = None,
+    ignore: ColumnOrValue = None,
+    keep_rate: ColumnOrNameOrValue = None,
+    random_rate: ColumnOrNameOrValue = None,
+    low: ColumnOrNameOrValue = None,
+    high: ColumnOrNameOrValue = None,
+) -> Column:
+    """Like ``random_mask``, but NULL for a row on which that fails because of its data.
+
+    Examples
+    --------
+    >>> result = R.try_random_mask([5, 6, 7, 8], 0.5, 0, 1)
+    >>> spark.range(1).select(result.alias("result")).show(truncate=False)
+    +------------------------------+
+    |result                        |
+    +------------------------------+
+    |{[0, 6, 0, 8], [0, 2], [5, 7]}|
+    +------------------------------+
+    """
+    return call(
+        "try_random_mask",
+        values=name_or_value(values),
+        rate=name_or_value(rate),
+        mask=mask,
+        seed=name_or_value(seed),
+        **if_given(skip=name_or_value(skip)),
+        **if_given(ignore=ignore),
+        **if_given(keep_rate=name_or_value(keep_rate)),
+        **if_given(random_rate=name_or_value(random_rate)),
+        **if_given(low=name_or_value(low)),
+        **if_given(high=name_or_value(high)),
+    )
 
 
 def row_lengths(nested: ColumnOrNameOrValue) -> Column:
@@ -2143,6 +2645,7 @@ def collect_sequence(
     value: ColumnOrNameOrValue,
     order_key: ColumnOrNameOrValue,
     max_length: int | None = None,
+    ignore_nulls: bool | None = None,
 ) -> Column:
     """A group's values in the order of their keys, and only the last ``max_length`` of them.
 
@@ -2158,6 +2661,9 @@ def collect_sequence(
     ``max_length`` is a constant. Memory grows with it, and not with the number of a
     group's rows.
 
+    ``ignore_nulls => true`` leaves out the rows whose value is NULL, before ``max_length`` counts.
+    The others keep their order, but the list no longer lines up with those that have such rows.
+
     Examples
     --------
     >>> result = R.collect_sequence("item", "time", max_length=2)
@@ -2167,10 +2673,18 @@ def collect_sequence(
     +------+
     |[b, c]|
     +------+
+    >>> result = R.collect_sequence("item", "time", ignore_nulls=True)
+    >>> spark.sql("VALUES (NULL, 2), ('a', 1) AS t(item, time)").select(result.alias("result")).show(truncate=False)
+    +------+
+    |result|
+    +------+
+    |[a]   |
+    +------+
     """
     return call(
         "collect_sequence",
         value=names_or_value(value),
         order_key=sort_key(order_key),
         **if_given(max_length=max_length),
+        **if_given(ignore_nulls=ignore_nulls),
     )

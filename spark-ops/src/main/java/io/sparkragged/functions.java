@@ -12,9 +12,14 @@ import org.apache.spark.sql.Column;
  *
  * <p>They call the SQL functions by name, so the SparkSession must have the library on: see {@link
  * RaggedExtensions} and {@link Ragged#register}. An option given as a column must be a literal.
+ * {@code null} leaves out an optional argument that has no default, so that a later one can follow.
  */
 public final class functions {
   private functions() {}
+
+  private static Column orLeftOut(Object argument) {
+    return argument == null ? lit(null).cast("struct<ragged_left_out:boolean>") : lit(argument);
+  }
 
   /** Reverses the first {@code length} entries of a sequence and leaves the rest in place. */
   public static Column reverse_sequence(Column values, Column length) {
@@ -486,6 +491,16 @@ public final class functions {
     return call_function("hash_bucket", values, lit(numBuckets));
   }
 
+  /** Gives each value's bucket in {@code [0, num_buckets)}, as {@code tf.strings.to_hash_bucket_fast} does. */
+  public static Column hash_bucket(Column values, Column numBuckets, Column offset) {
+    return call_function("hash_bucket", values, numBuckets, orLeftOut(offset));
+  }
+
+  /** Gives each value's bucket in {@code [0, num_buckets)}, as {@code tf.strings.to_hash_bucket_fast} does. */
+  public static Column hash_bucket(Column values, long numBuckets, long offset) {
+    return call_function("hash_bucket", values, lit(numBuckets), lit(offset));
+  }
+
   /** Like {@code hash_bucket}, but NULL for a row on which that fails because of its data. */
   public static Column try_hash_bucket(Column values, Column numBuckets) {
     return call_function("try_hash_bucket", values, numBuckets);
@@ -494,6 +509,386 @@ public final class functions {
   /** Like {@code hash_bucket}, but NULL for a row on which that fails because of its data. */
   public static Column try_hash_bucket(Column values, long numBuckets) {
     return call_function("try_hash_bucket", values, lit(numBuckets));
+  }
+
+  /** Like {@code hash_bucket}, but NULL for a row on which that fails because of its data. */
+  public static Column try_hash_bucket(Column values, Column numBuckets, Column offset) {
+    return call_function("try_hash_bucket", values, numBuckets, orLeftOut(offset));
+  }
+
+  /** Like {@code hash_bucket}, but NULL for a row on which that fails because of its data. */
+  public static Column try_hash_bucket(Column values, long numBuckets, long offset) {
+    return call_function("try_hash_bucket", values, lit(numBuckets), lit(offset));
+  }
+
+  /** Gives the entries from {@code start} up to {@code stop}, as Python's {@code values[start:stop]} does. */
+  public static Column slice_sequence(Column values, Column start) {
+    return call_function("slice_sequence", values, start);
+  }
+
+  /** Gives the entries from {@code start} up to {@code stop}, as Python's {@code values[start:stop]} does. */
+  public static Column slice_sequence(Column values, long start) {
+    return call_function("slice_sequence", values, lit(start));
+  }
+
+  /** Gives the entries from {@code start} up to {@code stop}, as Python's {@code values[start:stop]} does. */
+  public static Column slice_sequence(Column values, Column start, Column stop) {
+    return call_function("slice_sequence", values, start, orLeftOut(stop));
+  }
+
+  /** Gives the entries from {@code start} up to {@code stop}, as Python's {@code values[start:stop]} does. */
+  public static Column slice_sequence(Column values, long start, long stop) {
+    return call_function("slice_sequence", values, lit(start), lit(stop));
+  }
+
+  /** Like {@code slice_sequence}, but NULL for a row on which that fails because of its data. */
+  public static Column try_slice_sequence(Column values, Column start) {
+    return call_function("try_slice_sequence", values, start);
+  }
+
+  /** Like {@code slice_sequence}, but NULL for a row on which that fails because of its data. */
+  public static Column try_slice_sequence(Column values, long start) {
+    return call_function("try_slice_sequence", values, lit(start));
+  }
+
+  /** Like {@code slice_sequence}, but NULL for a row on which that fails because of its data. */
+  public static Column try_slice_sequence(Column values, Column start, Column stop) {
+    return call_function("try_slice_sequence", values, start, orLeftOut(stop));
+  }
+
+  /** Like {@code slice_sequence}, but NULL for a row on which that fails because of its data. */
+  public static Column try_slice_sequence(Column values, long start, long stop) {
+    return call_function("try_slice_sequence", values, lit(start), lit(stop));
+  }
+
+  /** Cuts a list into chunks of at most {@code size} entries, and loses none. */
+  public static Column chunk_sequence(Column values, Column size) {
+    return call_function("chunk_sequence", values, size);
+  }
+
+  /** Cuts a list into chunks of at most {@code size} entries, and loses none. */
+  public static Column chunk_sequence(Column values, long size) {
+    return call_function("chunk_sequence", values, lit(size));
+  }
+
+  /** Cuts a list into chunks of at most {@code size} entries, and loses none. */
+  public static Column chunk_sequence(Column values, Column size, Column overlap) {
+    return call_function("chunk_sequence", values, size, overlap);
+  }
+
+  /** Cuts a list into chunks of at most {@code size} entries, and loses none. */
+  public static Column chunk_sequence(Column values, long size, long overlap) {
+    return call_function("chunk_sequence", values, lit(size), lit(overlap));
+  }
+
+  /** Cuts a list into chunks of at most {@code size} entries, and loses none. */
+  public static Column chunk_sequence(Column values, Column size, Column overlap, Column anchor) {
+    return call_function("chunk_sequence", values, size, overlap, anchor);
+  }
+
+  /** Cuts a list into chunks of at most {@code size} entries, and loses none. */
+  public static Column chunk_sequence(Column values, Column size, Column overlap, String anchor) {
+    return call_function("chunk_sequence", values, size, overlap, lit(anchor));
+  }
+
+  /** Cuts a list into chunks of at most {@code size} entries, and loses none. */
+  public static Column chunk_sequence(Column values, long size, long overlap, String anchor) {
+    return call_function("chunk_sequence", values, lit(size), lit(overlap), lit(anchor));
+  }
+
+  /** Like {@code chunk_sequence}, but NULL for a row on which that fails because of its data. */
+  public static Column try_chunk_sequence(Column values, Column size) {
+    return call_function("try_chunk_sequence", values, size);
+  }
+
+  /** Like {@code chunk_sequence}, but NULL for a row on which that fails because of its data. */
+  public static Column try_chunk_sequence(Column values, long size) {
+    return call_function("try_chunk_sequence", values, lit(size));
+  }
+
+  /** Like {@code chunk_sequence}, but NULL for a row on which that fails because of its data. */
+  public static Column try_chunk_sequence(Column values, Column size, Column overlap) {
+    return call_function("try_chunk_sequence", values, size, overlap);
+  }
+
+  /** Like {@code chunk_sequence}, but NULL for a row on which that fails because of its data. */
+  public static Column try_chunk_sequence(Column values, long size, long overlap) {
+    return call_function("try_chunk_sequence", values, lit(size), lit(overlap));
+  }
+
+  /** Like {@code chunk_sequence}, but NULL for a row on which that fails because of its data. */
+  public static Column try_chunk_sequence(Column values, Column size, Column overlap, Column anchor) {
+    return call_function("try_chunk_sequence", values, size, overlap, anchor);
+  }
+
+  /** Like {@code chunk_sequence}, but NULL for a row on which that fails because of its data. */
+  public static Column try_chunk_sequence(Column values, Column size, Column overlap, String anchor) {
+    return call_function("try_chunk_sequence", values, size, overlap, lit(anchor));
+  }
+
+  /** Like {@code chunk_sequence}, but NULL for a row on which that fails because of its data. */
+  public static Column try_chunk_sequence(Column values, long size, long overlap, String anchor) {
+    return call_function("try_chunk_sequence", values, lit(size), lit(overlap), lit(anchor));
+  }
+
+  /** Pairs each entry of a list with the entries before it. */
+  public static Column next_item_examples(Column values, Column maxLength) {
+    return call_function("next_item_examples", values, maxLength);
+  }
+
+  /** Pairs each entry of a list with the entries before it. */
+  public static Column next_item_examples(Column values, long maxLength) {
+    return call_function("next_item_examples", values, lit(maxLength));
+  }
+
+  /** Pairs each entry of a list with the entries before it. */
+  public static Column next_item_examples(Column values, Column maxLength, Column minLength) {
+    return call_function("next_item_examples", values, maxLength, minLength);
+  }
+
+  /** Pairs each entry of a list with the entries before it. */
+  public static Column next_item_examples(Column values, long maxLength, long minLength) {
+    return call_function("next_item_examples", values, lit(maxLength), lit(minLength));
+  }
+
+  /** Pairs each entry of a list with the entries before it. */
+  public static Column next_item_examples(Column values, Column maxLength, Column minLength, Column times) {
+    return call_function("next_item_examples", values, maxLength, minLength, orLeftOut(times));
+  }
+
+  /** Pairs each entry of a list with the entries before it. */
+  public static Column next_item_examples(Column values, long maxLength, long minLength, Column times) {
+    return call_function("next_item_examples", values, lit(maxLength), lit(minLength), orLeftOut(times));
+  }
+
+  /** Pairs each entry of a list with the entries before it. */
+  public static Column next_item_examples(Column values, Column maxLength, Column minLength, Column times, Column last) {
+    return call_function("next_item_examples", values, maxLength, minLength, orLeftOut(times), orLeftOut(last));
+  }
+
+  /** Pairs each entry of a list with the entries before it. */
+  public static Column next_item_examples(Column values, long maxLength, long minLength, Column times, long last) {
+    return call_function("next_item_examples", values, lit(maxLength), lit(minLength), orLeftOut(times), lit(last));
+  }
+
+  /** Like {@code next_item_examples}, but NULL for a row on which that fails because of its data. */
+  public static Column try_next_item_examples(Column values, Column maxLength) {
+    return call_function("try_next_item_examples", values, maxLength);
+  }
+
+  /** Like {@code next_item_examples}, but NULL for a row on which that fails because of its data. */
+  public static Column try_next_item_examples(Column values, long maxLength) {
+    return call_function("try_next_item_examples", values, lit(maxLength));
+  }
+
+  /** Like {@code next_item_examples}, but NULL for a row on which that fails because of its data. */
+  public static Column try_next_item_examples(Column values, Column maxLength, Column minLength) {
+    return call_function("try_next_item_examples", values, maxLength, minLength);
+  }
+
+  /** Like {@code next_item_examples}, but NULL for a row on which that fails because of its data. */
+  public static Column try_next_item_examples(Column values, long maxLength, long minLength) {
+    return call_function("try_next_item_examples", values, lit(maxLength), lit(minLength));
+  }
+
+  /** Like {@code next_item_examples}, but NULL for a row on which that fails because of its data. */
+  public static Column try_next_item_examples(Column values, Column maxLength, Column minLength, Column times) {
+    return call_function("try_next_item_examples", values, maxLength, minLength, orLeftOut(times));
+  }
+
+  /** Like {@code next_item_examples}, but NULL for a row on which that fails because of its data. */
+  public static Column try_next_item_examples(Column values, long maxLength, long minLength, Column times) {
+    return call_function("try_next_item_examples", values, lit(maxLength), lit(minLength), orLeftOut(times));
+  }
+
+  /** Like {@code next_item_examples}, but NULL for a row on which that fails because of its data. */
+  public static Column try_next_item_examples(Column values, Column maxLength, Column minLength, Column times, Column last) {
+    return call_function("try_next_item_examples", values, maxLength, minLength, orLeftOut(times), orLeftOut(last));
+  }
+
+  /** Like {@code next_item_examples}, but NULL for a row on which that fails because of its data. */
+  public static Column try_next_item_examples(Column values, long maxLength, long minLength, Column times, long last) {
+    return call_function("try_next_item_examples", values, lit(maxLength), lit(minLength), orLeftOut(times), lit(last));
+  }
+
+  /** Splits a list into sessions, wherever a time is more than {@code gap} after the one before. */
+  public static Column split_by_gap(Column values, Column times, Column gap) {
+    return call_function("split_by_gap", values, times, gap);
+  }
+
+  /** Splits a list into sessions, wherever a time is more than {@code gap} after the one before. */
+  public static Column split_by_gap(Column values, Column times, long gap) {
+    return call_function("split_by_gap", values, times, lit(gap));
+  }
+
+  /** Like {@code split_by_gap}, but NULL for a row on which that fails because of its data. */
+  public static Column try_split_by_gap(Column values, Column times, Column gap) {
+    return call_function("try_split_by_gap", values, times, gap);
+  }
+
+  /** Like {@code split_by_gap}, but NULL for a row on which that fails because of its data. */
+  public static Column try_split_by_gap(Column values, Column times, long gap) {
+    return call_function("try_split_by_gap", values, times, lit(gap));
+  }
+
+  /** Counts from 0 up to each length in turn, as Caffe2's {@code LengthsRangeFill} does. */
+  public static Column lengths_range(Column lengths) {
+    return call_function("lengths_range", lengths);
+  }
+
+  /** Like {@code lengths_range}, but NULL for a row on which that fails because of its data. */
+  public static Column try_lengths_range(Column lengths) {
+    return call_function("try_lengths_range", lengths);
+  }
+
+  /** Draws {@code count} distinct ids from {@code [low, high)} that are not in {@code exclude}. */
+  public static Column sample_negatives(Column exclude, Column count, Column low, Column high, Column seed) {
+    return call_function("sample_negatives", exclude, count, low, high, seed);
+  }
+
+  /** Draws {@code count} distinct ids from {@code [low, high)} that are not in {@code exclude}. */
+  public static Column sample_negatives(Column exclude, long count, long low, long high, Column seed) {
+    return call_function("sample_negatives", exclude, lit(count), lit(low), lit(high), seed);
+  }
+
+  /** Draws {@code count} distinct ids from {@code [low, high)} that are not in {@code exclude}. */
+  public static Column sample_negatives(Column exclude, Column count, Column low, Column high, Column seed, Column distribution) {
+    return call_function("sample_negatives", exclude, count, low, high, seed, distribution);
+  }
+
+  /** Draws {@code count} distinct ids from {@code [low, high)} that are not in {@code exclude}. */
+  public static Column sample_negatives(Column exclude, Column count, Column low, Column high, Column seed, String distribution) {
+    return call_function("sample_negatives", exclude, count, low, high, seed, lit(distribution));
+  }
+
+  /** Draws {@code count} distinct ids from {@code [low, high)} that are not in {@code exclude}. */
+  public static Column sample_negatives(Column exclude, long count, long low, long high, Column seed, String distribution) {
+    return call_function("sample_negatives", exclude, lit(count), lit(low), lit(high), seed, lit(distribution));
+  }
+
+  /** Like {@code sample_negatives}, but NULL for a row on which that fails because of its data. */
+  public static Column try_sample_negatives(Column exclude, Column count, Column low, Column high, Column seed) {
+    return call_function("try_sample_negatives", exclude, count, low, high, seed);
+  }
+
+  /** Like {@code sample_negatives}, but NULL for a row on which that fails because of its data. */
+  public static Column try_sample_negatives(Column exclude, long count, long low, long high, Column seed) {
+    return call_function("try_sample_negatives", exclude, lit(count), lit(low), lit(high), seed);
+  }
+
+  /** Like {@code sample_negatives}, but NULL for a row on which that fails because of its data. */
+  public static Column try_sample_negatives(Column exclude, Column count, Column low, Column high, Column seed, Column distribution) {
+    return call_function("try_sample_negatives", exclude, count, low, high, seed, distribution);
+  }
+
+  /** Like {@code sample_negatives}, but NULL for a row on which that fails because of its data. */
+  public static Column try_sample_negatives(Column exclude, Column count, Column low, Column high, Column seed, String distribution) {
+    return call_function("try_sample_negatives", exclude, count, low, high, seed, lit(distribution));
+  }
+
+  /** Like {@code sample_negatives}, but NULL for a row on which that fails because of its data. */
+  public static Column try_sample_negatives(Column exclude, long count, long low, long high, Column seed, String distribution) {
+    return call_function("try_sample_negatives", exclude, lit(count), lit(low), lit(high), seed, lit(distribution));
+  }
+
+  /** Hides a share of a list's entries behind {@code mask}, for a model to guess. */
+  public static Column random_mask(Column values, Column rate, Column mask, Column seed) {
+    return call_function("random_mask", values, rate, lit(mask), seed);
+  }
+
+  /** Hides a share of a list's entries behind {@code mask}, for a model to guess. */
+  public static Column random_mask(Column values, double rate, Object mask, Column seed) {
+    return call_function("random_mask", values, lit(rate), lit(mask), seed);
+  }
+
+  /** Hides a share of a list's entries behind {@code mask}, for a model to guess. */
+  public static Column random_mask(Column values, Column rate, Column mask, Column seed, Column skip) {
+    return call_function("random_mask", values, rate, lit(mask), seed, orLeftOut(skip));
+  }
+
+  /** Hides a share of a list's entries behind {@code mask}, for a model to guess. */
+  public static Column random_mask(Column values, double rate, Object mask, Column seed, Column skip) {
+    return call_function("random_mask", values, lit(rate), lit(mask), seed, orLeftOut(skip));
+  }
+
+  /** Hides a share of a list's entries behind {@code mask}, for a model to guess. */
+  public static Column random_mask(Column values, Column rate, Column mask, Column seed, Column skip, Column ignore) {
+    return call_function("random_mask", values, rate, lit(mask), seed, orLeftOut(skip), orLeftOut(ignore));
+  }
+
+  /** Hides a share of a list's entries behind {@code mask}, for a model to guess. */
+  public static Column random_mask(Column values, double rate, Object mask, Column seed, Column skip, Object ignore) {
+    return call_function("random_mask", values, lit(rate), lit(mask), seed, orLeftOut(skip), orLeftOut(ignore));
+  }
+
+  /** Hides a share of a list's entries behind {@code mask}, for a model to guess. */
+  public static Column random_mask(Column values, Column rate, Column mask, Column seed, Column skip, Column ignore, Column keepRate) {
+    return call_function("random_mask", values, rate, lit(mask), seed, orLeftOut(skip), orLeftOut(ignore), orLeftOut(keepRate));
+  }
+
+  /** Hides a share of a list's entries behind {@code mask}, for a model to guess. */
+  public static Column random_mask(Column values, double rate, Object mask, Column seed, Column skip, Object ignore, double keepRate) {
+    return call_function("random_mask", values, lit(rate), lit(mask), seed, orLeftOut(skip), orLeftOut(ignore), lit(keepRate));
+  }
+
+  /** Hides a share of a list's entries behind {@code mask}, for a model to guess. */
+  public static Column random_mask(Column values, Column rate, Column mask, Column seed, Column skip, Column ignore, Column keepRate, Column randomRate, Column low, Column high) {
+    return call_function("random_mask", values, rate, lit(mask), seed, orLeftOut(skip), orLeftOut(ignore), orLeftOut(keepRate), orLeftOut(randomRate), orLeftOut(low), orLeftOut(high));
+  }
+
+  /** Hides a share of a list's entries behind {@code mask}, for a model to guess. */
+  public static Column random_mask(Column values, double rate, Object mask, Column seed, Column skip, Object ignore, double keepRate, double randomRate, long low, long high) {
+    return call_function("random_mask", values, lit(rate), lit(mask), seed, orLeftOut(skip), orLeftOut(ignore), lit(keepRate), lit(randomRate), lit(low), lit(high));
+  }
+
+  /** Like {@code random_mask}, but NULL for a row on which that fails because of its data. */
+  public static Column try_random_mask(Column values, Column rate, Column mask, Column seed) {
+    return call_function("try_random_mask", values, rate, lit(mask), seed);
+  }
+
+  /** Like {@code random_mask}, but NULL for a row on which that fails because of its data. */
+  public static Column try_random_mask(Column values, double rate, Object mask, Column seed) {
+    return call_function("try_random_mask", values, lit(rate), lit(mask), seed);
+  }
+
+  /** Like {@code random_mask}, but NULL for a row on which that fails because of its data. */
+  public static Column try_random_mask(Column values, Column rate, Column mask, Column seed, Column skip) {
+    return call_function("try_random_mask", values, rate, lit(mask), seed, orLeftOut(skip));
+  }
+
+  /** Like {@code random_mask}, but NULL for a row on which that fails because of its data. */
+  public static Column try_random_mask(Column values, double rate, Object mask, Column seed, Column skip) {
+    return call_function("try_random_mask", values, lit(rate), lit(mask), seed, orLeftOut(skip));
+  }
+
+  /** Like {@code random_mask}, but NULL for a row on which that fails because of its data. */
+  public static Column try_random_mask(Column values, Column rate, Column mask, Column seed, Column skip, Column ignore) {
+    return call_function("try_random_mask", values, rate, lit(mask), seed, orLeftOut(skip), orLeftOut(ignore));
+  }
+
+  /** Like {@code random_mask}, but NULL for a row on which that fails because of its data. */
+  public static Column try_random_mask(Column values, double rate, Object mask, Column seed, Column skip, Object ignore) {
+    return call_function("try_random_mask", values, lit(rate), lit(mask), seed, orLeftOut(skip), orLeftOut(ignore));
+  }
+
+  /** Like {@code random_mask}, but NULL for a row on which that fails because of its data. */
+  public static Column try_random_mask(Column values, Column rate, Column mask, Column seed, Column skip, Column ignore, Column keepRate) {
+    return call_function("try_random_mask", values, rate, lit(mask), seed, orLeftOut(skip), orLeftOut(ignore), orLeftOut(keepRate));
+  }
+
+  /** Like {@code random_mask}, but NULL for a row on which that fails because of its data. */
+  public static Column try_random_mask(Column values, double rate, Object mask, Column seed, Column skip, Object ignore, double keepRate) {
+    return call_function("try_random_mask", values, lit(rate), lit(mask), seed, orLeftOut(skip), orLeftOut(ignore), lit(keepRate));
+  }
+
+  /** Like {@code random_mask}, but NULL for a row on which that fails because of its data. */
+  public static Column try_random_mask(Column values, Column rate, Column mask, Column seed, Column skip, Column ignore, Column keepRate, Column randomRate, Column low, Column high) {
+    return call_function("try_random_mask", values, rate, lit(mask), seed, orLeftOut(skip), orLeftOut(ignore), orLeftOut(keepRate), orLeftOut(randomRate), orLeftOut(low), orLeftOut(high));
+  }
+
+  /** Like {@code random_mask}, but NULL for a row on which that fails because of its data. */
+  public static Column try_random_mask(Column values, double rate, Object mask, Column seed, Column skip, Object ignore, double keepRate, double randomRate, long low, long high) {
+    return call_function("try_random_mask", values, lit(rate), lit(mask), seed, orLeftOut(skip), orLeftOut(ignore), lit(keepRate), lit(randomRate), lit(low), lit(high));
   }
 
   /** Gives the length of each inner list. */
@@ -578,12 +973,12 @@ public final class functions {
 
   /** Reduces the entries of {@code data} that share a segment id, to one entry for each segment. */
   public static Column segment_reduce(Column data, Column segmentIds, Column op, Column numSegments) {
-    return call_function("segment_reduce", data, segmentIds, op, numSegments);
+    return call_function("segment_reduce", data, segmentIds, op, orLeftOut(numSegments));
   }
 
   /** Reduces the entries of {@code data} that share a segment id, to one entry for each segment. */
   public static Column segment_reduce(Column data, Column segmentIds, Reduction op, Column numSegments) {
-    return call_function("segment_reduce", data, segmentIds, lit(op.sqlName()), numSegments);
+    return call_function("segment_reduce", data, segmentIds, lit(op.sqlName()), orLeftOut(numSegments));
   }
 
   /** Reduces the entries of {@code data} that share a segment id, to one entry for each segment. */
@@ -603,12 +998,12 @@ public final class functions {
 
   /** Like {@code segment_reduce}, but NULL for a row on which that fails because of its data. */
   public static Column try_segment_reduce(Column data, Column segmentIds, Column op, Column numSegments) {
-    return call_function("try_segment_reduce", data, segmentIds, op, numSegments);
+    return call_function("try_segment_reduce", data, segmentIds, op, orLeftOut(numSegments));
   }
 
   /** Like {@code segment_reduce}, but NULL for a row on which that fails because of its data. */
   public static Column try_segment_reduce(Column data, Column segmentIds, Reduction op, Column numSegments) {
-    return call_function("try_segment_reduce", data, segmentIds, lit(op.sqlName()), numSegments);
+    return call_function("try_segment_reduce", data, segmentIds, lit(op.sqlName()), orLeftOut(numSegments));
   }
 
   /** Like {@code segment_reduce}, but NULL for a row on which that fails because of its data. */
@@ -623,7 +1018,7 @@ public final class functions {
 
   /** Short for {@code segment_reduce} with {@code 'sum'}; the ids need not be sorted. */
   public static Column segment_sum(Column data, Column segmentIds, Column numSegments) {
-    return call_function("segment_sum", data, segmentIds, numSegments);
+    return call_function("segment_sum", data, segmentIds, orLeftOut(numSegments));
   }
 
   /** Short for {@code segment_reduce} with {@code 'sum'}; the ids need not be sorted. */
@@ -638,7 +1033,7 @@ public final class functions {
 
   /** Like {@code segment_sum}, but NULL for a row on which that fails because of its data. */
   public static Column try_segment_sum(Column data, Column segmentIds, Column numSegments) {
-    return call_function("try_segment_sum", data, segmentIds, numSegments);
+    return call_function("try_segment_sum", data, segmentIds, orLeftOut(numSegments));
   }
 
   /** Like {@code segment_sum}, but NULL for a row on which that fails because of its data. */
@@ -653,7 +1048,7 @@ public final class functions {
 
   /** Short for {@code segment_reduce} with {@code 'mean'}; the ids need not be sorted. */
   public static Column segment_mean(Column data, Column segmentIds, Column numSegments) {
-    return call_function("segment_mean", data, segmentIds, numSegments);
+    return call_function("segment_mean", data, segmentIds, orLeftOut(numSegments));
   }
 
   /** Short for {@code segment_reduce} with {@code 'mean'}; the ids need not be sorted. */
@@ -668,7 +1063,7 @@ public final class functions {
 
   /** Like {@code segment_mean}, but NULL for a row on which that fails because of its data. */
   public static Column try_segment_mean(Column data, Column segmentIds, Column numSegments) {
-    return call_function("try_segment_mean", data, segmentIds, numSegments);
+    return call_function("try_segment_mean", data, segmentIds, orLeftOut(numSegments));
   }
 
   /** Like {@code segment_mean}, but NULL for a row on which that fails because of its data. */
@@ -683,7 +1078,7 @@ public final class functions {
 
   /** Short for {@code segment_reduce} with {@code 'sqrt_n'}; the ids need not be sorted. */
   public static Column segment_sqrt_n(Column data, Column segmentIds, Column numSegments) {
-    return call_function("segment_sqrt_n", data, segmentIds, numSegments);
+    return call_function("segment_sqrt_n", data, segmentIds, orLeftOut(numSegments));
   }
 
   /** Short for {@code segment_reduce} with {@code 'sqrt_n'}; the ids need not be sorted. */
@@ -698,7 +1093,7 @@ public final class functions {
 
   /** Like {@code segment_sqrt_n}, but NULL for a row on which that fails because of its data. */
   public static Column try_segment_sqrt_n(Column data, Column segmentIds, Column numSegments) {
-    return call_function("try_segment_sqrt_n", data, segmentIds, numSegments);
+    return call_function("try_segment_sqrt_n", data, segmentIds, orLeftOut(numSegments));
   }
 
   /** Like {@code segment_sqrt_n}, but NULL for a row on which that fails because of its data. */
@@ -713,7 +1108,7 @@ public final class functions {
 
   /** Short for {@code segment_reduce} with {@code 'min'}; the ids need not be sorted. */
   public static Column segment_min(Column data, Column segmentIds, Column numSegments) {
-    return call_function("segment_min", data, segmentIds, numSegments);
+    return call_function("segment_min", data, segmentIds, orLeftOut(numSegments));
   }
 
   /** Short for {@code segment_reduce} with {@code 'min'}; the ids need not be sorted. */
@@ -728,7 +1123,7 @@ public final class functions {
 
   /** Like {@code segment_min}, but NULL for a row on which that fails because of its data. */
   public static Column try_segment_min(Column data, Column segmentIds, Column numSegments) {
-    return call_function("try_segment_min", data, segmentIds, numSegments);
+    return call_function("try_segment_min", data, segmentIds, orLeftOut(numSegments));
   }
 
   /** Like {@code segment_min}, but NULL for a row on which that fails because of its data. */
@@ -743,7 +1138,7 @@ public final class functions {
 
   /** Short for {@code segment_reduce} with {@code 'max'}; the ids need not be sorted. */
   public static Column segment_max(Column data, Column segmentIds, Column numSegments) {
-    return call_function("segment_max", data, segmentIds, numSegments);
+    return call_function("segment_max", data, segmentIds, orLeftOut(numSegments));
   }
 
   /** Short for {@code segment_reduce} with {@code 'max'}; the ids need not be sorted. */
@@ -758,7 +1153,7 @@ public final class functions {
 
   /** Like {@code segment_max}, but NULL for a row on which that fails because of its data. */
   public static Column try_segment_max(Column data, Column segmentIds, Column numSegments) {
-    return call_function("try_segment_max", data, segmentIds, numSegments);
+    return call_function("try_segment_max", data, segmentIds, orLeftOut(numSegments));
   }
 
   /** Like {@code segment_max}, but NULL for a row on which that fails because of its data. */
@@ -773,7 +1168,7 @@ public final class functions {
 
   /** Short for {@code segment_reduce} with {@code 'prod'}; the ids need not be sorted. */
   public static Column segment_prod(Column data, Column segmentIds, Column numSegments) {
-    return call_function("segment_prod", data, segmentIds, numSegments);
+    return call_function("segment_prod", data, segmentIds, orLeftOut(numSegments));
   }
 
   /** Short for {@code segment_reduce} with {@code 'prod'}; the ids need not be sorted. */
@@ -788,7 +1183,7 @@ public final class functions {
 
   /** Like {@code segment_prod}, but NULL for a row on which that fails because of its data. */
   public static Column try_segment_prod(Column data, Column segmentIds, Column numSegments) {
-    return call_function("try_segment_prod", data, segmentIds, numSegments);
+    return call_function("try_segment_prod", data, segmentIds, orLeftOut(numSegments));
   }
 
   /** Like {@code segment_prod}, but NULL for a row on which that fails because of its data. */
@@ -1043,7 +1438,7 @@ public final class functions {
 
   /** Coalesced IndexedSlices from the three parts of a SparseTensor. */
   public static Column slices_from_sparse(Column indices, Column values, Column denseShape, Column rank) {
-    return call_function("slices_from_sparse", indices, values, denseShape, rank);
+    return call_function("slices_from_sparse", indices, values, denseShape, orLeftOut(rank));
   }
 
   /** Coalesced IndexedSlices from the three parts of a SparseTensor. */
@@ -1058,7 +1453,7 @@ public final class functions {
 
   /** Like {@code slices_from_sparse}, but NULL for a row on which that fails because of its data. */
   public static Column try_slices_from_sparse(Column indices, Column values, Column denseShape, Column rank) {
-    return call_function("try_slices_from_sparse", indices, values, denseShape, rank);
+    return call_function("try_slices_from_sparse", indices, values, denseShape, orLeftOut(rank));
   }
 
   /** Like {@code slices_from_sparse}, but NULL for a row on which that fails because of its data. */
@@ -1093,11 +1488,21 @@ public final class functions {
 
   /** A group's values in the order of their keys, and only the last {@code max_length} of them. */
   public static Column collect_sequence(Column value, Column orderKey, Column maxLength) {
-    return call_function("collect_sequence", value, orderKey, maxLength);
+    return call_function("collect_sequence", value, orderKey, orLeftOut(maxLength));
   }
 
   /** A group's values in the order of their keys, and only the last {@code max_length} of them. */
   public static Column collect_sequence(Column value, Column orderKey, int maxLength) {
     return call_function("collect_sequence", value, orderKey, lit(maxLength));
+  }
+
+  /** A group's values in the order of their keys, and only the last {@code max_length} of them. */
+  public static Column collect_sequence(Column value, Column orderKey, Column maxLength, Column ignoreNulls) {
+    return call_function("collect_sequence", value, orderKey, orLeftOut(maxLength), orLeftOut(ignoreNulls));
+  }
+
+  /** A group's values in the order of their keys, and only the last {@code max_length} of them. */
+  public static Column collect_sequence(Column value, Column orderKey, int maxLength, boolean ignoreNulls) {
+    return call_function("collect_sequence", value, orderKey, lit(maxLength), lit(ignoreNulls));
   }
 }

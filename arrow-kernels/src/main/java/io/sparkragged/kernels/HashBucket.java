@@ -9,6 +9,7 @@ import io.sparkragged.kernels.internal.memory.Layout;
 import java.util.function.IntToLongFunction;
 import net.openhft.hashing.LongHashFunction;
 import org.apache.arrow.vector.FieldVector;
+import org.jspecify.annotations.Nullable;
 
 /** TensorFlow's {@code to_hash_bucket_fast}. */
 public final class HashBucket {
@@ -29,9 +30,20 @@ public final class HashBucket {
    */
   public static FieldVector buckets(
       FieldVector values, FieldVector bucketCount, KernelContext context) {
-    Batch batch = context.batch(values, bucketCount);
+    return buckets(values, bucketCount, null, context);
+  }
+
+  /** Numbers the buckets from {@code offset}, or from 0 if that is null. */
+  public static FieldVector buckets(
+      FieldVector values,
+      FieldVector bucketCount,
+      @Nullable FieldVector offset,
+      KernelContext context) {
+    Batch batch = context.batch(values, bucketCount, offset);
     Column rows = new Column(values);
     Column counts = Column.ofIntegers(bucketCount, 0, "bucketCount");
+    Column offsets = offset == null ? null : Column.ofIntegers(offset, 0, "offset");
+    IntToLongFunction firstBucket = row -> offsets == null ? 0 : offsets.integer(row);
     IntToLongFunction fingerprint = fingerprints(rows.descend(rows.depth()));
     LongBuilder buckets = new LongBuilder(batch);
     ElementWise result =
@@ -41,16 +53,18 @@ public final class HashBucket {
             buckets,
             (row, from, to) -> {
               long count = counts.integer(row);
+              long first = firstBucket.applyAsLong(row);
               int next = buckets.extend(to - from);
               for (int value = from; value < to; value++) {
-                buckets.set(next++, Long.remainderUnsigned(fingerprint.applyAsLong(value), count));
+                buckets.set(
+                    next++, first + Long.remainderUnsigned(fingerprint.applyAsLong(value), count));
               }
             });
     return batch.build(
         result.output(),
-        row -> rows.isNull(row) || counts.isNull(row),
+        row -> rows.isNull(row) || counts.isNull(row) || (offsets != null && offsets.isNull(row)),
         row -> {
-          Checks.atLeast("num_buckets", counts.integer(row), 1);
+          Checks.buckets(counts.integer(row), firstBucket.applyAsLong(row));
           result.appendRow(rows, row);
         });
   }

@@ -94,10 +94,11 @@ public final class KernelContext {
     return new KernelContext(allocator, maxRowElements, maxBatchBytes, other, reused);
   }
 
-  Batch batch(FieldVector... arguments) {
-    int rowCount = arguments[0].getValueCount();
-    for (FieldVector argument : arguments) {
-      if (argument.getValueCount() != rowCount) {
+  /** An optional argument that was left out is null. */
+  Batch batch(FieldVector first, @Nullable FieldVector... others) {
+    int rowCount = first.getValueCount();
+    for (FieldVector argument : others) {
+      if (argument != null && argument.getValueCount() != rowCount) {
         throw new IllegalArgumentException(
             "one argument has " + rowCount + " rows but another has " + argument.getValueCount());
       }

@@ -19,8 +19,12 @@ public final class Padding {
    * NULL {@code pad} is the entry to pad with.
    *
    * <pre>
-   * values [a, b]   length 4   pad x   LEFT   gives [x, x, a, b]
+   * values [a, b]        length 4        pad x   LEFT    gives [x, x, a, b]
+   * values [[a, b, c]]   length [2, 2]   pad x   RIGHT   gives [[a, b], [x, x]]
    * </pre>
+   *
+   * @param length integers, or lists with one for each axis by which {@code values} is nested
+   *     deeper than {@code pad}
    */
   public static ListVector pad(
       ListVector values,
@@ -31,22 +35,25 @@ public final class Padding {
       KernelContext context) {
     Batch batch = context.batch(values, length, pad);
     Column rows = new Column(values);
-    Column lengths = Column.ofIntegers(length, 0, "length");
-    CopyBuilder entries = new CopyBuilder(batch, rows.elements(), new Column(pad));
-    return batch.buildLists(
-        new ListBuilder(batch, entries),
-        lengths::isNull,
-        row -> {
-          int wanted = batch.checkElements(Checks.notNegative("length", lengths.integer(row)));
-          int kept = rows.isNull(row) ? 0 : Math.min(wanted, rows.length(row));
-          if (side == Side.LEFT) {
-            entries.appendFiller(row, wanted - kept);
-          }
-          appendKept(entries, rows, row, kept, keep);
-          if (side == Side.RIGHT) {
-            entries.appendFiller(row, wanted - kept);
-          }
-        });
+    Column pads = new Column(pad);
+    boolean isList = length instanceof ListVector;
+    Column lengths = Column.ofIntegers(length, isList ? 1 : 0, "length");
+    int axes = isList ? Math.max(1, rows.depth() - pads.depth()) : 1;
+    Padder padder = new Padder(batch, rows, axes, pads, side, keep);
+    return (ListVector)
+        batch.build(
+            padder.output(),
+            lengths::isNull,
+            row -> {
+              if (isList) {
+                Checks.sameCount("length", lengths.length(row), "the padded shape", axes);
+                Checks.sumOfLengths("length", lengths, row);
+                padder.appendRow(row, lengths.elements(), lengths.start(row));
+              } else {
+                Checks.notNegative("length", lengths.integer(row));
+                padder.appendRow(row, lengths, row);
+              }
+            });
   }
 
   /**
@@ -67,7 +74,9 @@ public final class Padding {
         row -> rows.isNull(row) || lengths.isNull(row),
         row -> {
           long most = Checks.notNegative("length", lengths.integer(row));
-          appendKept(entries, rows, row, (int) Math.min(most, rows.length(row)), keep);
+          int kept = (int) Math.min(most, rows.length(row));
+          int from = keep == Keep.FIRST ? rows.start(row) : rows.end(row) - kept;
+          entries.append(from, from + kept);
         });
   }
 
@@ -131,10 +140,5 @@ public final class Padding {
           }
           entries.append(from, to);
         });
-  }
-
-  private static void appendKept(CopyBuilder entries, Column rows, int row, int kept, Keep keep) {
-    int from = keep == Keep.FIRST ? rows.start(row) : rows.end(row) - kept;
-    entries.append(from, from + kept);
   }
 }

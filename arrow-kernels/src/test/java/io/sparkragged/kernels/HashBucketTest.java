@@ -40,6 +40,28 @@ class HashBucketTest {
         });
   }
 
+  @TestFactory
+  Stream<DynamicTest> bucketsFromAnOffset() {
+    return KernelHarness.tests(
+        random -> {
+          int depth = random.between(0, 2);
+          Field type = lists(depth, STRING);
+          return new Specification(
+              Call.of(
+                  (in, context) -> HashBucket.buckets(in.get(0), in.get(1), in.get(2), context),
+                  type,
+                  LONG,
+                  LONG),
+              lists(depth, LONG),
+              () ->
+                  Lists.of(
+                      random.value(type),
+                      random.index(9),
+                      random.oneOf(1L, -3L, Long.MIN_VALUE, Long.MAX_VALUE - 4)),
+              PlainHash::buckets);
+        });
+  }
+
   /** FarmHash takes another way past 3, 7, 16, 32 and 64 bytes, and then works in blocks of 64. */
   @Test
   void agreesWithTensorFlowAtEveryLength() throws IOException {

@@ -43,6 +43,32 @@ class PaddingTest {
   }
 
   @TestFactory
+  Stream<DynamicTest> padSeveralAxes() {
+    return KernelHarness.tests(
+        random -> {
+          Field element = random.anyType();
+          int axes = random.between(1, 3);
+          Field type = lists(axes, element);
+          Side side = random.oneOf(Side.values());
+          Keep keep = random.oneOf(Keep.values());
+          return new Specification(
+              Call.of(
+                  (in, context) ->
+                      Padding.pad(in.list(0), in.get(1), in.get(2), side, keep, context),
+                  type,
+                  lists(1, random.integerType()),
+                  element),
+              type,
+              () ->
+                  Lists.of(
+                      random.present(type),
+                      random.indices(random.about(axes), 4),
+                      random.value(element)),
+              row -> PlainPadding.padAxes(row, axes, side, keep));
+        });
+  }
+
+  @TestFactory
   Stream<DynamicTest> truncate() {
     return KernelHarness.tests(
         random -> {

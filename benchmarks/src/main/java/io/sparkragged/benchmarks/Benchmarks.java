@@ -16,6 +16,7 @@ import picocli.CommandLine.Command;
       Tables.class,
       Sequences.class,
       Packs.class,
+      Examples.class,
       BadRows.class,
       SideTables.class
     })

@@ -28,7 +28,9 @@ record ConformanceCase(JsonNode json) {
   private static final Pattern ROW_BY_ROW = Pattern.compile("SELECT (.*) FROM t ORDER BY id");
 
   static List<ConformanceCase> all() {
-    return Stream.of("tensorflow", "caffe2", "documented").flatMap(ConformanceCase::read).toList();
+    return Stream.of("tensorflow", "caffe2", "documented", "examples")
+        .flatMap(ConformanceCase::read)
+        .toList();
   }
 
   private static Stream<ConformanceCase> read(String file) {

@@ -3,6 +3,7 @@ package io.sparkragged.conformance;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.sparkragged.support.Results;
 import java.math.BigDecimal;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Base64;
@@ -43,6 +44,7 @@ final class JsonValues {
       case "float" -> Float.valueOf(json.asText());
       case "double" -> Double.valueOf(json.asText());
       case "string" -> json.asText();
+      case "timestamp" -> Instant.parse(json.asText());
       case "binary" -> Base64.getDecoder().decode(json.asText());
       default -> throw new IllegalArgumentException("A case cannot hold " + type.catalogString());
     };

@@ -34,16 +34,24 @@ record Aggregates(Generator random, Terms terms, Columns columns) {
         Comparator.comparing(
             row -> (Long) rank.get(row), Comparator.nullsFirst(Comparator.<Long>naturalOrder()));
     int most = random.oneOf(0, 2, 64, Integer.MAX_VALUE);
+    boolean ignoresNulls = random.oneIn(3);
     return new Aggregate(
-        "collect_sequence(%s, struct(%s, id)%s)"
-            .formatted(value.sql(), rank.sql(), most == Integer.MAX_VALUE ? "" : ", " + most),
+        "collect_sequence(%s, struct(%s, id)%s%s)"
+            .formatted(
+                value.sql(),
+                rank.sql(),
+                most == Integer.MAX_VALUE ? "" : ", " + most,
+                ignoresNulls ? ", ignore_nulls => true" : ""),
         Types.nest(value.type(), 1),
-        rows ->
-            rows.stream()
-                .sorted(order)
-                .skip(Math.max(0, rows.size() - most))
-                .map(value::get)
-                .toList());
+        rows -> {
+          List<Object> values =
+              rows.stream()
+                  .sorted(order)
+                  .map(value::get)
+                  .filter(each -> each != null || !ignoresNulls)
+                  .toList();
+          return values.subList(Math.max(0, values.size() - most), values.size());
+        });
   }
 
   Aggregate segmentAgg(boolean mixesShapes) {

@@ -88,10 +88,17 @@ final class CallSite {
     }
     int position = arguments.size();
     fillFits =
-        row -> Objects.equals(row.get(position), PlainValues.narrow(row.get(position), entry));
+        fillFits.and(
+            row -> Objects.equals(row.get(position), PlainValues.narrow(row.get(position), entry)));
     return argument(
         DataTypes.LongType,
         draft -> values.random().oneIn(10) ? (Object) Long.MAX_VALUE : draw.apply(draft));
+  }
+
+  /** Gives the last argument by name. */
+  CallSite named(String name) {
+    spellings.set(spellings.size() - 1, name + " => " + SLOT);
+    return this;
   }
 
   CallSite constant(Reduction op) {
@@ -139,7 +146,10 @@ final class CallSite {
   Term apply(String function, List<Term> terms) {
     Iterator<Term> next = terms.iterator();
     StringJoiner sql = new StringJoiner(", ", function + "(", ")");
-    spellings.forEach(spelling -> sql.add(spelling.equals(SLOT) ? next.next().sql() : spelling));
+    spellings.forEach(
+        spelling ->
+            sql.add(
+                spelling.endsWith(SLOT) ? spelling.replace(SLOT, next.next().sql()) : spelling));
     return terms
         .get(subjectPosition)
         .into(

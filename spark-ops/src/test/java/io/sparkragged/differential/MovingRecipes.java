@@ -44,6 +44,7 @@ final class MovingRecipes {
           new Recipe("lengths_tile", ANY, MovingRecipes::repeat),
           new Recipe("ragged_gather", LIST, MovingRecipes::gather),
           new Recipe("pad_sequence", LIST, MovingRecipes::pad),
+          new Recipe("pad_sequence", NESTED_LIST, MovingRecipes::padAxes),
           new Recipe("truncate_sequence", LIST, MovingRecipes::truncate),
           new Recipe("sequence_mask", INTEGER, MovingRecipes::mask),
           new Recipe("strip_padding", COMPARABLE_LIST, MovingRecipes::strip),
@@ -137,6 +138,18 @@ final class MovingRecipes {
         .gives(call.type(), row -> PlainPadding.pad(row, side, keep));
   }
 
+  private static void padAxes(CallSite call, Generator random) {
+    int axes = random.between(2, call.rank() + 1);
+    Side side = random.oneOf(Side.values());
+    Keep keep = random.oneOf(Keep.values());
+    call.subject()
+        .integers(1, draft -> random.indices(random.about(axes), 3))
+        .fill(axes)
+        .option("side", side, Side.RIGHT)
+        .option("keep", keep, Keep.FIRST)
+        .gives(call.type(), row -> PlainPadding.padAxes(row, axes, side, keep));
+  }
+
   private static void truncate(CallSite call, Generator random) {
     Keep keep = random.oneOf(Keep.values());
     call.subject()
@@ -174,9 +187,11 @@ final class MovingRecipes {
   }
 
   private static void hash(CallSite call, Generator random) {
-    call.subject()
-        .count(draft -> random.oneIn(4) ? (Object) Long.MAX_VALUE : random.index(100))
-        .gives(Types.withLeaf(call.type(), DataTypes.LongType), PlainHash::buckets);
+    call.subject().count(draft -> random.oneIn(4) ? (Object) Long.MAX_VALUE : random.index(100));
+    if (random.oneIn(2)) {
+      call.integers(0, draft -> random.index(2)).named("offset");
+    }
+    call.gives(Types.withLeaf(call.type(), DataTypes.LongType), PlainHash::buckets);
   }
 
   private static Recipe partition(String name, Function<List<Integer>, List<Object>> partition) {

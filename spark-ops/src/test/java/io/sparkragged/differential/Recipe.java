@@ -9,7 +9,7 @@ import org.apache.spark.sql.types.DataType;
 /** How to call one form of a row function on a subject of any type that it takes. */
 record Recipe(String function, Subject subject, BiConsumer<CallSite, Generator> describe) {
   static final List<Recipe> ALL =
-      Stream.of(MovingRecipes.ALL, AddingRecipes.ALL, SlicesRecipes.ALL)
+      Stream.of(MovingRecipes.ALL, ExampleRecipes.ALL, AddingRecipes.ALL, SlicesRecipes.ALL)
           .flatMap(List::stream)
           .toList();
 

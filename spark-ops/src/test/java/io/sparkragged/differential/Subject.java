@@ -4,6 +4,7 @@ import io.sparkragged.bridge.internal.convert.Types;
 import io.sparkragged.udf.internal.function.Orderings;
 import org.apache.spark.sql.types.BinaryType;
 import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.NumericType;
 import org.apache.spark.sql.types.StringType;
 
@@ -15,6 +16,9 @@ enum Subject {
   LIST,
   COMPARABLE_LIST,
   NESTED_LIST,
+  INTEGER_LIST,
+  /** Integers that are small enough to be the lengths of a result. */
+  LENGTHS,
   VECTOR,
   TENSOR,
   SLICES;
@@ -31,6 +35,8 @@ enum Subject {
       case COMPARABLE_LIST ->
           depth >= 1 && Orderings.isOrderable(type) && !Orderings.isCollated(type);
       case NESTED_LIST -> depth >= 2;
+      case INTEGER_LIST -> depth == 1 && Types.isInteger(leaf);
+      case LENGTHS -> depth == 1 && leaf.equals(DataTypes.ByteType);
       case VECTOR -> depth == 1 && leaf instanceof NumericType;
       case TENSOR -> depth >= 1 && leaf instanceof NumericType;
       case SLICES -> SparkTypes.isSlices(type);
@@ -51,6 +57,7 @@ enum Subject {
           case HASHABLE -> Types.nest(types.any(0), rank);
           case LIST, COMPARABLE_LIST -> Types.nest(types.any(2), 1);
           case NESTED_LIST -> Types.nest(types.any(1), 2);
+          case INTEGER_LIST, LENGTHS -> Types.nest(types.integer(), 1);
           case VECTOR, TENSOR -> Types.nest(types.number(), rank + 1);
           case SLICES -> types.slices(rank);
         };

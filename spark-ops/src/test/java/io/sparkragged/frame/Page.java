@@ -9,6 +9,7 @@ import java.io.PrintStream;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.regex.Pattern;
 import scala.Console;
 
@@ -20,11 +21,17 @@ record Page(String name) {
   }
 
   String[] blocks(String language) throws IOException {
+    return blocksAsWritten(language).stream()
+        .map(block -> block.replaceAll("\\s", ""))
+        .toArray(String[]::new);
+  }
+
+  List<String> blocksAsWritten(String language) throws IOException {
     return Pattern.compile("(?s)```" + language + "\\R(.*?)```")
         .matcher(Files.readString(Path.of("../docs", name)))
         .results()
-        .map(block -> block.group(1).replaceAll("\\s", ""))
-        .toArray(String[]::new);
+        .map(block -> block.group(1))
+        .toList();
   }
 
   static String printed(Example example) {

@@ -27,9 +27,14 @@ final class JavaWrappers {
        *
        * <p>They call the SQL functions by name, so the SparkSession must have the library on: see {@link
        * RaggedExtensions} and {@link Ragged#register}. An option given as a column must be a literal.
+       * {@code null} leaves out an optional argument that has no default, so that a later one can follow.
        */
       public final class functions {
         private functions() {}
+
+        private static Column orLeftOut(Object argument) {
+          return argument == null ? lit(null).cast("%s") : lit(argument);
+        }
       """;
 
   private JavaWrappers() {}
@@ -45,13 +50,18 @@ final class JavaWrappers {
       }
     }
     boolean usesReduction = methods.indexOf("Reduction ") >= 0;
-    return HEADER.formatted(usesReduction ? "import io.sparkragged.kernels.Reduction;\n" : "")
+    return HEADER.formatted(
+            usesReduction ? "import io.sparkragged.kernels.Reduction;\n" : "",
+            Parameter.LEFT_OUT.catalogString())
         + methods
         + "}\n";
   }
 
-  private record Argument(String type, String name, boolean mayBeNull) {
+  private record Argument(String type, String name, boolean mayBeNull, boolean mayBeLeftOut) {
     String asColumn() {
+      if (mayBeLeftOut && (type.equals("Column") || type.equals("Object"))) {
+        return "orLeftOut(" + name + ")";
+      }
       return switch (type) {
         // For a plain null, Java picks the overload with a Column.
         case "Column" -> mayBeNull ? "lit(" + name + ")" : name;
@@ -78,19 +88,26 @@ final class JavaWrappers {
                           new Argument(
                               asValue.test(parameter) ? valueType(parameter) : "Column",
                               javaName(parameter),
-                              valueType(parameter).equals("Object")))
+                              valueType(parameter).equals("Object"),
+                              parameter.mayBeLeftOut()))
                   .toList());
         }
       }
     }
     overloads.removeIf(JavaWrappers::hasBatchAxisWithoutTensor);
+    overloads.removeIf(JavaWrappers::hasRandomRateWithoutRange);
     return overloads;
+  }
+
+  private static boolean hasRandomRateWithoutRange(List<Argument> overload) {
+    List<String> names = overload.stream().map(Argument::name).toList();
+    return names.contains("randomRate") && !names.contains("high");
   }
 
   /** With one length for the row, the batch axis can only be its default. */
   private static boolean hasBatchAxisWithoutTensor(List<Argument> overload) {
-    return overload.contains(new Argument("long", "length", false))
-        && overload.contains(new Argument("int", "batchAxis", false));
+    return overload.contains(new Argument("long", "length", false, false))
+        && overload.contains(new Argument("int", "batchAxis", false, false));
   }
 
   private static String valueType(Parameter parameter) {
@@ -100,6 +117,7 @@ final class JavaWrappers {
       case FACTOR -> "double";
       case FILL_VALUE -> "Object";
       case INTEGER_OPTION -> "int";
+      case BOOLEAN_OPTION -> "boolean";
       case STRING_OPTION -> "String";
       case REDUCTION_OPTION -> "Reduction";
     };

@@ -59,6 +59,8 @@ final class PythonExample {
   private static String value(String sql) {
     if (sql.equals("NULL")) {
       return "None";
+    } else if (sql.equals("true")) {
+      return "True";
     } else if (sql.matches("-?\\d+(\\.\\d+)?|'[^']*'")) {
       return sql.replace('\'', '"');
     } else if (isColumn(sql)) {

@@ -16,7 +16,7 @@ final class PythonWrappers {
       # Generated from FunctionCatalog; GeneratedFilesTest says how to write it anew.
       \"""The ragged functions for DataFrames, in the manner of ``pyspark.sql.functions``.
 
-      A string is the name of a column, but as a ``default``, a ``pad`` or an option it is text. Any other value is a literal.
+      A string is the name of a column, but as a fill value or an option it is text. Any other value is a literal.
       The examples assume ``from spark_ragged import functions as R`` and ``from pyspark.sql import functions as F``.
       \"""
 
@@ -84,10 +84,11 @@ final class PythonWrappers {
         switch (parameter.kind()) {
           case COLUMN, COUNT, FACTOR -> "ColumnOrNameOrValue";
           case FILL_VALUE -> "ColumnOrValue";
-          case INTEGER_OPTION -> mayBeLeftOut(parameter) ? "int | None" : "int";
-          case STRING_OPTION, REDUCTION_OPTION -> mayBeLeftOut(parameter) ? "str | None" : "str";
+          case INTEGER_OPTION -> parameter.mayBeLeftOut() ? "int | None" : "int";
+          case BOOLEAN_OPTION -> "bool | None";
+          case STRING_OPTION, REDUCTION_OPTION -> parameter.mayBeLeftOut() ? "str | None" : "str";
         };
-    Object value = mayBeLeftOut(parameter) ? "None" : parameter.defaultValue();
+    Object value = parameter.mayBeLeftOut() ? "None" : parameter.defaultValue();
     String quote = parameter.defaultValue() instanceof String ? "\"" : "";
     return parameter.name() + ": " + type + (value == null ? "" : " = " + quote + value + quote);
   }
@@ -97,11 +98,7 @@ final class PythonWrappers {
     boolean stringIsText = parameter.isOption() || parameter.kind() == Parameter.Kind.FILL_VALUE;
     String converter = CONVERTERS.getOrDefault(name, "name_or_value");
     String argument = name + "=" + (stringIsText ? name : converter + "(" + name + ")");
-    return mayBeLeftOut(parameter) ? "**if_given(" + argument + ")" : argument;
-  }
-
-  private static boolean mayBeLeftOut(Parameter parameter) {
-    return parameter.isOptional() && parameter.defaultValue() == null;
+    return parameter.mayBeLeftOut() ? "**if_given(" + argument + ")" : argument;
   }
 
   private static String docstring(UnboundFunction function, String name) {

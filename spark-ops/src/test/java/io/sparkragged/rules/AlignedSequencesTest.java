@@ -66,6 +66,30 @@ class AlignedSequencesTest {
   }
 
   @Test
+  void aCallThatIgnoresNullsKeepsTheOrderOfTheOthers(SparkSession spark) {
+    spark.conf().set("spark.sql.shuffle.partitions", 2);
+    String calls =
+        """
+        SELECT collect_sequence(nullif(item, 'a'), at, ignore_nulls => true)@,
+          collect_sequence(nullif(price, 20), at, ignore_nulls => true)@,
+          collect_sequence(nullif(n, 7), at, 2, true)@, collect_sequence(nullif(n, 7), at)@""";
+    for (String query :
+        List.of(
+            calls.replace("@", ""),
+            calls.replace("@", "") + ", first(1)",
+            calls.replace("@", " OVER ()"),
+            calls.replace("@", " OVER (ORDER BY n ROWS BETWEEN 9 PRECEDING AND 9 FOLLOWING)"))) {
+      assertThat(Results.of(spark.sql(query + " FROM " + EVENTS)))
+          .isNotEmpty()
+          .allSatisfy(
+              row ->
+                  assertThat(row)
+                      .startsWith(
+                          "['z', 'b', 'b', 'c'], [99, 30, 15, 10], [2, 3], [0, 9, 2, 3, NULL]"));
+    }
+  }
+
+  @Test
   void anOrderKeyIsTheSameUnderOtherNames(SparkSession spark) {
     Dataset<Row> lists =
         spark.sql(

@@ -62,6 +62,7 @@ class StreamingTest {
             .sql(
                 """
                 SELECT k, segment_agg(reverse_sequence(a, 2), 'mean'), collect_sequence(a[0], at, 2),
+                       collect_sequence(nullif(a[0], 8), at, ignore_nulls => true),
                        slices_agg(indexed_slices(array(at), array(a[1]), array(10)), 'sum').values
                 FROM events GROUP BY k""")
             .writeStream()
@@ -75,7 +76,8 @@ class StreamingTest {
     run(query);
 
     assertThat(Results.of(spark.table("totals")))
-        .containsExactlyInAnyOrder("1, [2.0, 4.0], [8, 1], [4, 0, 2]", "2, [7.0, 7.0], [7], [7]");
+        .containsExactlyInAnyOrder(
+            "1, [2.0, 4.0], [8, 1], [3, 1], [4, 0, 2]", "2, [7.0, 7.0], [7], [7], [7]");
   }
 
   private Dataset<Row> stream(String format) {

@@ -33,6 +33,69 @@ public final class Checks {
     return value;
   }
 
+  public static void positive(String name, Number value) {
+    if (!(value.doubleValue() > 0)) {
+      throw new BadRow(name + " is " + value + " but must be above 0");
+    }
+  }
+
+  /** Checks a part of a whole. */
+  public static double share(String name, double value) {
+    if (!(value >= 0 && value <= 1)) {
+      throw new BadRow(name + " is " + value + " but must be from 0 to 1");
+    }
+    return value;
+  }
+
+  /** Checks that chunks of a size move on, and skip nothing. */
+  public static void overlap(long size, long overlap) {
+    atLeast("size", size, 1);
+    if (overlap < 0 || overlap >= size) {
+      throw outOfRange("overlap", overlap, "the size", size);
+    }
+  }
+
+  /** Checks that every bucket has a number. */
+  public static void buckets(long count, long offset) {
+    atLeast("num_buckets", count, 1);
+    if (offset > Long.MAX_VALUE - (count - 1)) {
+      throw new BadRow(
+          "offset is " + offset + ", so the last of " + count + " buckets would overflow bigint");
+    }
+  }
+
+  /** Checks that {@code [low, high)} has {@code count} ids beside some that are excluded. */
+  public static void enoughIds(long count, long low, long high, int excluded) {
+    if (high < low) {
+      throw new BadRow("high is " + high + " but must be at least low, which is " + low);
+    }
+    long left = high - low - excluded;
+    if (Long.compareUnsigned(count, left) > 0) {
+      throw new BadRow(
+          "count is " + count + " but only " + left + " ids are left in " + range(low, high));
+    }
+  }
+
+  /** Checks that {@code [low, high)} has ids, and that all fit into integers of so many bytes. */
+  public static void idsFit(long low, long high, int width) {
+    long largest = Long.MAX_VALUE >> (Long.SIZE - Byte.SIZE * width);
+    if (high <= low) {
+      throw new BadRow("high is " + high + " but must be above low, which is " + low);
+    } else if (low < ~largest || high - 1 > largest) {
+      throw new BadRow(
+          "low and high give "
+              + range(low, high)
+              + ", but values hold "
+              + ~largest
+              + " to "
+              + largest);
+    }
+  }
+
+  private static String range(long low, long high) {
+    return "[" + low + ", " + high + ")";
+  }
+
   /** Checks that a row's list of lengths or indices has no NULL inside. */
   public static void noNulls(String name, Column lists, int row) {
     Column elements = lists.elements();

@@ -20,7 +20,13 @@ public final class PlainHash {
       return null;
     }
     Refusal.require((Long) row.get(1) > 0);
-    return bucketsOf(row.get(0), (Long) row.get(1));
+    long offset = row.size() > 2 ? (Long) row.get(2) : 0;
+    long count = (Long) row.get(1);
+    Refusal.require(
+        BigInteger.valueOf(offset).add(BigInteger.valueOf(count - 1)).bitLength() < Long.SIZE);
+    return Lists.eachLeaf(
+        bucketsOf(row.get(0), count),
+        bucket -> bucket == null ? null : (Object) ((Long) bucket + offset));
   }
 
   private static Object bucketsOf(Object value, long count) {

@@ -6,6 +6,7 @@ import static io.sparkragged.kernels.testing.Refusal.natural;
 import io.sparkragged.kernels.Keep;
 import io.sparkragged.kernels.Side;
 import io.sparkragged.kernels.testing.Lists;
+import io.sparkragged.kernels.testing.Refusal;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -22,6 +23,25 @@ public final class PlainPadding {
     int length = natural(row.get(1));
     return padded(
         cut(row.get(0) == null ? List.of() : row.get(0), length, keep), length, row.get(2), side);
+  }
+
+  public static Object padAxes(List<Object> row, int axes, Side side, Keep keep) {
+    if (row.get(1) == null) {
+      return null;
+    }
+    List<Integer> lengths = Refusal.naturals(row.get(1));
+    Refusal.require(lengths.size() == axes);
+    return padAxes(row.get(0), lengths, row.get(2), side, keep);
+  }
+
+  private static Object padAxes(
+      Object values, List<Integer> lengths, Object pad, Side side, Keep keep) {
+    List<Integer> inner = lengths.subList(1, lengths.size());
+    Object outer =
+        pad(Lists.of(values, (long) lengths.get(0), inner.isEmpty() ? pad : null), side, keep);
+    return inner.isEmpty()
+        ? outer
+        : Lists.map(outer, each -> padAxes(each, inner, pad, side, keep));
   }
 
   public static Object truncate(List<Object> row, Keep keep) {

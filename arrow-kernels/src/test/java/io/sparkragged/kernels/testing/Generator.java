@@ -15,6 +15,7 @@ import static io.sparkragged.kernels.testing.Types.STRING;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.nio.charset.StandardCharsets;
+import java.util.Comparator;
 import java.util.HexFormat;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -95,6 +96,16 @@ public final class Generator {
       indices.set(between(0, count - 1), oneOf(null, -1L, Math.min(127, highest + 1L)));
     }
     return indices;
+  }
+
+  /** Returns times that often tie; now and then one is NULL or out of order. */
+  public List<Object> times(int count) {
+    List<Object> times = listOf(count, () -> (long) between(-9, 9));
+    times.sort(Comparator.comparing(Long.class::cast));
+    if (count > 0 && oneIn(10)) {
+      times.set(between(0, count - 1), oneOf(null, -5L));
+    }
+    return times;
   }
 
   /** Returns {@code size}, or now and then a size that is off by one. */

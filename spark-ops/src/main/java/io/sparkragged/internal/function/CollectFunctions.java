@@ -1,5 +1,6 @@
 package io.sparkragged.internal.function;
 
+import static io.sparkragged.udf.internal.function.Parameter.Kind.BOOLEAN_OPTION;
 import static io.sparkragged.udf.internal.function.Parameter.Kind.INTEGER_OPTION;
 import static io.sparkragged.udf.internal.function.Parameter.column;
 
@@ -23,7 +24,8 @@ final class CollectFunctions {
           List.of(
               column("value"),
               column("order_key"),
-              Parameter.of(INTEGER_OPTION, "max_length").optional()),
+              Parameter.of(INTEGER_OPTION, "max_length").optional(),
+              Parameter.of(BOOLEAN_OPTION, "ignore_nulls").optional()),
           """
           A group's values in the order of their keys, and only the last `max_length` of them.
 
@@ -38,11 +40,17 @@ final class CollectFunctions {
 
           `max_length` is a constant. Memory grows with it, and not with the number of a
           group's rows.
+
+          `ignore_nulls => true` leaves out the rows whose value is NULL, before `max_length` counts.
+          The others keep their order, but the list no longer lines up with those that have such rows.
           """,
           List.of(
               new Example(
                   "collect_sequence(item, time, 2) FROM VALUES ('c', 30), ('a', 10), ('b', 20) AS t(item, time)",
-                  "[b, c]")),
+                  "[b, c]"),
+              new Example(
+                  "collect_sequence(item, time, ignore_nulls => true) FROM VALUES (NULL, 2), ('a', 1) AS t(item, time)",
+                  "[a]")),
           CollectFunctions::bind);
 
   static final List<UnboundFunction> ALL = List.of(COLLECT_SEQUENCE);
@@ -63,9 +71,11 @@ final class CollectFunctions {
     if (maxLength < 0) {
       throw new WrongCall("max_length is " + maxLength + " but must be at least 0");
     }
+    boolean ignoresNulls = arguments.flag("ignore_nulls");
     return BoundFunction.orderedAggregate(
         Types.nest(arguments.type("value"), 1),
-        () -> new SequenceAccumulator(maxLength),
-        new SlidingSequences(maxLength));
+        () -> new SequenceAccumulator(maxLength, ignoresNulls),
+        new SlidingSequences(maxLength, ignoresNulls),
+        ignoresNulls);
   }
 }

@@ -12,6 +12,8 @@ public final class FunctionCatalog {
           new Section("Filling empty rows", FillFunctions.ALL),
           new Section("Tiling", TileFunctions.ALL),
           new Section("Preparing sequences", SequenceFunctions.ALL),
+          new Section("Making training examples", ExampleFunctions.ALL),
+          new Section("Drawing at random", RandomFunctions.ALL),
           new Section("Row partitions", PartitionFunctions.ALL),
           new Section("Segment reductions", SegmentFunctions.ALL),
           new Section("IndexedSlices", SlicesFunctions.ALL),

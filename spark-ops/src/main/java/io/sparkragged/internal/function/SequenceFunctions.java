@@ -10,12 +10,13 @@ import io.sparkragged.kernels.Keep;
 import io.sparkragged.kernels.Padding;
 import io.sparkragged.kernels.Side;
 import io.sparkragged.kernels.SlidingWindows;
+import io.sparkragged.kernels.internal.Checks;
 import io.sparkragged.udf.internal.function.Arguments;
 import io.sparkragged.udf.internal.function.BoundFunction;
-import io.sparkragged.udf.internal.function.Orderings;
 import io.sparkragged.udf.internal.function.Parameter;
 import io.sparkragged.udf.internal.function.UnboundFunction;
 import io.sparkragged.udf.internal.function.UnboundFunction.Example;
+import io.sparkragged.udf.internal.function.WrongCall;
 import java.util.List;
 import org.apache.spark.sql.types.BinaryType;
 import org.apache.spark.sql.types.DataType;
@@ -40,11 +41,17 @@ final class SequenceFunctions {
           `side` is where the padding goes, `'right'` or `'left'`. `keep` is what survives a cut,
           `'first'` or `'last'`. A NULL row counts as empty. `pad` is a
           [fill value](rules.md#fill-values); it may be NULL, which then is the element.
+
+          A list of lengths cuts and pads that many axes, the outermost first, and `pad` stands among
+          the entries of the last. A NULL list on any of them counts as empty. If the list is a
+          column, the axes are those by which `values` is nested deeper than `pad`.
           """,
           List.of(
               new Example("pad_sequence(array(1, 2), 4, 0)", "[1, 2, 0, 0]"),
               new Example("pad_sequence(array(1, 2), 4, 0, 'left')", "[0, 0, 1, 2]"),
-              new Example("pad_sequence(array(1, 2, 3), 2, 0, keep => 'last')", "[2, 3]")),
+              new Example("pad_sequence(array(1, 2, 3), 2, 0, keep => 'last')", "[2, 3]"),
+              new Example(
+                  "pad_sequence(array(array(1, 2, 3)), array(2, 2), 0)", "[[1, 2], [0, 0]]")),
           SequenceFunctions::bindPad);
 
   private static final UnboundFunction TRUNCATE_SEQUENCE =
@@ -127,16 +134,20 @@ final class SequenceFunctions {
   private static final UnboundFunction HASH_BUCKET =
       new UnboundFunction(
           "hash_bucket",
-          List.of(VALUES, Parameter.of(COUNT, "num_buckets")),
+          List.of(
+              VALUES, Parameter.of(COUNT, "num_buckets"), Parameter.of(COUNT, "offset").optional()),
           """
           Gives each value's bucket in `[0, num_buckets)`, as `tf.strings.to_hash_bucket_fast` does.
 
           `values` is a string, a binary value or an integer, alone or in arrays of any depth. A string
           is hashed as its bytes, whatever its collation, and an integer as its decimal text. Buckets
           are `bigint`, and NULL elements stay NULL.
+
+          With `offset`, the buckets start there. `offset => 1` keeps 0 free for padding.
           """,
           List.of(
               new Example("hash_bucket(array('Hello', 'TensorFlow', '2.x'), 3)", "[0, 2, 2]"),
+              new Example("hash_bucket(array('Hello', 'TensorFlow'), 3, offset => 1)", "[1, 3]"),
               new Example("hash_bucket(-17, 1000) = hash_bucket('-17', 1000)", "true")),
           SequenceFunctions::bindHash);
 
@@ -152,25 +163,34 @@ final class SequenceFunctions {
   private SequenceFunctions() {}
 
   private static BoundFunction bindPad(Arguments arguments) {
-    arguments.list("values");
-    arguments.count("length");
+    int axes = paddedAxes(arguments);
+    arguments.list("values", axes);
     Side side = arguments.choice("side", Side.class);
     Keep keep = arguments.choice("keep", Keep.class);
     return BoundFunction.of(
-        arguments.fillValue("pad", "values", 1),
+        arguments.fillValue("pad", "values", axes),
         (inputs, context) ->
             Padding.pad(inputs.list(0), inputs.get(1), inputs.get(2), side, keep, context));
+  }
+
+  private static int paddedAxes(Arguments arguments) {
+    if (!arguments.isList("length")) {
+      arguments.count("length");
+      return 1;
+    }
+    int byTypes = Types.depth(arguments.type("values")) - Types.depth(arguments.type("pad"));
+    int axes = arguments.knownSize("length").orElse(Math.max(1, byTypes));
+    if (axes == 0) {
+      throw new WrongCall("length has 0 entries but needs one for each axis");
+    }
+    arguments.counts("length");
+    return axes;
   }
 
   private static BoundFunction bindStrip(Arguments arguments) {
     arguments.list("values");
     DataType stripped = arguments.fillValue("pad", "values", 1);
-    if (!Orderings.isOrderable(stripped)) {
-      throw arguments.wrongType("values", "an array of entries that <=> can compare");
-    }
-    if (Orderings.isCollated(stripped)) {
-      throw arguments.wrongType("values", "free of collations; cast its strings to UTF8_BINARY");
-    }
+    arguments.comparable("values");
     Side side = arguments.choice("side", Side.class);
     return BoundFunction.of(
         stripped, (inputs, context) -> Padding.strip(inputs.list(0), inputs.get(1), side, context));
@@ -187,8 +207,17 @@ final class SequenceFunctions {
       throw arguments.wrongType("values", "strings, binary values or integers");
     }
     arguments.count("num_buckets", 1);
+    if (arguments.isGiven("offset")) {
+      arguments.integers("offset", 0);
+    }
+    arguments.checkConstants(
+        given -> Checks.buckets(given[0].longValue(), given[1].longValue()),
+        "num_buckets",
+        "offset");
+    int offset = arguments.input("offset");
     return BoundFunction.of(
         Types.withLeaf(type, DataTypes.LongType),
-        (inputs, context) -> HashBucket.buckets(inputs.get(0), inputs.get(1), context));
+        (inputs, context) ->
+            HashBucket.buckets(inputs.get(0), inputs.get(1), inputs.optional(offset), context));
   }
 }

@@ -18,6 +18,7 @@ public final class SequenceAccumulator implements GroupedAccumulator {
   private static final int BYTES_PER_GROUP = 24;
 
   private final int maxLength;
+  private final boolean ignoresNulls;
   private final RecordSorter sorter = new RecordSorter();
   private SequenceBucket[] buckets = {};
   private int groupCount;
@@ -28,8 +29,9 @@ public final class SequenceAccumulator implements GroupedAccumulator {
   private int lastRead;
 
   /** The inputs are the values, the keys, and any other values that break ties before these do. */
-  public SequenceAccumulator(int maxLength) {
+  public SequenceAccumulator(int maxLength, boolean ignoresNulls) {
     this.maxLength = maxLength;
+    this.ignoresNulls = ignoresNulls;
   }
 
   @Override
@@ -58,7 +60,7 @@ public final class SequenceAccumulator implements GroupedAccumulator {
     int row = 0;
     try {
       for (int size = inputs[0].size(); row < size; row++) {
-        if (groupOfRow[row] != NO_GROUP) {
+        if (groupOfRow[row] != NO_GROUP && !(ignoresNulls && inputs[0].isNull(row))) {
           int record = encoder.encode(row);
           offer(groupOfRow[row], encoder.bytes(), record);
         }

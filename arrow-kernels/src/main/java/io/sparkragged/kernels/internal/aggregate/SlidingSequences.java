@@ -6,16 +6,17 @@ import io.sparkragged.kernels.internal.build.ListBuilder;
 import io.sparkragged.kernels.internal.memory.Column;
 import java.util.Arrays;
 import java.util.BitSet;
+import java.util.function.IntPredicate;
 import org.apache.arrow.vector.FieldVector;
 
 /**
  * Gives what {@link SequenceAccumulator} would for each frame. All rows are sorted once, and a
  * frame is a set of ranks that gains and loses a few as it slides.
  */
-public record SlidingSequences(int maxLength) implements FrameKernel {
+public record SlidingSequences(int maxLength, boolean ignoresNulls) implements FrameKernel {
   @Override
   public FieldVector apply(Column[] inputs, int[] starts, int[] ends, Batch batch) {
-    Frame frame = new Frame(rowsInOrder(inputs));
+    Frame frame = new Frame(rowsInOrder(inputs), row -> !ignoresNulls || !inputs[0].isNull(row));
     CopyBuilder values = new CopyBuilder(batch, inputs[0]);
     return batch.buildLists(
         new ListBuilder(batch, values),
@@ -42,15 +43,22 @@ public record SlidingSequences(int maxLength) implements FrameKernel {
     /** For each row, the first of the rows before it that are in order up to it. */
     private final int[] orderedSince;
 
+    /** For each row, and for the end, how many of the rows before it count. */
+    private final int[] countedBefore;
+
     private final BitSet ranks = new BitSet();
     private int from;
     private int to;
 
-    Frame(int[] rowOfRank) {
+    Frame(int[] rowOfRank, IntPredicate counts) {
       this.rowOfRank = rowOfRank;
       rankOfRow = new int[rowOfRank.length];
       for (int rank = 0; rank < rowOfRank.length; rank++) {
         rankOfRow[rowOfRank[rank]] = rank;
+      }
+      countedBefore = new int[rowOfRank.length + 1];
+      for (int row = 0; row < rowOfRank.length; row++) {
+        countedBefore[row + 1] = countedBefore[row] + (counts.test(row) ? 1 : 0);
       }
       orderedSince = new int[rowOfRank.length];
       for (int row = 1; row < orderedSince.length; row++) {
@@ -58,14 +66,18 @@ public record SlidingSequences(int maxLength) implements FrameKernel {
       }
     }
 
+    private int counted(int start, int end) {
+      return countedBefore[end] - countedBefore[start];
+    }
+
     void appendLast(int maxLength, int start, int end, CopyBuilder values) {
-      int count = Math.min(maxLength, end - start);
-      if (count == 0 || orderedSince[end - 1] <= start) {
+      int count = Math.min(maxLength, counted(start, end));
+      if (count == 0 || (orderedSince[end - 1] <= start && counted(end - count, end) == count)) {
         values.append(end - count, end);
         return;
       }
       for (; to < end; to++) {
-        ranks.set(rankOfRow[to]);
+        ranks.set(rankOfRow[to], counted(to, to + 1) == 1);
       }
       for (; from < start; from++) {
         ranks.clear(rankOfRow[from]);

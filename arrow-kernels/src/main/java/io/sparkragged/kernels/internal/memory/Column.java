@@ -1,8 +1,10 @@
 package io.sparkragged.kernels.internal.memory;
 
+import java.math.BigDecimal;
 import java.nio.ByteBuffer;
 import java.util.List;
 import org.apache.arrow.vector.BigIntVector;
+import org.apache.arrow.vector.DecimalVector;
 import org.apache.arrow.vector.FieldVector;
 import org.apache.arrow.vector.Float4Vector;
 import org.apache.arrow.vector.Float8Vector;
@@ -168,6 +170,14 @@ public final class Column {
 
   public boolean holdsFloatingPoint() {
     return vector instanceof Float4Vector || vector instanceof Float8Vector;
+  }
+
+  public boolean holdsDecimals() {
+    return vector instanceof DecimalVector;
+  }
+
+  public BigDecimal decimal(int index) {
+    return ((DecimalVector) vector).getObject(index);
   }
 
   /** Reads a signed integer of any width. */

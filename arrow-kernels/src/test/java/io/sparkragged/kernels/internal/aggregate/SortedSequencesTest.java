@@ -37,20 +37,21 @@ class SortedSequencesTest {
         random -> {
           List<Event> events = events(random);
           int maxLength = random.oneOf(0, 1, 5, 40, Integer.MAX_VALUE);
+          boolean ignoresNulls = random.oneIn(2);
           int[] groups = new int[events.size()];
           Arrays.setAll(groups, row -> random.oneOf(GroupedAccumulator.NO_GROUP, 0, 255, 256));
           List<List<String>> expected = new ArrayList<>();
           for (int group = 0; group < GROUPS; group++) {
             int wanted = group;
             IntStream rows = IntStream.range(0, groups.length).filter(row -> groups[row] == wanted);
-            expected.add(last(maxLength, rows.mapToObj(events::get).toList()));
+            expected.add(last(maxLength, ignoresNulls, rows.mapToObj(events::get).toList()));
           }
           check(
               events,
               expected,
               (inputs, batch) -> {
-                GroupedAccumulator task = new SequenceAccumulator(maxLength);
-                GroupedAccumulator total = new SequenceAccumulator(maxLength);
+                GroupedAccumulator task = new SequenceAccumulator(maxLength, ignoresNulls);
+                GroupedAccumulator total = new SequenceAccumulator(maxLength, ignoresNulls);
                 task.ensureGroups(GROUPS);
                 total.ensureGroups(GROUPS);
                 task.add(inputs, groups);
@@ -71,19 +72,20 @@ class SortedSequencesTest {
             events.subList(0, events.size() / 2).sort(ORDER);
           }
           int maxLength = random.oneOf(0, 3, Integer.MAX_VALUE);
+          boolean ignoresNulls = random.oneIn(2);
           int[] starts = new int[20];
           int[] ends = new int[starts.length];
           List<List<String>> expected = new ArrayList<>(List.of(List.of()));
           for (int row = 1; row < starts.length; row++) {
             ends[row] = Math.min(events.size(), ends[row - 1] + random.between(0, 9));
             starts[row] = Math.min(ends[row], starts[row - 1] + random.between(0, 7));
-            expected.add(last(maxLength, events.subList(starts[row], ends[row])));
+            expected.add(last(maxLength, ignoresNulls, events.subList(starts[row], ends[row])));
           }
           check(
               events,
               expected,
               (inputs, batch) ->
-                  new SlidingSequences(maxLength).apply(inputs, starts, ends, batch));
+                  new SlidingSequences(maxLength, ignoresNulls).apply(inputs, starts, ends, batch));
         });
   }
 
@@ -101,12 +103,14 @@ class SortedSequencesTest {
     return events;
   }
 
-  private static List<String> last(int count, List<Event> events) {
-    return events.stream()
-        .sorted(ORDER)
-        .skip(Math.max(0, events.size() - count))
-        .map(Event::value)
-        .toList();
+  private static List<String> last(int count, boolean ignoresNulls, List<Event> events) {
+    List<String> values =
+        events.stream()
+            .sorted(ORDER)
+            .map(Event::value)
+            .filter(value -> value != null || !ignoresNulls)
+            .toList();
+    return values.subList(Math.max(0, values.size() - count), values.size());
   }
 
   private static void check(

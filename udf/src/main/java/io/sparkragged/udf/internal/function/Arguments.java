@@ -1,10 +1,14 @@
 package io.sparkragged.udf.internal.function;
 
 import io.sparkragged.bridge.internal.convert.Types;
+import io.sparkragged.kernels.internal.Checks;
+import io.sparkragged.kernels.internal.build.BadRow;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.OptionalInt;
+import java.util.function.Consumer;
+import java.util.stream.IntStream;
 import org.apache.spark.sql.catalyst.expressions.Cast;
 import org.apache.spark.sql.catalyst.expressions.Cast$;
 import org.apache.spark.sql.catalyst.expressions.CreateArray;
@@ -16,6 +20,7 @@ import org.apache.spark.sql.internal.SQLConf;
 import org.apache.spark.sql.types.ArrayType;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DataTypes;
+import org.apache.spark.sql.types.Decimal;
 import org.apache.spark.sql.types.DecimalType;
 import org.apache.spark.sql.types.NullType;
 import org.apache.spark.sql.types.NumericType;
@@ -44,7 +49,20 @@ public final class Arguments {
   }
 
   public boolean isGiven(String name) {
-    return position(name) < expressions.size();
+    return isGiven(position(name));
+  }
+
+  /** Returns the positions of the arguments that the kernel gets. */
+  public List<Integer> inputs() {
+    return IntStream.range(0, expressions.size())
+        .filter(i -> isGiven(i) && !parameters.get(i).isOption())
+        .boxed()
+        .toList();
+  }
+
+  /** Returns an argument's position among the kernel's inputs, or -1 if it is left out. */
+  public int input(String name) {
+    return inputs().indexOf(position(name));
   }
 
   public DataType type(String name) {
@@ -92,8 +110,42 @@ public final class Arguments {
 
   public void count(String name, int least) {
     integers(name, 0);
-    if (!nullOnError && constant(get(name)) instanceof Number count && count.longValue() < least) {
-      throw new WrongCall(name + " is " + count + " but must be at least " + least);
+    checkConstants(values -> Checks.atLeast(name, values[0].longValue(), least), name);
+  }
+
+  /** Takes an array of integers, and refuses at once a constant one with a NULL or one below 0. */
+  public void counts(String name) {
+    integers(name, 1);
+    if (!nullOnError && constant(get(name)) instanceof ArrayData counts) {
+      for (int i = 0; i < counts.numElements(); i++) {
+        Object count = counts.isNullAt(i) ? "NULL" : counts.get(i, Types.leaf(type(name)));
+        if (!(count instanceof Number number) || number.longValue() < 0) {
+          throw new WrongCall(name + "[" + i + "] is " + count + " but must be at least 0");
+        }
+      }
+    }
+  }
+
+  /**
+   * Runs a kernel's check of some numbers now, if they are all constants, since it would fail on
+   * every row. A {@code try_} call gives NULL for those rows.
+   */
+  public void checkConstants(Consumer<Number[]> check, String... names) {
+    Number[] values = new Number[names.length];
+    for (int i = 0; i < names.length; i++) {
+      Object value = nullOnError || !isGiven(names[i]) ? null : constant(get(names[i]));
+      if (value instanceof Decimal decimal) {
+        values[i] = decimal.toJavaBigDecimal();
+      } else if (value instanceof Number number) {
+        values[i] = number;
+      } else {
+        return;
+      }
+    }
+    try {
+      check.accept(values);
+    } catch (BadRow e) {
+      throw new WrongCall(e.reason());
     }
   }
 
@@ -130,6 +182,16 @@ public final class Arguments {
         && constant(get(name)) instanceof Number value
         && !(value.doubleValue() >= 0)) {
       throw new WrongCall(name + " is " + value + " but must be at least 0");
+    }
+  }
+
+  /** Takes an array whose entries a kernel can compare as {@code <=>} does. */
+  public void comparable(String name) {
+    if (!Orderings.isOrderable(type(name))) {
+      throw wrongType(name, "an array of entries that <=> can compare");
+    }
+    if (Orderings.isCollated(type(name))) {
+      throw wrongType(name, "free of collations; cast its strings to UTF8_BINARY");
     }
   }
 
@@ -185,6 +247,15 @@ public final class Arguments {
       throw new WrongCall(name + " is " + get(name).sql() + " but must be a constant integer");
     }
     return number.intValue();
+  }
+
+  /** Takes a constant boolean, which is false if it is left out. */
+  public boolean flag(String name) {
+    Object value = isGiven(name) ? constant(get(name)) : Boolean.FALSE;
+    if (!(value instanceof Boolean flag)) {
+      throw new WrongCall(name + " is " + get(name).sql() + " but must be a constant boolean");
+    }
+    return flag;
   }
 
   /** Takes a constant string that names one of an enum's values, in any letter case. */
@@ -248,6 +319,11 @@ public final class Arguments {
 
   private @Nullable Object option(String name) {
     return isGiven(name) ? constant(get(name)) : parameters.get(position(name)).defaultValue();
+  }
+
+  private boolean isGiven(int position) {
+    return position < expressions.size()
+        && !parameters.get(position).isLeftOutBy(expressions.get(position));
   }
 
   private Expression get(String name) {

@@ -38,17 +38,19 @@ public sealed interface BoundFunction extends Serializable {
   }
 
   static BoundFunction aggregate(DataType resultType, Accumulators accumulators) {
-    return new Aggregate(resultType, accumulators, null);
+    return new Aggregate(resultType, accumulators, null, false);
   }
 
   /**
    * An aggregate that lists its first input in the order of its second. Its accumulator must break
    * ties by any further inputs, and last by the first. {@code frames} does the same for sliding
    * windows.
+   *
+   * @param ignoresNulls whether both leave out the rows whose first input is NULL
    */
   static BoundFunction orderedAggregate(
-      DataType resultType, Accumulators accumulators, FrameKernel frames) {
-    return new Aggregate(resultType, accumulators, frames);
+      DataType resultType, Accumulators accumulators, FrameKernel frames, boolean ignoresNulls) {
+    return new Aggregate(resultType, accumulators, frames, ignoresNulls);
   }
 
   /** Makes an empty accumulator, on any executor. */
@@ -66,6 +68,10 @@ public sealed interface BoundFunction extends Serializable {
       @Nullable Shared<?> table)
       implements BoundFunction {}
 
-  record Aggregate(DataType resultType, Accumulators accumulators, @Nullable FrameKernel frames)
+  record Aggregate(
+      DataType resultType,
+      Accumulators accumulators,
+      @Nullable FrameKernel frames,
+      boolean ignoresNulls)
       implements BoundFunction {}
 }

@@ -5,6 +5,7 @@ import java.util.function.IntFunction;
 import org.apache.arrow.vector.FieldVector;
 import org.apache.arrow.vector.complex.ListVector;
 import org.apache.arrow.vector.complex.StructVector;
+import org.jspecify.annotations.Nullable;
 
 /** The vectors that a {@link Kernel} runs on. */
 public final class Inputs {
@@ -31,6 +32,11 @@ public final class Inputs {
 
   public ListVector list(int index) {
     return (ListVector) vectors[index];
+  }
+
+  /** Takes a position from {@link Arguments#input}, and returns null if it has no argument. */
+  public @Nullable FieldVector optional(int index) {
+    return index < 0 ? null : vectors[index];
   }
 
   public StructVector struct(int index) {

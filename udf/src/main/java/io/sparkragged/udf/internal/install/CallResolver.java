@@ -17,9 +17,9 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 import org.apache.spark.sql.AnalysisException;
 import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.Literal;
 import org.apache.spark.sql.catalyst.expressions.Literal$;
 import org.apache.spark.sql.catalyst.expressions.NamedArgumentExpression;
 import org.apache.spark.sql.catalyst.expressions.NamedExpression;
@@ -43,11 +43,7 @@ final class CallResolver {
       Arguments arguments = new Arguments(sqlName, nullOnError, parameters, inOrder(given));
       BoundFunction function = definition.binder().bind(arguments);
       List<Expression> children = arguments.expressions();
-      List<Integer> inputs =
-          IntStream.range(0, children.size())
-              .filter(i -> !parameters.get(i).isOption())
-              .boxed()
-              .toList();
+      List<Integer> inputs = arguments.inputs();
       List<Integer> boxed =
           inputs.stream()
               .filter(i -> children.get(i) instanceof ExactCast cast && cast.isBoxed())
@@ -94,6 +90,7 @@ final class CallResolver {
         placed.put(placed.size(), argument);
       }
     }
+    placed.entrySet().removeIf(each -> parameters.get(each.getKey()).isLeftOutBy(each.getValue()));
     List<Expression> ordered = new ArrayList<>();
     for (int i = 0; i < parameters.size(); i++) {
       Parameter parameter = parameters.get(i);
@@ -103,7 +100,9 @@ final class CallResolver {
         throw wrongArguments("the argument " + parameter.name() + " is missing");
       } else if (placed.higherKey(i) != null
           || (!parameter.isOption() && parameter.defaultValue() != null)) {
-        ordered.add(Literal$.MODULE$.apply(parameter.defaultValue()));
+        Object value = parameter.defaultValue();
+        ordered.add(
+            value == null ? new Literal(null, Parameter.LEFT_OUT) : Literal$.MODULE$.apply(value));
       }
     }
     return ordered;
@@ -126,6 +125,9 @@ final class CallResolver {
     if (argument instanceof NamedArgumentExpression named) {
       return named.key() + " => " + describe(named.value());
     }
-    return argument instanceof NamedExpression named ? named.name() : argument.sql();
+    if (argument instanceof NamedExpression named) {
+      return named.name();
+    }
+    return argument.dataType().equals(Parameter.LEFT_OUT) ? "NULL" : argument.sql();
   }
 }

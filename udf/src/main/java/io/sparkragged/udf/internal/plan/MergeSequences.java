@@ -57,7 +57,7 @@ final class MergeSequences {
             Expressions.mapAggregates(
                 field,
                 call -> {
-                  if (AlignSequences.isOrdered(call)) {
+                  if (AlignSequences.isOrdered(call) && !ignoresNulls(call)) {
                     members.add(Member.of(call));
                   }
                   return call;
@@ -80,6 +80,11 @@ final class MergeSequences {
     }
     return operator.mapExpressions(
         field -> Expressions.mapAggregates(field, call -> fields.getOrDefault(call, call)));
+  }
+
+  /** Such a call has rows of its own, which a struct of several values cannot tell. */
+  private static boolean ignoresNulls(AggregateExpression call) {
+    return ((RaggedAggregate) call.aggregateFunction()).aggregate().aggregate().ignoresNulls();
   }
 
   private static Expression field(Expression merged, Member member) {

@@ -106,7 +106,8 @@ public final class RaggedAggregate extends TypedImperativeAggregate<NamedAccumul
             new BoundFunction.Aggregate(
                 Types.nest(arguments.get(0).dataType(), 1),
                 aggregate.aggregate().accumulators(),
-                aggregate.aggregate().frames()),
+                aggregate.aggregate().frames(),
+                false),
             arguments.stream().map(Expression::dataType).toList(),
             aggregate.inputs(),
             aggregate.boxedInputs(),
