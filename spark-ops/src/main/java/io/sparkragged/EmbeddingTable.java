@@ -1,4 +1,7 @@
 package io.sparkragged;
+import io.sparkragged.kernels.internal.table.Skipping;
+import io.sparkragged.internal.frame.JoinedTable;
+import static org.apache.spark.sql.functions.inline;
 
 import static io.sparkragged.functions.segment_agg;
 import static io.sparkragged.internal.frame.Bags.CARRIED;
@@ -45,7 +48,7 @@ import org.jspecify.annotations.Nullable;
  * An embedding table that is a DataFrame, with one id and its vector in each row.
  *
  * <p>The first {@link #lookup} or {@link #bag} reads a small table and broadcasts it, and a large
- * one is joined. An id that is asked for must be in the table exactly once. Instances are
+ * one is joined. An id that is asked for must be in the table exactly once, unless {@link #withPaddingId} or {@link #skippingMissing} leaves it out. Instances are
  * immutable. {@link #sgd} and {@link #adagrad} compute and checkpoint the next table, and all else
  * is lazy. Wrong arguments throw {@link IllegalArgumentException}, and bad data fails the query. So
  * does a step that would put NaN or an infinity into the table.
@@ -55,10 +58,18 @@ public final class EmbeddingTable {
 
   private final Vectors table;
   private final SmallTable small;
+  private final JoinedTable joined;
+  private final Skipping skipping;
 
-  private EmbeddingTable(Vectors table) {
+  private EmbeddingTable(Vectors table, Skipping skipping) {
+    this(table, new SmallTable(table), skipping);
+  }
+
+  private EmbeddingTable(Vectors table, SmallTable small, Skipping skipping) {
     this.table = table;
-    small = new SmallTable(table);
+    this.small = small;
+    this.skipping = skipping;
+    joined = new JoinedTable(table);
   }
 
   /**
@@ -75,7 +86,7 @@ public final class EmbeddingTable {
             rows,
             CHECKS.integers(rows, idColumn, 0, 0),
             CHECKS.numbers(rows, vectorColumn, 1),
-            DenseShape.of(CHECKS, height, width)));
+            DenseShape.of(CHECKS, height, width)), Skipping.NOTHING);
   }
 
   /** Returns the table. */
@@ -84,28 +95,63 @@ public final class EmbeddingTable {
   }
 
   /**
-   * Adds a column with the vectors of each row's ids, in the order of the ids. An empty list stays
-   * empty, and a NULL one NULL. The gradient is {@link IndexedSlices#of} the ids and the new
-   * column's gradient.
+   * Returns this table with an id that stands for nothing. It gives zeros in a lookup, is skipped
+   * in a bag and not counted in its mean, and gets no gradient. It need not be an id of the table,
+   * and may be negative. The tables that steps make from the result keep this.
+   */
+  public EmbeddingTable withPaddingId(long paddingId) {
+    return new EmbeddingTable(table, small, new Skipping(paddingId, skipping.missing()));
+  }
+
+  /**
+   * Returns this table, treating every id that it lacks as {@linkplain #withPaddingId padding},
+   * also one outside {@code [0, height)}.
+   */
+  public EmbeddingTable skippingMissing() {
+    return new EmbeddingTable(table, small, new Skipping(skipping.paddingId(), true));
+  }
+
+  /**
+   * Adds a column with a vector in the place of each id, which may stand alone or in lists of any
+   * depth. An empty list stays empty. A NULL list or a single NULL id stays NULL.
    */
   public Dataset<Row> lookup(Dataset<Row> rows, String idsColumn, String outputColumn) {
-    TypedColumn ids = CHECKS.integers(rows, idsColumn, 1, 1);
+    TypedColumn ids = CHECKS.integers(rows, idsColumn);
     CHECKS.requireNew(rows, outputColumn);
-    if (small.fits()) {
-      return small.lookup(rows, ids, outputColumn);
-    }
-    ListKeys keys = new ListKeys(CHECKS, Queries.shallow(rows), List.of(ids));
-    Column index = CHECKS.index("id", col(INDEX), OptionalLong.of(table.shape().height()));
+    return small.fits()
+        ? small.lookup(rows, ids, skipping, outputColumn)
+        : joined.lookup(rows, ids, skipping, outputColumn);
+  }
+
+  /**
+   * Returns the table's gradient, coalesced, from the gradient of each row's {@link #lookup}. A
+   * NULL gradient adds nothing. The table is read only to skip missing ids.
+   */
+  public IndexedSlices lookupGradient(Dataset<Row> rows, String idsColumn, String gradientColumn) {
+    TypedColumn ids = CHECKS.integers(rows, idsColumn);
+    TypedColumn gradient = CHECKS.numbers(rows, gradientColumn, ids.depth() + 1);
+    DenseShape shape = table.shape();
     Dataset<Row> entries =
-        keys.distinct()
-            .toDF("key", "ids")
-            .select(col("key"), posexplode(col("ids")))
-            .toDF("key", "position", INDEX)
-            .withColumn(INDEX, index);
-    Column placed = struct(col("position"), vector().cast(table.type()).as(VALUE));
-    Dataset<Row> lists =
-        table.gather(entries).groupBy("key").agg(sort_array(collect_list(placed)).getField(VALUE));
-    return keys.attach(keys.rows(), outputColumn, lists, noIds -> when(not(noIds), array()));
+        rows.select(ids.column(), gradient.column().cast(NumberTypes.scaled(gradient.type())))
+            .toDF(INDEX, VALUE);
+    if (ids.depth() == 0) {
+      entries = entries.where(col(INDEX).isNotNull());
+    }
+    for (int level = 0; level < ids.depth(); level++) {
+      Column pairs = CHECKS.zip(ids.name(), col(INDEX), gradient.name(), col(VALUE));
+      entries = entries.select(inline(when(col(VALUE).isNotNull(), pairs))).toDF(INDEX, VALUE);
+    }
+    Dataset<Row> checked =
+        entries
+            .where(Bags.isAsked(col(INDEX), skipping, shape.height()))
+            .select(
+                CHECKS.index("id", col(INDEX), OptionalLong.of(shape.height())).as(INDEX),
+                shape.checked(CHECKS, col(INDEX), col(VALUE)).as(VALUE));
+    Dataset<Row> sums = new IndexedSlices(checked, shape, false).coalesce().rows();
+    return new IndexedSlices(
+        skipping.missing() ? sums.join(table.ids(), col(INDEX).equalTo(col("id")), "semi") : sums,
+        shape,
+        true);
   }
 
   /** As {@link #bag(Dataset, String, String, Reduction, String)}, with weights of 1. */
@@ -117,7 +163,7 @@ public final class EmbeddingTable {
   /**
    * Adds a column with the weighted sum of the vectors of each row's ids. {@code MEAN} divides it
    * by the sum of the weights, and {@code SQRT_N} by the root of the sum of their squares. An empty
-   * or NULL bag gives zeros, and so does a divisor of 0.
+   * or NULL bag gives zeros, and so does a divisor of 0. Weights may be booleans, of which false skips its id as padding.
    */
   public Dataset<Row> bag(
       Dataset<Row> rows,
@@ -151,7 +197,7 @@ public final class EmbeddingTable {
     Set<String> outputs = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
     for (int i = 0; i < idsColumns.size(); i++) {
       String weights = weightsColumns == null ? null : weightsColumns.get(i);
-      all.add(Bags.of(CHECKS, rows, idsColumns.get(i), weights, combiner));
+      all.add(Bags.of(CHECKS, rows, idsColumns.get(i), weights, combiner, skipping));
       CHECKS.requireNew(rows, outputColumns.get(i));
       if (!outputs.add(outputColumns.get(i))) {
         throw CHECKS.refusal("two outputs are named '" + outputColumns.get(i) + "'");
@@ -163,30 +209,9 @@ public final class EmbeddingTable {
       result =
           small.fits()
               ? small.bag(result, all.get(i), outputColumns.get(i))
-              : joinBag(source, all.get(i), result, outputColumns.get(i));
+              : joined.bag(source, all.get(i), result, outputColumns.get(i));
     }
     return result;
-  }
-
-  /** Pools the bags of {@code source}, and adds them to {@code target}, which has its columns. */
-  private Dataset<Row> joinBag(
-      Dataset<Row> source, Bags bags, Dataset<Row> target, String outputColumn) {
-    ListKeys keys = new ListKeys(CHECKS, source, bags.lists());
-    Reduction combiner = bags.combiner();
-    DenseShape shape = table.shape();
-    boolean weighted = bags.weights() != null;
-    Column term =
-        weighted
-            ? shape.scaled(
-                col(INDEX), vector().cast(NumberTypes.doubles(table.type())), col(FACTOR))
-            : vector().cast(table.type());
-    Dataset<Row> pooled =
-        table
-            .gather(bags.explode(keys.distinct(), shape.height()))
-            .select(col(CARRIED), term.as(VALUE))
-            .groupBy(CARRIED)
-            .agg(segment_agg(col(VALUE), weighted ? Reduction.SUM : combiner).cast(table.type()));
-    return keys.attach(target, outputColumn, pooled, noIds -> shape.zeros(table.type()));
   }
 
   /** As {@link #bagGradient(Dataset, String, String, Reduction, String)}, with weights of 1. */
@@ -197,7 +222,7 @@ public final class EmbeddingTable {
 
   /**
    * Returns the table's gradient, coalesced, from the gradient of each row's {@link #bag}. A NULL
-   * gradient adds nothing. The table is not read.
+   * gradient adds nothing. The table is read only to skip missing ids.
    */
   public IndexedSlices bagGradient(
       Dataset<Row> rows,
@@ -205,16 +230,18 @@ public final class EmbeddingTable {
       @Nullable String weightsColumn,
       Reduction combiner,
       String gradientColumn) {
-    Bags bags = Bags.of(CHECKS, rows, idsColumn, weightsColumn, combiner);
+    Bags bags = Bags.of(CHECKS, rows, idsColumn, weightsColumn, combiner, skipping);
     TypedColumn gradient = CHECKS.numbers(rows, gradientColumn, 1);
     DenseShape shape = table.shape();
     DataType type = NumberTypes.scaled(gradient.type());
     boolean scales = weightsColumn != null || combiner != Reduction.SUM;
     Column carried = gradient.column().cast(scales ? NumberTypes.doubles(type) : type);
     Column slice = shape.checked(CHECKS, col(INDEX), col(CARRIED));
-    Dataset<Row> entries =
-        Entries.withValue(
-            bags.explode(bags.select(rows, carried), shape.height()),
+    Dataset<Row> selected = bags.select(rows, carried);
+    if (skipping.missing()) {
+      selected = bags.marked(selected, small.fits() ? small::contains : joined::contains);
+    }
+    Dataset<Row> entries = Entries.withValue(bags.explode(selected, shape.height()),
             scales ? shape.scaled(col(INDEX), slice, col(FACTOR)) : slice);
     return new IndexedSlices(entries, shape, false).coalesce().cast(type);
   }
@@ -266,29 +293,25 @@ public final class EmbeddingTable {
     return step(extended, gradient, learningRate, direction, Map.of(name, after));
   }
 
-  private Column vector() {
-    return table.field(table.vector().name());
-  }
-
   /** Moves the touched vectors against a direction, made from the gradient's {@code value}. */
-  private static EmbeddingTable step(
-      Vectors table,
+  private EmbeddingTable step(
+      Vectors vectors,
       IndexedSlices gradient,
       double learningRate,
       Column direction,
       Map<String, Column> otherChanges) {
     CHECKS.requireFiniteAndNotNegative("learningRate", learningRate);
-    table.shape().requireEqual(CHECKS, gradient.shape());
-    String name = table.vector().name();
+    vectors.shape().requireEqual(CHECKS, gradient.shape());
+    String name = vectors.vector().name();
     Map<String, Column> changes = new HashMap<>(otherChanges);
     changes.put(
         name,
         zip_with(
-            table.doubles(name),
+            vectors.doubles(name),
             direction,
             (number, slope) -> number.minus(slope.multiply(learningRate))));
     Dataset<Row> entries =
-        gradient.forStep().coalesce().cast(NumberTypes.doubles(table.type())).rows();
-    return new EmbeddingTable(table.withRows(table.update(entries, changes)));
+        gradient.forStep().coalesce().cast(NumberTypes.doubles(vectors.type())).rows();
+    return new EmbeddingTable(vectors.withRows(vectors.update(entries, changes)), skipping);
   }
 }

@@ -68,6 +68,22 @@ public record Checks(String operation) {
     return column;
   }
 
+  /** Finds a column of integers, alone or inside any number of arrays. */
+  public TypedColumn integers(Dataset<Row> rows, String name) {
+    int depth = column(rows, name).depth();
+    return integers(rows, name, depth, depth);
+  }
+
+  /** Finds a column of arrays of numbers or booleans. */
+  TypedColumn weights(Dataset<Row> rows, String name) {
+    TypedColumn column = column(rows, name);
+    if (!(NumberTypes.holdsNumbers(column.type()) || NumberTypes.holdsBooleans(column.type()))
+        || column.depth() != 1) {
+      throw wrongType(column, "arrays of numbers or booleans");
+    }
+    return column;
+  }
+
   public TypedColumn column(Dataset<Row> rows, String name) {
     return TypedColumn.find(rows, name)
         .orElseThrow(

@@ -22,14 +22,19 @@ import org.apache.spark.sql.Row;
  * number them differently the second time. So the key is a 128-bit hash of the lists. Rows with
  * equal lists have equal results, which are computed once.
  *
- * @param lists the columns that decide the result, the ids first
+ * @param idsName the column that an error names
+ * @param lists the lists that decide the result, the ids first
  */
-public record ListKeys(Checks checks, Dataset<Row> rows, List<TypedColumn> lists) {
+record ListKeys(Checks checks, Dataset<Row> rows, String idsName, List<Column> lists) {
+
+  /** A column of the target, for use in what finishes a result. */
+  static Column field(String name) {
+    return col("row").getField(name);
+  }
 
   /** Each set of lists once: a column for the key, then one for each list. */
-  public Dataset<Row> distinct() {
-    Column[] columns = lists.stream().map(TypedColumn::column).toArray(Column[]::new);
-    return rows.select(key(), struct(columns))
+  Dataset<Row> distinct() {
+    return rows.select(key(), struct(lists.toArray(Column[]::new)))
         .toDF("key", "lists")
         .dropDuplicates("key")
         .select("key", "lists.*");
@@ -39,21 +44,20 @@ public record ListKeys(Checks checks, Dataset<Row> rows, List<TypedColumn> lists
    * Adds a column to the target, which is the rows and may have more columns.
    *
    * @param results two columns: a key and its result, for each list of ids that is not empty
-   * @param fallback makes what stands for a missing or NULL result, from whether the ids are NULL
+   * @param finish makes the column from the result, which is NULL where there is none
    */
-  public Dataset<Row> attach(
-      Dataset<Row> target, String name, Dataset<Row> results, UnaryOperator<Column> fallback) {
-    Column ids = lists.get(0).column();
+  Dataset<Row> attach(
+      Dataset<Row> target, String name, Dataset<Row> results, UnaryOperator<Column> finish) {
     Column result =
         when(
                 col("length").gt(0).and(col("result_key").isNull()),
                 checks.failure(
                     "the column '%s' changed between two readings; checkpoint the rows first",
-                    lists.get(0).name()))
-            .otherwise(coalesce(col("result"), fallback.apply(col("no_ids"))));
+                    idsName))
+            .otherwise(finish.apply(col("result")));
     return target
-        .select(struct(col("*")), key(), length(ids), ids.isNull())
-        .toDF("row", "key", "length", "no_ids")
+        .select(struct(col("*")), key(), length(lists.get(0)))
+        .toDF("row", "key", "length")
         .join(results.toDF("result_key", "result"), col("key").equalTo(col("result_key")), "left")
         .select(col("row.*"), result.as(name));
   }
@@ -65,7 +69,7 @@ public record ListKeys(Checks checks, Dataset<Row> rows, List<TypedColumn> lists
   /** The hash skips NULLs and does not see where a list ends, so it is given the lengths too. */
   private Column hash(int seed) {
     Stream<Column> parts =
-        lists.stream().flatMap(list -> Stream.of(length(list.column()), list.column()));
+        lists.stream().flatMap(list -> Stream.of(length(list), list));
     return xxhash64(Stream.concat(Stream.of(lit(seed)), parts).toArray(Column[]::new));
   }
 }

@@ -25,6 +25,10 @@ public final class NumberTypes {
     return number(type) instanceof NumericType;
   }
 
+  static boolean holdsBooleans(DataType type) {
+    return number(type).equals(DataTypes.BooleanType);
+  }
+
   static DataType number(DataType type) {
     return type instanceof ArrayType array ? number(array.elementType()) : type;
   }

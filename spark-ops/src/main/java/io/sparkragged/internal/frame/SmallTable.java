@@ -1,4 +1,6 @@
 package io.sparkragged.internal.frame;
+import io.sparkragged.kernels.internal.table.Skipping;
+import io.sparkragged.bridge.internal.convert.Types;
 
 import static org.apache.spark.sql.functions.lit;
 
@@ -43,28 +45,39 @@ public final class SmallTable {
     return shared != null;
   }
 
-  public Dataset<Row> lookup(Dataset<Row> rows, TypedColumn ids, String output) {
+  public Dataset<Row> lookup(Dataset<Row> rows, TypedColumn ids, Skipping skipping, String output) {
     return call(
         rows,
         output,
-        DataTypes.createArrayType(table.type()),
-        (vectors, inputs) -> vectors.lookup(inputs.get(0), inputs.newBatch()),
-        ids.column());
+        Types.nest(table.type(), ids.depth()),
+        (vectors, inputs) -> vectors.lookup(inputs.get(0), skipping, inputs.newBatch()),
+        ids.column(),
+        describe("lookup", skipping));
+  }
+
+  /** Adds a list that tells for each id whether the table has a row for it. */
+  public Dataset<Row> contains(Dataset<Row> rows, TypedColumn ids, String output) {
+    return call(
+        rows,
+        output,
+        DataTypes.createArrayType(DataTypes.BooleanType),
+        (vectors, inputs) -> vectors.contains(inputs.get(0), inputs.newBatch()),
+        ids.column(),
+        describe("contains", Skipping.NOTHING));
   }
 
   public Dataset<Row> bag(Dataset<Row> rows, Bags bags, String output) {
     Reduction combiner = bags.combiner();
-    // As an argument, the combiner keeps a sum and a mean of the same ids apart.
-    Column combinerName = lit(combiner.sqlName());
+    Skipping skipping = bags.skipping();
     TypedColumn weights = bags.weights();
     if (weights == null) {
       return call(
           rows,
           output,
           table.type(),
-          (vectors, inputs) -> vectors.bag(inputs.get(0), combiner, inputs.newBatch()),
+          (vectors, inputs) -> vectors.bag(inputs.get(0), combiner, skipping, inputs.newBatch()),
           bags.ids().column(),
-          combinerName);
+          describe(combiner.sqlName(), skipping));
     }
     String idsName = bags.ids().name();
     String weightsName = weights.name();
@@ -74,10 +87,17 @@ public final class SmallTable {
         table.type(),
         (vectors, inputs) ->
             vectors.weightedBag(
-                inputs.get(0), idsName, inputs.get(1), weightsName, combiner, inputs.newBatch()),
+                inputs.get(0), idsName, inputs.get(1), weightsName, combiner, skipping, inputs.newBatch()),
         bags.ids().column(),
-        weights.column().cast(NumberTypes.scaled(weights.type())),
-        combinerName);
+        bags.isMasked()
+            ? weights.column()
+            : weights.column().cast(NumberTypes.scaled(weights.type())),
+        describe(combiner.sqlName(), skipping));
+  }
+
+  /** Calls with equal arguments count as one, so what else sets them apart is an argument too. */
+  private static Column describe(String work, Skipping skipping) {
+    return lit(skipping.skipsAny() ? work + ", " + skipping : work);
   }
 
   private Dataset<Row> call(

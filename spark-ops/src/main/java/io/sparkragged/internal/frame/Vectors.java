@@ -41,9 +41,19 @@ public record Vectors(
     return shape.sizes().get(1).intValue();
   }
 
-  /** Joins each entry to its vector, which {@link #field} reads. */
-  public Dataset<Row> gather(Dataset<Row> entries) {
-    return join(entries, rows.select(id.column(), vector.column()), "left");
+  /** The ids that can be asked for, as the column {@code id}. They may repeat. */
+  public Dataset<Row> ids() {
+    return rows.select(id.column().cast(DataTypes.LongType).as("id"))
+        .where(col("id").geq(0L).and(col("id").lt(shape.height())));
+  }
+
+  /**
+   * Joins each entry to its vector, which {@link #field} reads.
+   *
+   * @param mayLack whether an id without a row gets NULL, and is no error
+   */
+  Dataset<Row> gather(Dataset<Row> entries, boolean mayLack) {
+    return join(entries, rows.select(id.column(), vector.column()), "left", mayLack);
   }
 
   /** A column of the table, in a joined row. */
@@ -71,7 +81,7 @@ public record Vectors(
    * @param changes the new values by column name, from {@link #field}s and the entry's columns
    */
   public Dataset<Row> update(Dataset<Row> entries, Map<String, Column> changes) {
-    Dataset<Row> joined = join(entries, rows, "full");
+    Dataset<Row> joined = join(entries, rows, "full", false);
     Column row = col(ROW);
     for (Map.Entry<String, Column> change : changes.entrySet()) {
       String name = change.getKey();
@@ -109,7 +119,7 @@ public record Vectors(
         .when(array_min(numbers).equalTo(Double.NEGATIVE_INFINITY), array_min(numbers));
   }
 
-  private Dataset<Row> join(Dataset<Row> entries, Dataset<Row> table, String joinType) {
+  private Dataset<Row> join(Dataset<Row> entries, Dataset<Row> table, String joinType, boolean mayLack) {
     // The window's shuffle and sort are those that the join of a large table needs anyway.
     Dataset<Row> counted =
         table
@@ -128,7 +138,7 @@ public record Vectors(
     // This filter reads both sides of an outer join, so it is neither pruned nor pushed down.
     Column sound =
         when(col(INDEX).isNull(), true)
-            .when(col("id").isNull(), checks.failure("the table has no id %s", col(INDEX)))
+            .when(col("id").isNull(), mayLack ? lit(true) : checks.failure("the table has no id %s", col(INDEX)))
             .when(col("fault").isNotNull(), checks.failure("%s", col("fault")))
             .otherwise(true);
     return entries

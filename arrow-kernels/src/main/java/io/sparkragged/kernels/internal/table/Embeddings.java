@@ -1,4 +1,9 @@
 package io.sparkragged.kernels.internal.table;
+import io.sparkragged.kernels.internal.memory.Layout;
+import io.sparkragged.kernels.internal.build.ElementWise;
+import io.sparkragged.kernels.internal.memory.Bits;
+import io.sparkragged.kernels.internal.build.BooleanBuilder;
+import static io.sparkragged.kernels.internal.table.LongIndex.ABSENT;
 
 import io.sparkragged.kernels.Reduction;
 import io.sparkragged.kernels.internal.build.BadRow;
@@ -79,7 +84,7 @@ public final class Embeddings implements Serializable {
     doubles = new double[count - floats.length];
     blocks.forEach(this::store);
     wholeVectors = new int[(int) Math.min(height, 2L * rows)];
-    Arrays.fill(wholeVectors, LongIndex.ABSENT);
+    Arrays.fill(wholeVectors, ABSENT);
     for (int vector = 0; vector < index.size(); vector++) {
       long id = index.key(vector);
       if (id >= 0 && id < wholeVectors.length && copies[vector] == 1 && lengths[vector] == width) {
@@ -118,33 +123,66 @@ public final class Embeddings implements Serializable {
     return ByteBuffer.wrap(block).getInt();
   }
 
-  /** Gives the vectors of each row's ids. */
-  public FieldVector lookup(FieldVector idLists, Batch batch) {
-    Column ids = Column.ofIntegers(idLists, 1, "ids");
-    Shape shape = new Shape(new int[] {width});
+  /** Gives the vector of each id, alone or inside any number of lists. A NULL list stays NULL. */
+  public FieldVector lookup(FieldVector idLists, Skipping skipping, Batch batch) {
+    int depth = new Column(idLists).depth();
+    Column rows = Column.ofIntegers(idLists, depth, "ids");
     SliceBuilder vectors = new SliceBuilder(batch, 1, Reduction.SUM, type);
-    DoubleCells cells = (DoubleCells) vectors.cells();
-    return batch.buildLists(
-        new ListBuilder(batch, vectors.output()),
-        ids::isNull,
-        row -> {
-          int at = vectors.append(shape, ids.length(row));
-          for (int vector : findAll(ids, row)) {
-            for (int i = 0; i < width; i++) {
-              cells.set(at++, number(vector * width + i));
-            }
-          }
-        });
+    if (depth == 0) {
+      return batch.build(
+          vectors.output(), rows::isNull, row -> append(vectors, rows, row, row + 1, skipping));
+    }
+    // The innermost lists count as the values, since a NULL inside one is an error.
+    Column ids = rows.descend(depth - 1);
+    ListBuilder lists = new ListBuilder(batch, vectors.output());
+    ElementWise result =
+        new ElementWise(
+            batch,
+            depth - 1,
+            lists,
+            (row, from, to) -> {
+              for (int list = from; list < to; list++) {
+                append(vectors, ids.elements(), ids.start(list), ids.end(list), skipping);
+                lists.endList();
+              }
+            });
+    return batch.build(result.output(), rows::isNull, row -> result.appendRow(rows, row));
+  }
+
+  /** Tells for each id of a list whether the table has a row for it, be that whole or not. */
+  public FieldVector contains(FieldVector idLists, Batch batch) {
+    Column rows = Column.ofIntegers(idLists, 1, "ids");
+    BooleanBuilder found = new BooleanBuilder(batch);
+    ElementWise result =
+        new ElementWise(
+            batch,
+            1,
+            found,
+            (row, from, to) -> {
+              int next = found.extend(to - from);
+              for (int entry = from; entry < to; entry++) {
+                long id = rows.elements().integer(entry);
+                found.set(next++, isInRange(id) && index.find(id) != ABSENT);
+              }
+            });
+    return batch.build(result.output(), rows::isNull, row -> result.appendRow(rows, row));
   }
 
   /** Gives the sum, mean or {@code sqrt_n} of each row's vectors. NULL counts as an empty list. */
-  public FieldVector bag(FieldVector idLists, Reduction combiner, Batch batch) {
+  public FieldVector bag(FieldVector idLists, Reduction combiner, Skipping skipping, Batch batch) {
     Column ids = Column.ofIntegers(idLists, 1, "ids");
+    Column entries = ids.elements();
     return pool(
         batch,
         (sums, row) -> {
-          int count = length(ids, row);
-          addAll(sums, findAll(ids, row), position -> 1);
+          int first = ids.start(row);
+          int[] vectors = new int[length(ids, row)];
+          int count = 0;
+          for (int i = 0; i < vectors.length; i++) {
+            vectors[count] = find(id(entries, first + i), skipping);
+            count += vectors[count] == ABSENT ? 0 : 1;
+          }
+          addAll(sums, vectors, count, position -> 1);
           double divisor = divisor(combiner, count, count);
           for (int i = 0; i < width && count > 0; i++) {
             sums[i] /= divisor;
@@ -152,44 +190,67 @@ public final class Embeddings implements Serializable {
         });
   }
 
-  /** Like {@link #bag}, with a weight for each id. A divisor of 0 gives zeros. */
+  /**
+   * Like {@link #bag}, with a weight for each id. A divisor of 0 gives zeros. Of boolean weights,
+   * true is 1, and false skips its id.
+   */
   public FieldVector weightedBag(
       FieldVector idLists,
       String idsName,
       FieldVector weightLists,
       String weightsName,
       Reduction combiner,
+      Skipping skipping,
       Batch batch) {
     Column ids = Column.ofIntegers(idLists, 1, "ids");
     Column weightRows = new Column(weightLists);
     Column weights = weightRows.elements();
+    boolean isMask = weights.layout() == Layout.BITS;
     return pool(
         batch,
         (sums, row) -> {
-          int count = length(ids, row);
-          if (count != length(weightRows, row)) {
+          int length = length(ids, row);
+          if (length != length(weightRows, row)) {
             throw new BadRow(
                 "'%s' has %s entries but '%s' has %s; they must be equally long"
-                    .formatted(idsName, count, weightsName, length(weightRows, row)));
+                    .formatted(idsName, length, weightsName, length(weightRows, row)));
           }
-          int first = weightRows.start(row);
+          int[] vectors = new int[length];
+          double[] kept = new double[length];
+          int count = 0;
           double total = 0;
           double squares = 0;
-          for (int i = 0; i < count; i++) {
-            if (weights.isNull(first + i)) {
-              throw new BadRow(
-                  "the weight of id " + id(ids.elements(), ids.start(row) + i) + " is NULL");
+          for (int i = 0; i < length; i++) {
+            long id = id(ids.elements(), ids.start(row) + i);
+            int at = weightRows.start(row) + i;
+            if (weights.isNull(at)) {
+              throw new BadRow("the weight of id " + id + " is NULL");
             }
-            double weight = weights.number(first + i);
-            total += weight;
-            squares += weight * weight;
+            int vector = isMask && !Bits.get(weights.dataAddress(), at) ? ABSENT : find(id, skipping);
+            if (vector != ABSENT) {
+              double weight = isMask ? 1 : weights.number(at);
+              vectors[count] = vector;
+              kept[count++] = weight;
+              total += weight;
+              squares += weight * weight;
+            }
           }
           double divisor = divisor(combiner, total, squares);
-          int[] vectors = findAll(ids, row);
           if (divisor != 0) {
-            addAll(sums, vectors, position -> weights.number(first + position) / divisor);
+            addAll(sums, vectors, count, position -> kept[position] / divisor);
           }
         });
+  }
+
+  private void append(SliceBuilder result, Column ids, int from, int to, Skipping skipping) {
+    int at = result.append(new Shape(new int[] {width}), to - from);
+    DoubleCells cells = (DoubleCells) result.cells();
+    for (int entry = from; entry < to; entry++) {
+      int vector = find(id(ids, entry), skipping);
+      for (int i = 0; i < width; i++) {
+        cells.set(at++, vector == ABSENT ? 0 : number(vector * width + i));
+      }
+    }
   }
 
   private void store(byte[] bytes) {
@@ -230,9 +291,9 @@ public final class Embeddings implements Serializable {
   }
 
   /** {@code sums} has a spare last cell, which keeps the compiler from dropping the first loop. */
-  private void addAll(double[] sums, int[] vectors, IntToDoubleFunction factors) {
-    sums[width] = (double) touch(vectors);
-    for (int position = 0; position < vectors.length; position++) {
+  private void addAll(double[] sums, int[] vectors, int count, IntToDoubleFunction factors) {
+    sums[width] = (double) touch(vectors, count);
+    for (int position = 0; position < count; position++) {
       int from = vectors[position] * width;
       double factor = factors.applyAsDouble(position);
       if (type == NumberType.FLOAT) {
@@ -246,13 +307,13 @@ public final class Embeddings implements Serializable {
   }
 
   /** Vectors lie anywhere. In a loop that only reads, their cache misses overlap. */
-  private long touch(int[] vectors) {
+  private long touch(int[] vectors, int count) {
     long bits = 0;
     int last = Math.min(width, PREFETCHED_NUMBERS) - 1;
     for (int i = 0; width > 0 && i < last + NUMBERS_PER_CACHE_LINE; i += NUMBERS_PER_CACHE_LINE) {
       int offset = Math.min(i, last);
-      for (int vector : vectors) {
-        int at = vector * width + offset;
+      for (int position = 0; position < count; position++) {
+        int at = vectors[position] * width + offset;
         bits ^=
             type == NumberType.FLOAT
                 ? Float.floatToRawIntBits(floats[at])
@@ -266,33 +327,33 @@ public final class Embeddings implements Serializable {
     return type == NumberType.FLOAT ? floats[at] : doubles[at];
   }
 
-  private int[] findAll(Column ids, int row) {
-    int[] vectors = new int[length(ids, row)];
-    Column entries = ids.elements();
-    int first = ids.start(row);
-    for (int i = 0; i < vectors.length; i++) {
-      long id = id(entries, first + i);
-      int vector = id < wholeVectors.length ? wholeVectors[(int) id] : LongIndex.ABSENT;
-      vectors[i] = vector == LongIndex.ABSENT ? find(id) : vector;
-    }
-    return vectors;
-  }
-
-  private long id(Column ids, int entry) {
+  private static long id(Column ids, int entry) {
     if (ids.isNull(entry)) {
       throw new BadRow("an id is NULL");
     }
-    long id = ids.integer(entry);
-    if (id < 0 || id >= height) {
-      throw new BadRow("id " + id + " is outside [0, " + height + ")");
-    }
-    return id;
+    return ids.integer(entry);
   }
 
-  /** Returns the number of an id's vector, which is whole. */
-  private int find(long id) {
-    int vector = index.find(id);
-    if (vector == LongIndex.ABSENT) {
+  private boolean isInRange(long id) {
+    return id >= 0 && id < height;
+  }
+
+  /** Returns the number of an id's vector, which is whole, or {@code ABSENT} to skip the id. */
+  private int find(long id, Skipping skipping) {
+    if (skipping.isPadding(id)) {
+      return ABSENT;
+    }
+    int vector = id >= 0 && id < wholeVectors.length ? wholeVectors[(int) id] : ABSENT;
+    return vector == ABSENT ? search(id, skipping.missing()) : vector;
+  }
+
+  private int search(long id, boolean mayLack) {
+    int vector = isInRange(id) ? index.find(id) : ABSENT;
+    if (vector == ABSENT && mayLack) {
+      return ABSENT;
+    } else if (!isInRange(id)) {
+      throw new BadRow("id " + id + " is outside [0, " + height + ")");
+    } else if (vector == ABSENT) {
       throw new BadRow("the table has no id " + id);
     } else if (copies[vector] > 1) {
       throw new BadRow("the table has " + copies[vector] + " rows with id " + id);
