@@ -58,6 +58,16 @@ def test_embedding_table(spark: SparkSession, table: EmbeddingTable, slices: Ind
     assert rows_of(stepped.selectExpr("id", "v[1]", "a")) == [(0, 0, None), (1, 0, [18, 25])]
 
 
+def test_padded_ids(spark: SparkSession, table: EmbeddingTable) -> None:
+    batch = spark.sql("VALUES (array(1, 0, 7), array(true, true, false), array(4D, 8D), 0) AS t(ids, mask, g, one)")
+    looked_up = table.lookup(batch, "ids", "out", padding_id=0, missing="skip")
+    assert rows_of(looked_up.select("out")) == [([[0, 1], [0, 0], [0, 0]],)]
+    assert rows_of(table.lookup_gradient(looked_up, "ids", "out", padding_id=0, missing="skip").rows()) == [(1, [0, 1])]
+    assert rows_of(table.lookup(batch, "one", "out").select("out")) == [([1, 0],)]
+    assert rows_of(table.bag(batch, "ids", "mean", "out", weights="mask", padding_id=0).select("out")) == [([0, 1],)]
+    assert rows_of(table.bag_gradient(batch, "ids", "mean", "g", padding_id=0, missing="skip").rows()) == [(1, [4, 8])]
+
+
 def test_event_log(spark: SparkSession) -> None:
     events = spark.sql("VALUES (1, 2, 'b', 20), (1, 1, 'a', 10), (NULL, 1, 'c', 30) AS t(user, time, item, price)")
     log = EventLog.of(events, key="user", order_by=("time", "price"))
@@ -87,6 +97,24 @@ def test_vocabulary(spark: SparkSession, tmp_path: Path) -> None:
     assert vocabulary != Vocabulary.fit(words, "words")
 
 
+def test_a_growing_vocabulary(spark: SparkSession) -> None:
+    rows = spark.sql(
+        "VALUES (array(struct('a' AS item), struct('b' AS item)), 'b', 'é😀', 3) AS t(events, target, new, n)"
+    )
+    first = Vocabulary.fit(rows, ["events.item", "target"], reserved=["[MASK]"])
+    vocabulary = first.extend(rows, ["new", "target"], max_size=9)
+    assert dict(zip(vocabulary.values(), vocabulary.counts())) == {"[MASK]": 0, "b": 3, "a": 1, "é😀": 1}
+    assert [vocabulary.id_of(value) for value in ("[MASK]", "é😀", "z")] == [2, 5, Vocabulary.UNKNOWN_ID]
+    assert Vocabulary.from_values(spark, vocabulary.values()) == vocabulary
+    assert Vocabulary.from_values(spark, np.array([7, 2**62])).id_of(2**62) == 3
+
+    vocabulary.register(spark, "word_id")
+    assert rows_of(rows.selectExpr("word_id(events.item)")) == [([4, 3],)]
+    drawn = vocabulary.sample_negatives(rows, "n", 2, "n", "out", power=1).select("out.*").collect()[0]
+    assert dict(zip(drawn.ids, drawn.probabilities)) == pytest.approx({4: 0.2, 5: 0.2})
+    assert vocabulary.sample_negatives(rows, ["n"], 2, rows.n, "out", power=1).select("out.*").collect() == [drawn]
+
+
 def test_javas_refusals_arrive_as_one_sentence(sent: DataFrame) -> None:
     with pytest.raises(
         IllegalArgumentException, match=r"^IndexedSlices: there is no column 'x'; the columns are id, g"
@@ -108,6 +136,9 @@ def test_javas_refusals_arrive_as_one_sentence(sent: DataFrame) -> None:
         (lambda rows, _: EmbeddingTable.of(rows, "id", "g", 2, 2**31), ValueError, "width is 2147483648"),
         (lambda rows, table: table.bag(rows, "id", "median", "out"), ValueError, "combiner is 'median'"),
         (lambda rows, table: table.sgd(rows, 0.1), TypeError, "gradient must be IndexedSlices, not a DataFrame"),
+        (lambda rows, table: table.lookup(rows, "id", "out", missing="drop"), ValueError, "missing is 'drop'"),
+        (lambda rows, _: Vocabulary.fit(rows, "id", reserved="[MASK]"), TypeError, "reserved must be a list"),
+        (lambda rows, _: Vocabulary.from_values(rows.sparkSession, [0.5]), TypeError, "each of values must be"),
         (lambda rows, _: Vocabulary.load("path", rows), TypeError, "spark must be a SparkSession"),
     ],
 )

@@ -19,6 +19,9 @@ class EmbeddingTable:
     :meth:`sgd` and :meth:`adagrad` compute and checkpoint the next table, and the first :meth:`lookup` or :meth:`bag`
     reads a small table to broadcast it. All else is lazy. It needs a classic SparkSession.
 
+    The methods that take ids skip the ``padding_id``: it gives zeros in a lookup, is not counted in a bag's mean, and
+    gets no gradient. With ``missing="skip"``, every id that the table lacks is treated so.
+
     Examples
     --------
     >>> vectors = spark.createDataFrame([(0, [1.0, 0.0]), (1, [0.0, 1.0])], ["id", "vector"])
@@ -47,11 +50,23 @@ class EmbeddingTable:
         """Returns the table."""
         return self._java.data_frame(self._table.rows())
 
-    def lookup(self, rows: DataFrame, ids: str, output: str) -> DataFrame:
-        """Adds the column ``output`` with the vectors of each row's ids, in the order of the ids."""
+    def lookup(
+        self, rows: DataFrame, ids: str, output: str, *, padding_id: int | None = None, missing: str = "error"
+    ) -> DataFrame:
+        """Adds the column ``output`` with a vector in the place of each id, alone or in lists of any depth."""
         java = self._java
-        looked_up = self._table.lookup(java.rows(rows), java.name("ids", ids), java.name("output", output))
+        table = self._skipping(padding_id, missing)
+        looked_up = table.lookup(java.rows(rows), java.name("ids", ids), java.name("output", output))
         return java.data_frame(looked_up, like=rows)
+
+    def lookup_gradient(
+        self, rows: DataFrame, ids: str, gradient: str, *, padding_id: int | None = None, missing: str = "error"
+    ) -> IndexedSlices:
+        """Returns the table's gradient, coalesced, from the column that holds the gradient of each :meth:`lookup`."""
+        java = self._java
+        table = self._skipping(padding_id, missing)
+        slices = table.lookupGradient(java.rows(rows), java.name("ids", ids), java.name("gradient", gradient))
+        return IndexedSlices(java, slices)
 
     def bag(
         self,
@@ -61,16 +76,18 @@ class EmbeddingTable:
         output: str | Sequence[str],
         *,
         weights: str | Sequence[str] | None = None,
+        padding_id: int | None = None,
+        missing: str = "error",
     ) -> DataFrame:
         """Adds the column ``output`` with the weighted sum of the vectors of each row's ids.
 
         The ``combiner`` ``"sum"`` leaves it so, ``"mean"`` divides it by the sum of the weights, and ``"sqrt_n"`` by
-        the root of the sum of their squares. An empty or NULL bag gives zeros.
+        the root of the sum of their squares. An empty or NULL bag gives zeros. Of boolean weights, false skips its id.
 
         For several bags at once, give equally long lists of names.
         """
         java = self._java
-        pooled = self._table.bag(
+        pooled = self._skipping(padding_id, missing).bag(
             java.rows(rows),
             java.names("ids", ids),
             None if weights is None else java.names("weights", weights),
@@ -80,11 +97,19 @@ class EmbeddingTable:
         return java.data_frame(pooled, like=rows)
 
     def bag_gradient(
-        self, rows: DataFrame, ids: str, combiner: str, gradient: str, *, weights: str | None = None
+        self,
+        rows: DataFrame,
+        ids: str,
+        combiner: str,
+        gradient: str,
+        *,
+        weights: str | None = None,
+        padding_id: int | None = None,
+        missing: str = "error",
     ) -> IndexedSlices:
         """Returns the table's gradient, coalesced, from the column that holds the gradient of each :meth:`bag`."""
         java = self._java
-        slices = self._table.bagGradient(
+        slices = self._skipping(padding_id, missing).bagGradient(
             java.rows(rows),
             java.name("ids", ids),
             None if weights is None else java.name("weights", weights),
@@ -125,6 +150,12 @@ class EmbeddingTable:
 
     def __repr__(self) -> str:
         return f"EmbeddingTable({self.rows()})"
+
+    def _skipping(self, padding_id: int | None, missing: str) -> Any:
+        if missing not in ("error", "skip"):
+            raise ValueError(f"EmbeddingTable: missing is {missing!r} but must be 'error' or 'skip'")
+        table = self._table.skippingMissing() if missing == "skip" else self._table
+        return table if padding_id is None else table.withPaddingId(self._java.integer("padding_id", padding_id))
 
     def _step(self, gradient: IndexedSlices, learning_rate: float) -> tuple[Any, float]:
         # Py4J's objects refer to themselves, so until they are collected they keep old tables' checkpoints alive.

@@ -51,6 +51,11 @@ def test_a_vocabulary_of_five_million_strings(spark: SparkSession, tmp_path: Pat
     run(*SUBMIT, "--driver-memory", "1g", BUNDLE, "transform", *options, "--output", tmp_path / "out")
     assert spark.read.parquet(str(tmp_path / "out")).where("item = id + 2").count() == 5_000_000
 
+    spark.range(4_900_000, 5_100_000).selectExpr("id", "lpad(id, 16, '0') AS item").write.parquet(str(tmp_path / "new"))
+    options = "--input", tmp_path / "new", "--extend-vocabulary", f"item={tmp_path / 'items.json'},{tmp_path / 'more'}"
+    run(*SUBMIT, "--driver-memory", "1g", BUNDLE, "transform", *options, "--output", tmp_path / "extended")
+    assert spark.read.parquet(str(tmp_path / "extended")).where("item = id + 2").count() == 200_000
+
 
 def test_a_batch_that_tiles_to_gigabytes(spark: SparkSession) -> None:
     query = """

@@ -1,22 +1,13 @@
 package io.sparkragged;
-import io.sparkragged.kernels.internal.table.Skipping;
-import io.sparkragged.internal.frame.JoinedTable;
-import static org.apache.spark.sql.functions.inline;
 
-import static io.sparkragged.functions.segment_agg;
 import static io.sparkragged.internal.frame.Bags.CARRIED;
 import static io.sparkragged.internal.frame.Bags.FACTOR;
 import static io.sparkragged.internal.frame.Entries.INDEX;
 import static io.sparkragged.internal.frame.Entries.VALUE;
-import static org.apache.spark.sql.functions.array;
 import static org.apache.spark.sql.functions.col;
-import static org.apache.spark.sql.functions.collect_list;
+import static org.apache.spark.sql.functions.inline;
 import static org.apache.spark.sql.functions.lit;
-import static org.apache.spark.sql.functions.not;
-import static org.apache.spark.sql.functions.posexplode;
-import static org.apache.spark.sql.functions.sort_array;
 import static org.apache.spark.sql.functions.sqrt;
-import static org.apache.spark.sql.functions.struct;
 import static org.apache.spark.sql.functions.when;
 import static org.apache.spark.sql.functions.zip_with;
 
@@ -25,12 +16,13 @@ import io.sparkragged.internal.frame.Bags;
 import io.sparkragged.internal.frame.Checks;
 import io.sparkragged.internal.frame.DenseShape;
 import io.sparkragged.internal.frame.Entries;
-import io.sparkragged.internal.frame.ListKeys;
+import io.sparkragged.internal.frame.JoinedTable;
 import io.sparkragged.internal.frame.NumberTypes;
 import io.sparkragged.internal.frame.SmallTable;
 import io.sparkragged.internal.frame.TypedColumn;
 import io.sparkragged.internal.frame.Vectors;
 import io.sparkragged.kernels.Reduction;
+import io.sparkragged.kernels.internal.table.Skipping;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -48,10 +40,11 @@ import org.jspecify.annotations.Nullable;
  * An embedding table that is a DataFrame, with one id and its vector in each row.
  *
  * <p>The first {@link #lookup} or {@link #bag} reads a small table and broadcasts it, and a large
- * one is joined. An id that is asked for must be in the table exactly once, unless {@link #withPaddingId} or {@link #skippingMissing} leaves it out. Instances are
- * immutable. {@link #sgd} and {@link #adagrad} compute and checkpoint the next table, and all else
- * is lazy. Wrong arguments throw {@link IllegalArgumentException}, and bad data fails the query. So
- * does a step that would put NaN or an infinity into the table.
+ * one is joined. An id that is asked for must be in the table exactly once, unless {@link
+ * #withPaddingId} or {@link #skippingMissing} leaves it out. Instances are immutable. {@link #sgd}
+ * and {@link #adagrad} compute and checkpoint the next table, and all else is lazy. Wrong arguments
+ * throw {@link IllegalArgumentException}, and bad data fails the query. So does a step that would
+ * put NaN or an infinity into the table.
  */
 public final class EmbeddingTable {
   private static final Checks CHECKS = new Checks("EmbeddingTable");
@@ -86,7 +79,8 @@ public final class EmbeddingTable {
             rows,
             CHECKS.integers(rows, idColumn, 0, 0),
             CHECKS.numbers(rows, vectorColumn, 1),
-            DenseShape.of(CHECKS, height, width)), Skipping.NOTHING);
+            DenseShape.of(CHECKS, height, width)),
+        Skipping.NOTHING);
   }
 
   /** Returns the table. */
@@ -134,18 +128,19 @@ public final class EmbeddingTable {
     Dataset<Row> entries =
         rows.select(ids.column(), gradient.column().cast(NumberTypes.scaled(gradient.type())))
             .toDF(INDEX, VALUE);
-    if (ids.depth() == 0) {
-      entries = entries.where(col(INDEX).isNotNull());
-    }
     for (int level = 0; level < ids.depth(); level++) {
       Column pairs = CHECKS.zip(ids.name(), col(INDEX), gradient.name(), col(VALUE));
       entries = entries.select(inline(when(col(VALUE).isNotNull(), pairs))).toDF(INDEX, VALUE);
     }
+    Column asked = Bags.isAsked(col(INDEX), skipping, shape.height());
+    Column kept = ids.depth() == 0 ? col(INDEX).isNotNull().and(asked) : asked;
+    Column index = CHECKS.index("id", col(INDEX), OptionalLong.of(shape.height()));
+    // A later join can infer a filter on the index, which Spark may run before this one.
     Dataset<Row> checked =
         entries
-            .where(Bags.isAsked(col(INDEX), skipping, shape.height()))
+            .where(kept)
             .select(
-                CHECKS.index("id", col(INDEX), OptionalLong.of(shape.height())).as(INDEX),
+                when(kept, index).otherwise(0L).as(INDEX),
                 shape.checked(CHECKS, col(INDEX), col(VALUE)).as(VALUE));
     Dataset<Row> sums = new IndexedSlices(checked, shape, false).coalesce().rows();
     return new IndexedSlices(
@@ -163,7 +158,8 @@ public final class EmbeddingTable {
   /**
    * Adds a column with the weighted sum of the vectors of each row's ids. {@code MEAN} divides it
    * by the sum of the weights, and {@code SQRT_N} by the root of the sum of their squares. An empty
-   * or NULL bag gives zeros, and so does a divisor of 0. Weights may be booleans, of which false skips its id as padding.
+   * or NULL bag gives zeros, and so does a divisor of 0. Weights may be booleans, of which false
+   * skips its id as padding.
    */
   public Dataset<Row> bag(
       Dataset<Row> rows,
@@ -241,7 +237,9 @@ public final class EmbeddingTable {
     if (skipping.missing()) {
       selected = bags.marked(selected, small.fits() ? small::contains : joined::contains);
     }
-    Dataset<Row> entries = Entries.withValue(bags.explode(selected, shape.height()),
+    Dataset<Row> entries =
+        Entries.withValue(
+            bags.explode(selected, shape.height()),
             scales ? shape.scaled(col(INDEX), slice, col(FACTOR)) : slice);
     return new IndexedSlices(entries, shape, false).coalesce().cast(type);
   }

@@ -1,5 +1,6 @@
 package io.sparkragged.kernels;
 
+import static io.sparkragged.kernels.testing.Types.BOOLEAN;
 import static io.sparkragged.kernels.testing.Types.DOUBLE;
 import static io.sparkragged.kernels.testing.Types.FLOAT;
 import static io.sparkragged.kernels.testing.Types.LONG;
@@ -8,6 +9,7 @@ import static io.sparkragged.kernels.testing.Types.lists;
 import io.sparkragged.kernels.internal.memory.Column;
 import io.sparkragged.kernels.internal.reduce.NumberType;
 import io.sparkragged.kernels.internal.table.Embeddings;
+import io.sparkragged.kernels.internal.table.Skipping;
 import io.sparkragged.kernels.testing.Call;
 import io.sparkragged.kernels.testing.Generator;
 import io.sparkragged.kernels.testing.KernelHarness;
@@ -19,6 +21,7 @@ import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.arrow.memory.RootAllocator;
 import org.apache.arrow.vector.FieldVector;
@@ -35,13 +38,34 @@ class EmbeddingsTest {
         random -> {
           Table table = Table.random(random);
           Embeddings flat = table.flat(random);
+          int depth = random.between(0, 3);
           return new Specification(
               Call.of(
-                  (in, context) -> flat.lookup(in.get(0), context.batch(in.get(0))),
+                  (in, context) ->
+                      flat.lookup(in.get(0), table.skipping(), context.batch(in.get(0))),
+                  lists(depth, random.integerType())),
+              lists(depth + 1, table.number()),
+              () -> Lists.of(ids(random, depth)),
+              row -> table.lookup(row.get(0), depth));
+        });
+  }
+
+  @TestFactory
+  Stream<DynamicTest> contains() {
+    return KernelHarness.tests(
+        random -> {
+          Table table = Table.random(random);
+          Embeddings flat = table.flat(random);
+          return new Specification(
+              Call.of(
+                  (in, context) -> flat.contains(in.get(0), context.batch(in.get(0))),
                   lists(1, random.integerType())),
-              lists(2, table.number()),
-              () -> List.of(random.indices(random.between(0, 5), HEIGHT - 1)),
-              row -> row.get(0) == null ? null : Lists.map(row.get(0), table::vectorOf));
+              lists(1, BOOLEAN),
+              () -> Lists.of(ids(random, 1)),
+              row ->
+                  row.get(0) == null
+                      ? null
+                      : Lists.map(row.get(0), id -> id == null ? null : table.has(id)));
         });
   }
 
@@ -54,12 +78,14 @@ class EmbeddingsTest {
           Reduction combiner = combiner(random);
           return new Specification(
               Call.of(
-                  (in, context) -> flat.bag(in.get(0), combiner, context.batch(in.get(0))),
+                  (in, context) ->
+                      flat.bag(in.get(0), combiner, table.skipping(), context.batch(in.get(0))),
                   lists(1, random.integerType())),
               lists(1, table.number()),
-              () -> List.of(random.indices(random.between(0, 5), HEIGHT - 1)),
+              () -> Lists.of(ids(random, 1)),
               row -> {
-                List<Object> ids = orEmpty(row.get(0));
+                List<Object> ids =
+                    orEmpty(row.get(0)).stream().filter(id -> !table.skips(id)).toList();
                 double[] ones = ids.stream().mapToDouble(id -> 1).toArray();
                 return table.sum(ids, ones, ids.isEmpty() ? 1 : divisor(combiner, ones));
               });
@@ -73,13 +99,20 @@ class EmbeddingsTest {
           Table table = Table.random(random);
           Embeddings flat = table.flat(random);
           Reduction combiner = combiner(random);
+          Field weight = random.oneOf(DOUBLE, BOOLEAN);
           return new Specification(
               Call.of(
                   (in, context) ->
                       flat.weightedBag(
-                          in.get(0), "ids", in.get(1), "w", combiner, context.batch(in.get(0))),
+                          in.get(0),
+                          "ids",
+                          in.get(1),
+                          "w",
+                          combiner,
+                          table.skipping(),
+                          context.batch(in.get(0))),
                   lists(1, random.integerType()),
-                  lists(1, DOUBLE)),
+                  lists(1, weight)),
               lists(1, table.number()),
               () -> {
                 int count = random.between(0, 5);
@@ -88,24 +121,40 @@ class EmbeddingsTest {
                     random.listOf(
                         random.about(count),
                         () ->
-                            random.oneIn(5)
-                                ? random.value(DOUBLE)
+                            random.oneIn(5) || weight.equals(BOOLEAN)
+                                ? random.value(weight)
                                 : (Object) (double) random.between(-1, 1)));
               },
-              row -> {
-                List<Object> ids = orEmpty(row.get(0));
-                List<Object> given = orEmpty(row.get(1));
-                Refusal.require(
-                    ids.size() == given.size() && given.stream().allMatch(Objects::nonNull));
-                double[] weights = given.stream().mapToDouble(Double.class::cast).toArray();
-                double divisor = divisor(combiner, weights);
-                if (divisor == 0) {
-                  ids.forEach(table::vectorOf);
-                  return table.sum(List.of(), weights, 1);
-                }
-                return table.sum(ids, Arrays.stream(weights).map(w -> w / divisor).toArray(), 1);
-              });
+              row -> weighted(table, orEmpty(row.get(0)), orEmpty(row.get(1)), combiner));
         });
+  }
+
+  private static Object weighted(
+      Table table, List<Object> all, List<Object> given, Reduction combiner) {
+    Refusal.require(all.size() == given.size() && given.stream().allMatch(Objects::nonNull));
+    int[] kept =
+        IntStream.range(0, all.size())
+            .filter(i -> !table.skips(all.get(i)) && !given.get(i).equals(false))
+            .toArray();
+    List<Object> ids = Arrays.stream(kept).mapToObj(all::get).toList();
+    double[] weights =
+        Arrays.stream(kept).mapToDouble(i -> given.get(i) instanceof Double w ? w : 1).toArray();
+    double divisor = divisor(combiner, weights);
+    if (divisor == 0) {
+      ids.forEach(table::vectorOf);
+      return table.sum(List.of(), weights, 1);
+    }
+    return table.sum(ids, Arrays.stream(weights).map(w -> w / divisor).toArray(), 1);
+  }
+
+  private static Object ids(Generator random, int depth) {
+    return switch (depth) {
+      case 0 -> random.index(HEIGHT - 1);
+      case 1 -> random.indices(random.between(0, 5), HEIGHT - 1);
+      default ->
+          random.listOf(
+              random.between(0, 2), () -> random.oneIn(6) ? null : ids(random, depth - 1));
+    };
   }
 
   private static Reduction combiner(Generator random) {
@@ -125,7 +174,8 @@ class EmbeddingsTest {
   }
 
   /** The reference, which searches the rows for each id. */
-  private record Table(List<Object> ids, List<Object> vectors, Field number, int width) {
+  private record Table(
+      List<Object> ids, List<Object> vectors, Field number, int width, Skipping skipping) {
     /** A few ids are NULL, repeated, missing or past the height, and a few vectors are faulty. */
     static Table random(Generator random) {
       Field number = random.oneOf(FLOAT, DOUBLE);
@@ -141,7 +191,8 @@ class EmbeddingsTest {
                       ? random.value(lists(1, number))
                       : random.listOf(width, () -> random.present(number))),
           number,
-          width);
+          width,
+          new Skipping(random.oneOf(null, -1L, 0L, 7L), random.oneIn(2)));
     }
 
     Embeddings flat(Generator junk) {
@@ -156,6 +207,25 @@ class EmbeddingsTest {
             HEIGHT,
             width);
       }
+    }
+
+    boolean has(Object id) {
+      return (Long) id >= 0 && (Long) id < HEIGHT && ids.contains(id);
+    }
+
+    boolean skips(Object id) {
+      Refusal.require(id != null);
+      return id.equals(skipping.paddingId()) || (skipping.missing() && !has(id));
+    }
+
+    Object lookup(Object nested, int depth) {
+      if (nested == null) {
+        return null;
+      } else if (depth == 0) {
+        return skips(nested) ? sum(List.of(), new double[0], 1) : vectorOf(nested);
+      }
+      Refusal.require(depth > 1 || Lists.list(nested).stream().allMatch(Objects::nonNull));
+      return Lists.map(nested, inner -> lookup(inner, depth - 1));
     }
 
     List<Object> vectorOf(Object id) {

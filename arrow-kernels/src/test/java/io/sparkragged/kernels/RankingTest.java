@@ -1,5 +1,6 @@
 package io.sparkragged.kernels;
 
+import static io.sparkragged.kernels.testing.Types.LONG;
 import static io.sparkragged.kernels.testing.Types.STRING;
 import static io.sparkragged.kernels.testing.Types.lists;
 import static java.nio.charset.StandardCharsets.UTF_8;
@@ -9,6 +10,7 @@ import io.sparkragged.kernels.internal.memory.Column;
 import io.sparkragged.kernels.internal.table.CountBlock;
 import io.sparkragged.kernels.internal.table.Ranking;
 import io.sparkragged.kernels.internal.table.ValueCounter;
+import io.sparkragged.kernels.internal.table.ValueIds;
 import io.sparkragged.kernels.testing.Generator;
 import io.sparkragged.kernels.testing.Lists;
 import io.sparkragged.kernels.testing.Vectors;
@@ -16,6 +18,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -55,8 +58,10 @@ class RankingTest {
       blocks.addAll(counter.finish());
       Ranking ranking =
           new Ranking(random.between(1, 3), random.between(0, 60), random.between(1, 1500));
+      List<Object> known = pool.stream().distinct().limit(random.oneOf(0, 5, 200)).toList();
       List<Object> expected =
           counts.keySet().stream()
+              .filter(value -> !known.contains(value))
               .filter(value -> counts.get(value) >= ranking.minCount())
               .sorted(
                   Comparator.comparing((Object value) -> -counts.getOrDefault(value, 0L))
@@ -64,36 +69,47 @@ class RankingTest {
               .limit(ranking.maxValues())
               .toList();
 
-      List<byte[]> top = top(blocks, ranking);
+      List<byte[]> top = top(blocks, ranking, ValueIdsTest.numbered(known, leaf));
 
       int fitting = fitting(expected, ranking.maxBytes());
       if (fitting < expected.size()) {
         assertThat(Ranking.overflow(top)).as("seed %s", seed).hasValue(fitting);
       } else {
         assertThat(Ranking.overflow(top)).as("seed %s", seed).isEmpty();
-        assertThat(values(top, leaf)).as("seed %s", seed).isEqualTo(expected);
+        Map<Object, Long> ranked = read(top, false, leaf);
+        assertThat(List.copyOf(ranked.keySet())).as("seed %s", seed).isEqualTo(expected);
+        ranked.forEach((value, count) -> assertThat(count).isEqualTo(counts.get(value)));
+        Map<Object, Long> tallied = new HashMap<>();
+        known.stream()
+            .filter(counts::containsKey)
+            .forEach(value -> tallied.put(2L + known.indexOf(value), counts.get(value)));
+        assertThat(read(top, true, LONG)).as("seed %s", seed).isEqualTo(tallied);
       }
     }
   }
 
-  private static List<byte[]> top(List<byte[]> blocks, Ranking ranking) {
+  private static List<byte[]> top(List<byte[]> blocks, Ranking ranking, ValueIds known) {
     Map<Integer, List<byte[]>> tasks =
         blocks.stream()
             .sorted(Comparator.comparing(CountBlock::labelOf))
             .collect(Collectors.groupingBy(block -> CountBlock.labelOf(block) % 7));
     List<byte[]> runs = new ArrayList<>();
-    tasks.values().forEach(task -> ranking.runs(task.iterator()).forEachRemaining(runs::add));
+    tasks
+        .values()
+        .forEach(task -> ranking.runs(task.iterator(), known).forEachRemaining(runs::add));
     return ranking.top(runs.iterator());
   }
 
-  private static List<Object> values(List<byte[]> blocks, Field leaf) {
-    List<Object> values = new ArrayList<>();
+  private static Map<Object, Long> read(List<byte[]> blocks, boolean tallies, Field leaf) {
+    Map<Object, Long> counts = new LinkedHashMap<>();
     for (byte[] block : blocks) {
-      for (CountBlock value = new CountBlock(block); value.next(); ) {
-        values.add(leaf.equals(STRING) ? new String(value.string(), UTF_8) : value.integer());
+      CountBlock value = new CountBlock(block);
+      while (Ranking.isTally(block) == tallies && value.next()) {
+        Object key = leaf.equals(STRING) ? new String(value.string(), UTF_8) : value.integer();
+        assertThat(counts.put(key, value.count())).isNull();
       }
     }
-    return values;
+    return counts;
   }
 
   private static int fitting(List<Object> values, long bytes) {

@@ -117,7 +117,7 @@ class ValueIdsTest {
         .toList();
   }
 
-  private static ValueIds numbered(List<Object> values, Field type) {
+  static ValueIds numbered(List<Object> values, Field type) {
     ValueIds.Numbering numbering = new ValueIds.Numbering(type.equals(STRING));
     for (Object value : values) {
       if (value instanceof String string) {

@@ -378,7 +378,9 @@ class EmbeddingTableTest {
     Dataset<Row> rows = sql("(array(0), 1) AS t(ids, n)");
     IndexedSlices gradient = gradient("(0, array(1f, 1f))");
 
-    assertRefused(() -> table.lookup(rows, "n", "out"), "'n'", "arrays of integers");
+    assertRefused(() -> table.bag(rows, "n", SUM, "out"), "'n'", "arrays of integers");
+    assertRefused(() -> table.bag(rows, "ids", "n", SUM, "out"), "'n'", "numbers or booleans");
+    assertRefused(() -> table.lookup(table.rows(), "v", "out"), "'v'", "integers");
     assertRefused(() -> table.lookup(rows, "ids", "N"), "already", "'N'");
     assertRefused(() -> table.bag(rows, "ids", Reduction.MAX, "out"), "combiner", "max");
     assertRefused(() -> table.sgd(gradient, -1), "learningRate", "-1");

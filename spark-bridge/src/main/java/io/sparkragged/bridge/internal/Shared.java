@@ -44,6 +44,11 @@ public final class Shared<T extends Serializable> implements Serializable {
     return (T) Objects.requireNonNull(broadcast.value().value().content);
   }
 
+  /** Frees the value now, for a caller that knows that nothing will read it again. */
+  public void destroy() {
+    broadcast.destroy();
+  }
+
   @Override
   public boolean equals(@Nullable Object other) {
     return other instanceof Shared<?> that && id() == that.id();

@@ -1,34 +1,34 @@
 package io.sparkragged.internal.frame;
-import java.util.stream.Stream;
-import org.apache.spark.sql.types.DataTypes;
-import io.sparkragged.kernels.internal.table.Skipping;
-import org.apache.spark.sql.types.DataType;
-import io.sparkragged.bridge.internal.convert.Types;
-import static org.apache.spark.sql.functions.zip_with;
-import static org.apache.spark.sql.functions.transform;
-import static org.apache.spark.sql.functions.struct;
-import static org.apache.spark.sql.functions.filter;
-import static org.apache.spark.sql.functions.inline_outer;
-import static org.apache.spark.sql.functions.explode_outer;
 
 import static io.sparkragged.internal.frame.Checks.length;
 import static io.sparkragged.internal.frame.Entries.INDEX;
 import static org.apache.spark.sql.functions.aggregate;
 import static org.apache.spark.sql.functions.col;
+import static org.apache.spark.sql.functions.explode_outer;
+import static org.apache.spark.sql.functions.filter;
 import static org.apache.spark.sql.functions.inline;
+import static org.apache.spark.sql.functions.inline_outer;
 import static org.apache.spark.sql.functions.lit;
 import static org.apache.spark.sql.functions.sqrt;
+import static org.apache.spark.sql.functions.struct;
+import static org.apache.spark.sql.functions.transform;
 import static org.apache.spark.sql.functions.when;
+import static org.apache.spark.sql.functions.zip_with;
 
+import io.sparkragged.bridge.internal.convert.Types;
 import io.sparkragged.kernels.Reduction;
+import io.sparkragged.kernels.internal.table.Skipping;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.OptionalLong;
 import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 import org.apache.spark.sql.Column;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.functions;
+import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.DataTypes;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -139,16 +139,19 @@ public record Bags(
             .withColumn("divisor", divisor())
             .withColumn("has_ids", length(col("ids")).gt(0))
             .select(col(CARRIED), col("divisor"), col("has_ids"), generator);
-    Column index = checks.index("id", col(INDEX), OptionalLong.of(height));
-    Column factor =
-        when(col("weight").isNull(), checks.failure("the weight of id %s is NULL", col(INDEX)))
-            .when(col("divisor").notEqual(0), col("weight").divide(col("divisor")));
+    Column id =
+        when(
+                col("weight").isNull().and(col(INDEX).isNotNull()),
+                checks.failure("the weight of id %s is NULL", col(INDEX)))
+            .otherwise(col(INDEX));
+    Column index = checks.index("id", id, OptionalLong.of(height));
+    Column factor = when(col("divisor").notEqual(0), col("weight").divide(col("divisor")));
     return (weights == null ? exploded.withColumn("weight", lit(1.0)) : exploded)
         .toDF(CARRIED, "divisor", "has_ids", INDEX, "weight")
         .select(
             col(CARRIED),
             (outer ? when(col("has_ids"), index) : index).as(INDEX),
-            (outer ? when(col("has_ids"), factor) : factor).as(FACTOR));
+            factor.as(FACTOR));
   }
 
   private Dataset<Row> withoutSkipped(Dataset<Row> bags, long height) {

@@ -1,13 +1,4 @@
 package io.sparkragged.internal.frame;
-import java.util.function.UnaryOperator;
-import org.apache.spark.sql.types.DataTypes;
-import io.sparkragged.kernels.internal.table.Skipping;
-import java.util.OptionalLong;
-import io.sparkragged.kernels.Reduction;
-import org.apache.spark.sql.Row;
-import org.apache.spark.sql.types.DataType;
-import org.apache.spark.sql.Dataset;
-import java.util.List;
 
 import static io.sparkragged.internal.frame.Bags.CARRIED;
 import static io.sparkragged.internal.frame.Bags.FACTOR;
@@ -31,7 +22,16 @@ import static org.apache.spark.sql.functions.zip_with;
 
 import io.sparkragged.bridge.internal.Queries;
 import io.sparkragged.bridge.internal.convert.Types;
+import io.sparkragged.kernels.Reduction;
+import io.sparkragged.kernels.internal.table.Skipping;
+import java.util.List;
+import java.util.OptionalLong;
+import java.util.function.UnaryOperator;
 import org.apache.spark.sql.Column;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.DataTypes;
 
 /** An embedding table of any size, to which the ids are exploded and joined. */
 public record JoinedTable(Vectors table) {
@@ -141,7 +141,9 @@ public record JoinedTable(Vectors table) {
     return depth == 1 ? ids : flat(joinLists(ids), depth - 1);
   }
 
-  /** Gives the ids' shape, with its NULL lists, to values that are in the order of {@link #flat}. */
+  /**
+   * Gives the ids' shape, with its NULL lists, to values that are in the order of {@link #flat}.
+   */
   private static Column shaped(Column values, Column ids, int depth) {
     if (depth < 2) {
       return when(ids.isNotNull(), depth == 0 ? values.getItem(0) : values);

@@ -1,7 +1,6 @@
 package io.sparkragged.internal.frame;
 
 import static io.sparkragged.internal.frame.Checks.length;
-import static org.apache.spark.sql.functions.coalesce;
 import static org.apache.spark.sql.functions.col;
 import static org.apache.spark.sql.functions.lit;
 import static org.apache.spark.sql.functions.struct;
@@ -68,8 +67,7 @@ record ListKeys(Checks checks, Dataset<Row> rows, String idsName, List<Column> l
 
   /** The hash skips NULLs and does not see where a list ends, so it is given the lengths too. */
   private Column hash(int seed) {
-    Stream<Column> parts =
-        lists.stream().flatMap(list -> Stream.of(length(list), list));
+    Stream<Column> parts = lists.stream().flatMap(list -> Stream.of(length(list), list));
     return xxhash64(Stream.concat(Stream.of(lit(seed)), parts).toArray(Column[]::new));
   }
 }

@@ -1,15 +1,15 @@
 package io.sparkragged.internal.frame;
-import io.sparkragged.kernels.internal.table.Skipping;
-import io.sparkragged.bridge.internal.convert.Types;
 
 import static org.apache.spark.sql.functions.lit;
 
 import io.sparkragged.bridge.internal.Queries;
 import io.sparkragged.bridge.internal.Settings;
 import io.sparkragged.bridge.internal.Shared;
+import io.sparkragged.bridge.internal.convert.Types;
 import io.sparkragged.kernels.Reduction;
 import io.sparkragged.kernels.internal.reduce.NumberType;
 import io.sparkragged.kernels.internal.table.Embeddings;
+import io.sparkragged.kernels.internal.table.Skipping;
 import io.sparkragged.udf.internal.function.BoundFunction;
 import io.sparkragged.udf.internal.function.BoundFunction.TableKernel;
 import io.sparkragged.udf.internal.install.Installer;
@@ -87,7 +87,13 @@ public final class SmallTable {
         table.type(),
         (vectors, inputs) ->
             vectors.weightedBag(
-                inputs.get(0), idsName, inputs.get(1), weightsName, combiner, skipping, inputs.newBatch()),
+                inputs.get(0),
+                idsName,
+                inputs.get(1),
+                weightsName,
+                combiner,
+                skipping,
+                inputs.newBatch()),
         bags.ids().column(),
         bags.isMasked()
             ? weights.column()

@@ -119,7 +119,8 @@ public record Vectors(
         .when(array_min(numbers).equalTo(Double.NEGATIVE_INFINITY), array_min(numbers));
   }
 
-  private Dataset<Row> join(Dataset<Row> entries, Dataset<Row> table, String joinType, boolean mayLack) {
+  private Dataset<Row> join(
+      Dataset<Row> entries, Dataset<Row> table, String joinType, boolean mayLack) {
     // The window's shuffle and sort are those that the join of a large table needs anyway.
     Dataset<Row> counted =
         table
@@ -138,7 +139,9 @@ public record Vectors(
     // This filter reads both sides of an outer join, so it is neither pruned nor pushed down.
     Column sound =
         when(col(INDEX).isNull(), true)
-            .when(col("id").isNull(), mayLack ? lit(true) : checks.failure("the table has no id %s", col(INDEX)))
+            .when(
+                col("id").isNull(),
+                mayLack ? lit(true) : checks.failure("the table has no id %s", col(INDEX)))
             .when(col("fault").isNotNull(), checks.failure("%s", col("fault")))
             .otherwise(true);
     return entries

@@ -76,7 +76,7 @@ final class NewColumns {
       throws IOException {
     // A vocabulary is fitted on the good rows, but whether a --with fails can depend on its ids. So
     // a first fit finds the bad rows, and a second one leaves them out.
-    boolean fitsTwice = !vocabularies.fitted.isEmpty() && !definitions.isEmpty();
+    boolean fitsTwice = vocabularies.countInput() && !definitions.isEmpty();
     Vocabularies.Encoding encoding =
         vocabularies.prepare(FaultColumns.goodRows(marked), outputs(), fitsTwice);
     Dataset<Row> rows = encoding.apply(FaultColumns.dropFrom(marked));

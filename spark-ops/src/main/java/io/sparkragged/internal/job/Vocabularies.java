@@ -10,8 +10,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
 import java.util.regex.Matcher;
-import java.util.stream.Stream;
+import java.util.regex.Pattern;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.Path;
 import org.apache.spark.sql.Dataset;
@@ -27,8 +29,11 @@ import picocli.CommandLine.TypeConversionException;
 final class Vocabularies {
   private static final String LOAD = "--vocabulary";
   private static final String FIT = "--fit-vocabulary";
+  private static final String EXTEND = "--extend-vocabulary";
 
   record Use(String column, String path) {}
+
+  record Extension(Use old, Use next) {}
 
   @Option(
       names = FIT,
@@ -40,17 +45,26 @@ final class Vocabularies {
   List<Use> fitted = new ArrayList<>();
 
   @Option(
+      names = EXTEND,
+      paramLabel = "COLUMN=OLD,NEW",
+      order = 26,
+      converter = ExtensionParser.class,
+      description =
+          "Add a column's new values to a saved vocabulary, save that as a new file, and encode the column before --with.")
+  List<Extension> extended = new ArrayList<>();
+
+  @Option(
       names = "--vocabulary-min-count",
       paramLabel = "N",
       order = 23,
-      description = "Fit only values that occur at least N times. Default: 1.")
+      description = "Give new ids only to values that occur at least N times. Default: 1.")
   @Nullable Long minCount;
 
   @Option(
       names = "--vocabulary-max-size",
       paramLabel = "N",
       order = 24,
-      description = "Fit at most N ids, of which two are reserved. Default: no limit.")
+      description = "Fit or extend to at most N ids, of which two are reserved. Default: no limit.")
   @Nullable Integer maxSize;
 
   @Option(
@@ -82,8 +96,13 @@ final class Vocabularies {
     }
   }
 
+  /** Tells whether a vocabulary depends on the job's input. */
+  boolean countInput() {
+    return !fitted.isEmpty() || !extended.isEmpty();
+  }
+
   /**
-   * Fits and loads the vocabularies.
+   * Fits, extends and loads the vocabularies, in that order.
    *
    * @param outputs the folders that the job replaces, by their options
    * @param provisional whether the input still holds bad rows, so that a saved fit may differ
@@ -93,73 +112,132 @@ final class Vocabularies {
     SparkSession spark = input.sparkSession();
     Configuration hadoop = spark.sessionState().newHadoopConf();
     checkCall(input.schema(), hadoop, outputs);
-    Map<Path, Vocabulary> unsaved = new LinkedHashMap<>();
+    Store store = new Store(spark, hadoop, provisional, new LinkedHashMap<>());
     Map<String, Vocabulary> columns = new LinkedHashMap<>();
+    long least = Objects.requireNonNullElse(minCount, 1L);
+    int most = Objects.requireNonNullElse(maxSize, Integer.MAX_VALUE);
     for (Use use : fitted) {
       String column = ColumnNames.require(FIT, use.column(), input.schema());
-      Vocabulary vocabulary = fit(input, column);
-      Path file = RealPaths.of(hadoop, new Path(use.path()));
-      // Other ids under the same name would silently break whatever was trained on the old ones.
-      if (!provisional && (file.getFileSystem(hadoop).exists(file) || unsaved.containsKey(file))) {
-        if (!vocabulary.equals(unsaved.containsKey(file) ? unsaved.get(file) : load(spark, use))) {
-          throw new WrongCallException(
-              "%s: %s holds another vocabulary; use that with %s, or name a new file"
-                  .formatted(FIT, use.path(), LOAD));
-        }
-      } else {
-        unsaved.put(file, vocabulary);
-      }
+      Vocabulary vocabulary = count(FIT, () -> Vocabulary.fit(input, column, least, most));
+      store.put(FIT, use, vocabulary, vocabulary::equals);
+      columns.put(column, vocabulary);
+    }
+    for (Extension extension : extended) {
+      String column = ColumnNames.require(EXTEND, extension.old().column(), input.schema());
+      Vocabulary old = store.get(extension.old());
+      Vocabulary vocabulary = count(EXTEND, () -> old.extend(input, column, least, most));
+      // An input without new values changes only the counts, which the file must not lose.
+      store.put(
+          EXTEND,
+          extension.next(),
+          vocabulary,
+          saved -> saved.equals(vocabulary) && saved.counts().equals(vocabulary.counts()));
       columns.put(column, vocabulary);
     }
     for (Use use : loaded) {
-      String column = ColumnNames.require(LOAD, use.column(), input.schema());
-      Vocabulary justFitted = unsaved.get(RealPaths.of(hadoop, new Path(use.path())));
-      columns.put(column, justFitted != null ? justFitted : load(spark, use));
+      columns.put(ColumnNames.require(LOAD, use.column(), input.schema()), store.get(use));
     }
-    return new Encoding(columns, unsaved);
+    return new Encoding(columns, store.unsaved());
   }
 
   private void checkCall(StructType schema, Configuration hadoop, Map<String, String> outputs)
       throws IOException {
-    if (fitted.isEmpty() && (minCount != null || maxSize != null)) {
-      throw new WrongCallException("--vocabulary-min-count and --vocabulary-max-size need " + FIT);
+    if (!countInput() && (minCount != null || maxSize != null)) {
+      throw new WrongCallException(
+          "--vocabulary-min-count and --vocabulary-max-size need " + FIT + " or " + EXTEND);
     }
+    Map<String, List<Use>> options = new LinkedHashMap<>();
+    options.put(FIT, fitted);
+    options.put(EXTEND, extended.stream().map(Extension::next).toList());
+    options.put(LOAD, loaded);
     Set<String> columns = new HashSet<>();
-    for (Use use : Stream.concat(fitted.stream(), loaded.stream()).toList()) {
-      String option = fitted.contains(use) ? FIT : LOAD;
-      String column = ColumnNames.require(option, use.column(), schema);
-      if (!columns.add(column)) {
-        throw new WrongCallException("The column '" + column + "' is given two vocabularies");
-      }
-      for (Map.Entry<String, String> output : outputs.entrySet()) {
-        if (RealPaths.isWithin(
-            RealPaths.of(hadoop, new Path(use.path())),
-            RealPaths.of(hadoop, new Path(output.getValue())))) {
-          throw new WrongCallException(
-              "%s: %s lies in %s, which is replaced as a whole; keep it elsewhere"
-                  .formatted(option, use.path(), output.getKey()));
+    for (Map.Entry<String, List<Use>> option : options.entrySet()) {
+      for (Use use : option.getValue()) {
+        String column = ColumnNames.require(option.getKey(), use.column(), schema);
+        if (!columns.add(column)) {
+          throw new WrongCallException("The column '" + column + "' is given two vocabularies");
         }
+        requireOutside(option.getKey(), use, hadoop, outputs);
+      }
+    }
+    for (Extension extension : extended) {
+      requireOutside(EXTEND, extension.old(), hadoop, outputs);
+      if (fileOf(extension.old(), hadoop).equals(fileOf(extension.next(), hadoop))) {
+        throw new WrongCallException(
+            "%s: %s is never replaced; name a new file for the extended vocabulary"
+                .formatted(EXTEND, extension.old().path()));
       }
     }
   }
 
-  private Vocabulary fit(Dataset<Row> rows, String column) {
-    try {
-      return Vocabulary.fit(
-          rows,
-          column,
-          Objects.requireNonNullElse(minCount, 1L),
-          Objects.requireNonNullElse(maxSize, Integer.MAX_VALUE));
-    } catch (IllegalArgumentException refusal) {
-      throw new WrongCallException(FIT, refusal);
+  private static void requireOutside(
+      String option, Use use, Configuration hadoop, Map<String, String> outputs)
+      throws IOException {
+    for (Map.Entry<String, String> output : outputs.entrySet()) {
+      if (RealPaths.isWithin(
+          fileOf(use, hadoop), RealPaths.of(hadoop, new Path(output.getValue())))) {
+        throw new WrongCallException(
+            "%s: %s lies in %s, which is replaced as a whole; keep it elsewhere"
+                .formatted(option, use.path(), output.getKey()));
+      }
     }
   }
 
-  private static Vocabulary load(SparkSession spark, Use use) throws IOException {
+  private static Path fileOf(Use use, Configuration hadoop) throws IOException {
+    return RealPaths.of(hadoop, new Path(use.path()));
+  }
+
+  private static Vocabulary count(String option, Supplier<Vocabulary> counting) {
     try {
-      return Vocabulary.load(spark, use.path());
-    } catch (FileNotFoundException missing) {
-      throw new WrongCallException("The vocabulary of '" + use.column() + "'", missing);
+      return counting.get();
+    } catch (IllegalArgumentException refusal) {
+      throw new WrongCallException(option, refusal);
+    }
+  }
+
+  /** The vocabularies' files, with those that this job is going to save. */
+  private record Store(
+      SparkSession spark,
+      Configuration hadoop,
+      boolean provisional,
+      Map<Path, Vocabulary> unsaved) {
+
+    Vocabulary get(Use use) throws IOException {
+      Vocabulary justMade = unsaved.get(fileOf(use, hadoop));
+      try {
+        return justMade != null ? justMade : Vocabulary.load(spark, use.path());
+      } catch (FileNotFoundException missing) {
+        throw new WrongCallException("The vocabulary of '" + use.column() + "'", missing);
+      }
+    }
+
+    /** Other ids under the same name would silently break whatever was trained on the old ones. */
+    void put(String option, Use use, Vocabulary vocabulary, Predicate<Vocabulary> isSame)
+        throws IOException {
+      Path file = fileOf(use, hadoop);
+      if (provisional || !(file.getFileSystem(hadoop).exists(file) || unsaved.containsKey(file))) {
+        unsaved.put(file, vocabulary);
+      } else if (!isSame.test(get(use))) {
+        throw new WrongCallException(
+            "%s: %s holds another vocabulary; use that with %s, or name a new file"
+                .formatted(option, use.path(), LOAD));
+      }
+    }
+  }
+
+  static final class ExtensionParser implements ITypeConverter<Extension> {
+    private static final Pattern FILES = Pattern.compile("([^,]+),([^,]+)");
+
+    @Override
+    public Extension convert(String text) {
+      Matcher definition = NewColumns.DEFINITION.matcher(text);
+      Matcher files = FILES.matcher(definition.matches() ? definition.group(2) : "");
+      if (!files.matches()) {
+        throw new TypeConversionException(
+            "it takes COLUMN=OLD,NEW, with no comma in a file's path, not '" + text + "'");
+      }
+      String column = definition.group(1);
+      return new Extension(new Use(column, files.group(1)), new Use(column, files.group(2)));
     }
   }
 

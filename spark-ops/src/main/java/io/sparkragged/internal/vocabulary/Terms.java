@@ -4,108 +4,135 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.sparkragged.bridge.internal.convert.Types;
 import io.sparkragged.internal.frame.Checks;
-import io.sparkragged.internal.frame.TypedColumn;
-import io.sparkragged.kernels.RaggedException;
-import io.sparkragged.kernels.internal.table.CountBlock;
-import io.sparkragged.kernels.internal.table.Ranking;
-import io.sparkragged.kernels.internal.table.ValueCounter;
 import io.sparkragged.kernels.internal.table.ValueIds;
-import io.sparkragged.udf.internal.install.Installer;
+import io.sparkragged.kernels.internal.table.WeightedIds;
+import java.util.AbstractList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.OptionalInt;
-import org.apache.spark.HashPartitioner;
-import org.apache.spark.api.java.JavaRDD;
-import org.apache.spark.sql.Dataset;
-import org.apache.spark.sql.Row;
+import java.util.Optional;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.StringType;
+import org.jspecify.annotations.Nullable;
 
-/**
- * The values of a vocabulary, in the order of their ids.
- *
- * @param type {@code string} for {@code String} values, or {@code bigint} for {@code Long} ones
- */
-public record Terms(DataType type, ValueIds ids) {
-  private static final long COUNTED_BYTES = 32 << 20;
+/** The values of a vocabulary in the order of their ids, and how often each was counted. */
+public final class Terms {
+  private final DataType type;
+  private final ValueIds ids;
+  private final long[] counts;
+  private final int reserved;
 
-  /** In local mode, collecting holds about five copies. Spark's results end at 1 GiB by default. */
-  private static final long MAX_BYTES = Math.min(1 << 30, Runtime.getRuntime().maxMemory() / 7);
-
-  /** Returns the type that a vocabulary of this column has. */
-  public static DataType typeOf(Checks checks, TypedColumn column) {
-    DataType leaf = Types.leaf(column.type());
-    if (leaf instanceof StringType) {
-      return DataTypes.StringType;
-    } else if (Types.isInteger(leaf)) {
-      return DataTypes.LongType;
-    }
-    throw checks.refusal(
-        "the column '%s' must hold strings or integers, but its type is %s"
-            .formatted(column.name(), column.type().catalogString()));
+  Terms(DataType type, ValueIds ids, long[] counts, int reserved) {
+    this.type = type;
+    this.ids = ids;
+    this.counts = counts;
+    this.reserved = reserved;
   }
 
-  public static Terms mostFrequent(
-      Checks checks, Dataset<Row> rows, TypedColumn column, long minCount, int limit) {
-    DataType type = typeOf(checks, column);
-    Ranking ranking = new Ranking(minCount, limit, MAX_BYTES);
-    List<byte[]> top =
-        Installer.reduce(
-            rows.select(column.column()),
-            () -> new ValueCounter(COUNTED_BYTES),
-            counts -> top(counts, ranking));
-    OptionalInt fitting = Ranking.overflow(top);
-    if (fitting.isPresent()) {
-      throw checks.refusal(
-          ("the values of the column '%s' take more than %s bytes, and the limit is a seventh of the"
-                  + " driver's heap, up to 1 GiB; keep the most frequent with a maximum size"
-                  + " (--vocabulary-max-size) of at most %s")
-              .formatted(column.name(), MAX_BYTES, ValueIds.FIRST + fitting.getAsInt()));
-    }
-    ValueIds.Numbering numbering =
-        type instanceof StringType
-            ? new ValueIds.Numbering(CountBlock.valueBytes(top))
-            : new ValueIds.Numbering(false);
-    for (byte[] block : top) {
-      for (CountBlock value = new CountBlock(block); value.next(); ) {
-        if (type instanceof StringType) {
-          numbering.add(requireText(checks, column, value.string()));
+  /** Numbers values of the user's, with counts of 0. No values count as strings. */
+  public static Terms of(Checks checks, List<?> values, boolean areReserved) {
+    boolean ofStrings = values.isEmpty() || values.get(0) instanceof String;
+    ValueIds.Numbering numbering = new ValueIds.Numbering(ofStrings);
+    for (Object value : values) {
+      requireKind(checks, ofStrings, value);
+      if (value instanceof String text && !new String(text.getBytes(UTF_8), UTF_8).equals(text)) {
+        throw checks.refusal("the value '" + text + "' is not valid Unicode");
+      }
+      try {
+        if (value instanceof String text) {
+          numbering.add(text.getBytes(UTF_8));
         } else {
-          numbering.add(value.integer());
+          numbering.add(((Number) value).longValue());
         }
+      } catch (IllegalArgumentException repeated) {
+        throw checks.refusal("cannot number '" + value + "': " + repeated.getMessage());
       }
     }
-    return new Terms(type, numbering.finish());
+    return new Terms(
+        ofStrings ? DataTypes.StringType : DataTypes.LongType,
+        numbering.finish(),
+        new long[values.size()],
+        areReserved ? values.size() : 0);
+  }
+
+  static Terms empty(DataType type) {
+    return new Terms(
+        type, new ValueIds.Numbering(type instanceof StringType).finish(), new long[0], 0);
+  }
+
+  /** Returns the type of a vocabulary for a column of this type, if there can be one. */
+  public static Optional<DataType> typeOf(DataType column) {
+    DataType leaf = Types.leaf(column);
+    if (leaf instanceof StringType) {
+      return Optional.of(DataTypes.StringType);
+    }
+    return Types.isInteger(leaf) ? Optional.of(DataTypes.LongType) : Optional.empty();
+  }
+
+  /** Returns {@code string} for {@code String} values, or {@code bigint} for {@code Long} ones. */
+  public DataType type() {
+    return type;
+  }
+
+  public ValueIds ids() {
+    return ids;
+  }
+
+  /** Returns how many of the first values are reserved words. */
+  public int reserved() {
+    return reserved;
   }
 
   public List<Object> values() {
     return ids.values();
   }
 
-  /** The last task makes the choice, so that nothing past the limit reaches the driver. */
-  private static List<byte[]> top(JavaRDD<byte[]> counts, Ranking ranking) {
-    int tasks = Math.max(1, Math.min(ValueCounter.BUCKETS, counts.getNumPartitions()));
-    return counts
-        .keyBy(CountBlock::labelOf)
-        .repartitionAndSortWithinPartitions(new HashPartitioner(tasks))
-        .values()
-        .mapPartitions(ranking::runs)
-        .keyBy(run -> 0)
-        .partitionBy(new HashPartitioner(1))
-        .values()
-        .mapPartitions(runs -> ranking.top(runs).iterator())
-        .collect();
+  /** Returns a read-only view of the values' counts. */
+  public List<Long> counts() {
+    return new AbstractList<>() {
+      @Override
+      public Long get(int number) {
+        return counts[number];
+      }
+
+      @Override
+      public int size() {
+        return counts.length;
+      }
+    };
   }
 
-  private static byte[] requireText(Checks checks, TypedColumn column, byte[] bytes) {
-    String text = new String(bytes, UTF_8);
-    if (!Arrays.equals(text.getBytes(UTF_8), bytes)) {
-      throw new RaggedException(
-          "%s: the column '%s' holds '%s', which is not valid UTF-8"
-              .formatted(checks.operation(), column.name(), text),
-          0);
+  /** Returns a copy of the counts, with zeros for more values. */
+  long[] countsWithRoom(int moreValues) {
+    return Arrays.copyOf(counts, counts.length + moreValues);
+  }
+
+  public int idOf(Checks checks, Object value) {
+    requireKind(checks, type instanceof StringType, value);
+    return value instanceof String text
+        ? ids.idOf(text.getBytes(UTF_8))
+        : ids.idOf(((Number) value).longValue());
+  }
+
+  /** Weighs the values that are not reserved by a power of their counts. */
+  public WeightedIds weighted(double power) {
+    return new WeightedIds(
+        ValueIds.FIRST + reserved, ids.size(), id -> counts[id - ValueIds.FIRST], power);
+  }
+
+  private static void requireKind(Checks checks, boolean ofStrings, @Nullable Object value) {
+    boolean isInteger =
+        value instanceof Long
+            || value instanceof Integer
+            || value instanceof Short
+            || value instanceof Byte;
+    if (ofStrings ? !(value instanceof String) : !isInteger) {
+      throw checks.refusal(
+          "values must be all strings or all integers, but '%s'%s is not %s"
+              .formatted(
+                  value,
+                  value == null ? "" : ", a " + value.getClass().getSimpleName() + ",",
+                  ofStrings ? "a string" : "an integer"));
     }
-    return bytes;
   }
 }

@@ -33,7 +33,7 @@ import org.apache.spark.sql.types.StringType;
 /** A saved vocabulary: one JSON object, which any language can read. */
 public final class VocabularyFile {
   private static final String FORMAT = "spark-ragged-vocabulary";
-  private static final int VERSION = 1;
+  private static final int VERSION = 2;
   private static final JsonMapper JSON =
       JsonMapper.builder().enable(StreamReadFeature.STRICT_DUPLICATE_DETECTION).build();
 
@@ -46,7 +46,7 @@ public final class VocabularyFile {
   }
 
   public Terms read() throws IOException {
-    // The values are never all objects at once, and may come before their type: two readings.
+    // The values are never all objects at once, and may come before their type: several readings.
     JsonNode file = parse(VocabularyFile::withoutValues);
     if (!FORMAT.equals(file.path("format").textValue())) {
       throw corrupt("its format is not \"" + FORMAT + "\"");
@@ -56,7 +56,7 @@ public final class VocabularyFile {
       throw corrupt("its version is not a number from 1 up");
     } else if (version.intValue() > VERSION) {
       throw new IOException(
-          "%s is a vocabulary of format version %s, but this release reads only version %s; upgrade spark-ragged"
+          "%s is a vocabulary of format version %s, but this release reads only up to version %s; upgrade spark-ragged"
               .formatted(path, version, VERSION));
     }
     DataType type =
@@ -74,7 +74,17 @@ public final class VocabularyFile {
     if (!file.path("size").isInt() || file.path("size").intValue() != size) {
       throw corrupt("its size is not " + size + ", the number of its values and reserved ids");
     }
-    return new Terms(type, ids);
+    int values = size - ValueIds.FIRST;
+    if (version.intValue() == 1) {
+      return new Terms(type, ids, new long[values], 0);
+    }
+    JsonNode reserved = file.path("reserved");
+    if (!reserved.isInt() || reserved.intValue() < 0 || reserved.intValue() > values) {
+      throw corrupt("its \"reserved\" is not a number from 0 to " + values);
+    } else if (!file.path("counts").isArray()) {
+      throw corrupt("it has no list of counts");
+    }
+    return new Terms(type, ids, parse(json -> counts(json, values)), reserved.intValue());
   }
 
   public void write(Terms terms, boolean overwrite) throws IOException {
@@ -142,24 +152,47 @@ public final class VocabularyFile {
     return fields;
   }
 
-  private ValueIds values(JsonParser json, DataType type) throws IOException {
+  private static void seek(JsonParser json, String field) throws IOException {
     json.nextToken();
-    while (json.nextValue() != null && !"values".equals(json.currentName())) {
+    while (json.nextValue() != null && !field.equals(json.currentName())) {
       json.skipChildren();
     }
+  }
+
+  private static boolean isAtLong(JsonParser json) throws IOException {
+    return json.hasToken(JsonToken.VALUE_NUMBER_INT)
+        && json.getNumberType() != JsonParser.NumberType.BIG_INTEGER;
+  }
+
+  private ValueIds values(JsonParser json, DataType type) throws IOException {
+    seek(json, "values");
     ValueIds.Numbering numbering = new ValueIds.Numbering(type instanceof StringType);
     while (json.nextToken() != JsonToken.END_ARRAY) {
       if (type instanceof StringType && json.hasToken(JsonToken.VALUE_STRING)) {
         numbering.add(json.getText().getBytes(UTF_8));
-      } else if (type instanceof LongType
-          && json.hasToken(JsonToken.VALUE_NUMBER_INT)
-          && json.getNumberType() != JsonParser.NumberType.BIG_INTEGER) {
+      } else if (type instanceof LongType && isAtLong(json)) {
         numbering.add(json.getLongValue());
       } else {
         throw corrupt("the value of id " + numbering.size() + " is not a " + type.catalogString());
       }
     }
     return numbering.finish();
+  }
+
+  private long[] counts(JsonParser json, int values) throws IOException {
+    seek(json, "counts");
+    long[] counts = new long[values];
+    int read = 0;
+    for (; json.nextToken() != JsonToken.END_ARRAY && read < values; read++) {
+      if (!isAtLong(json) || json.getLongValue() < 0) {
+        throw corrupt("the count of id " + (ValueIds.FIRST + read) + " is not a number from 0 up");
+      }
+      counts[read] = json.getLongValue();
+    }
+    if (read < values || !json.hasToken(JsonToken.END_ARRAY)) {
+      throw corrupt("it does not have one count for each of its " + values + " values");
+    }
+    return counts;
   }
 
   private static void print(Terms terms, OutputStream out) throws IOException {
@@ -173,7 +206,9 @@ public final class VocabularyFile {
       json.writeNumberField("version", VERSION);
       json.writeStringField("type", terms.type().catalogString());
       json.writeNumberField("size", terms.ids().size());
+      json.writeNumberField("reserved", terms.reserved());
       json.writeObjectField("values", terms.values());
+      json.writeObjectField("counts", terms.counts());
       json.writeEndObject();
       json.writeRaw('\n');
     }

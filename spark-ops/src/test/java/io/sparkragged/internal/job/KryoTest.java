@@ -119,6 +119,10 @@ class KryoTest {
 
     assertThat(json(words.decode(words.encode(rows, "words", "ids"), "ids", "words")))
         .containsExactly("{words:[a,b,b],ids:[3,2,2]}");
+    Dataset<Row> seen = rows.selectExpr("2 AS id");
+    Vocabulary more = words.extend(rows, "words");
+    assertThat(json(more.sampleNegatives(seen, "id", 1, "id", "out").select("out.ids")))
+        .containsExactly("{ids:[3]}");
   }
 
   @Test

@@ -7,6 +7,7 @@ import io.sparkragged.testkit.LocalSpark;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import org.apache.spark.sql.SparkSession;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -51,6 +52,40 @@ class VocabulariesTest {
         .assertFailed(2, "another vocabulary");
     assertThat(Vocabulary.load(spark, file.toString()).values()).containsExactly("b", "a");
     Run.transform(spark, input, "--vocabulary", "n=" + file).assertFailed(2, "'n'", "string");
+  }
+
+  @Test
+  void extendsIntoANewFileAndReplacesNone(SparkSession spark) throws IOException {
+    Vocabulary.fromValues(List.of("c")).save(spark, file.toString());
+    Path next = folder.resolve("next.json");
+    String extend = "--extend-vocabulary";
+    String files = "=" + file + "," + next;
+    Run.transform(spark, input, extend, "seen" + files, "--with", "x=no").assertFailed(2, "no");
+    Run.transform(spark, input, extend, "n" + files).assertFailed(2, extend, "'n'", "string");
+    assertThat(next).doesNotExist();
+    for (int run = 0; run < 2; run++) {
+      assertThat(
+              Run.transform(
+                      spark,
+                      input,
+                      extend,
+                      "seen" + files,
+                      "--vocabulary-max-size",
+                      4,
+                      "--vocabulary",
+                      "target=" + next)
+                  .table())
+          .containsExactly("n|seen|target", "1|[3, 1, 3]|1", "2|[2, 3, 1]|1");
+    }
+    Run.transform(spark, input, extend, "seen" + files).assertFailed(2, "another vocabulary");
+    Run.transform(spark, input, extend, "seen=" + next + "," + folder + "/./next.json")
+        .assertFailed(2, "never replaced");
+    Run.transform(spark, input, extend, "seen=" + next).assertFailed(2, "COLUMN=OLD,NEW");
+    Path output = folder.resolve("out");
+    Run.transform(spark, input, extend, "seen=" + file + "," + output + "/v", "--output", output)
+        .assertFailed(2, "lies in --output");
+    assertThat(Vocabulary.load(spark, file.toString()).values()).containsExactly("c");
+    assertThat(Vocabulary.load(spark, next.toString()).counts()).containsExactly(1L, 3L);
   }
 
   @Test

@@ -38,17 +38,6 @@ public final class CountBlock {
     return ByteBuffer.wrap(block).getInt();
   }
 
-  /** Returns the bytes of all values in some blocks. */
-  public static int valueBytes(List<byte[]> blocks) {
-    int bytes = 0;
-    for (byte[] block : blocks) {
-      for (CountBlock value = new CountBlock(block); value.next(); ) {
-        bytes += value.to - value.from;
-      }
-    }
-    return bytes;
-  }
-
   /** Moves to the next value, or returns false after the last. */
   public boolean next() {
     if (to == bytes.length) {
@@ -59,6 +48,15 @@ public final class CountBlock {
     from = to;
     to += length;
     return true;
+  }
+
+  public long count() {
+    return count;
+  }
+
+  /** Returns how many bytes the value has. */
+  public int length() {
+    return to - from;
   }
 
   public byte[] string() {

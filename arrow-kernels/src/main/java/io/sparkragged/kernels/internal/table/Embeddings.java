@@ -1,15 +1,16 @@
 package io.sparkragged.kernels.internal.table;
-import io.sparkragged.kernels.internal.memory.Layout;
-import io.sparkragged.kernels.internal.build.ElementWise;
-import io.sparkragged.kernels.internal.memory.Bits;
-import io.sparkragged.kernels.internal.build.BooleanBuilder;
+
 import static io.sparkragged.kernels.internal.table.LongIndex.ABSENT;
 
 import io.sparkragged.kernels.Reduction;
 import io.sparkragged.kernels.internal.build.BadRow;
 import io.sparkragged.kernels.internal.build.Batch;
+import io.sparkragged.kernels.internal.build.BooleanBuilder;
+import io.sparkragged.kernels.internal.build.ElementWise;
 import io.sparkragged.kernels.internal.build.ListBuilder;
+import io.sparkragged.kernels.internal.memory.Bits;
 import io.sparkragged.kernels.internal.memory.Column;
+import io.sparkragged.kernels.internal.memory.Layout;
 import io.sparkragged.kernels.internal.memory.Memory;
 import io.sparkragged.kernels.internal.reduce.DoubleCells;
 import io.sparkragged.kernels.internal.reduce.FloatAdder;
@@ -226,7 +227,8 @@ public final class Embeddings implements Serializable {
             if (weights.isNull(at)) {
               throw new BadRow("the weight of id " + id + " is NULL");
             }
-            int vector = isMask && !Bits.get(weights.dataAddress(), at) ? ABSENT : find(id, skipping);
+            int vector =
+                isMask && !Bits.get(weights.dataAddress(), at) ? ABSENT : find(id, skipping);
             if (vector != ABSENT) {
               double weight = isMask ? 1 : weights.number(at);
               vectors[count] = vector;

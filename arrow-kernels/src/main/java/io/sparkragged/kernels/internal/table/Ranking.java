@@ -14,7 +14,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Finds the most frequent values from the blocks of {@link ValueCounter}s, in bounded memory. A run
- * is a {@link CountBlock} with whole counts, in the order of their rank.
+ * is a {@link CountBlock} with whole counts, in the order of their rank. Values that have an id
+ * already are not ranked: their counts pass through in tallies, blocks whose values are those ids.
  *
  * @param maxBytes the most that the values may take, with {@link #BYTES_PER_VALUE} added for each
  */
@@ -23,10 +24,15 @@ public record Ranking(long minCount, int maxValues, long maxBytes) implements Se
   public static final int BYTES_PER_VALUE = 8;
 
   private static final long MERGED_BYTES = 16 << 20;
+  private static final int RUN = 0;
+  private static final int TALLY = 1;
 
-  /** Turns blocks that come bucket by bucket into runs, which hold all values that can be kept. */
-  public Iterator<byte[]> runs(Iterator<byte[]> blocks) {
-    Buckets buckets = new Buckets(blocks);
+  /**
+   * Turns blocks that come bucket by bucket into runs, which hold all values that can be kept, and
+   * into tallies of the {@code known} values.
+   */
+  public Iterator<byte[]> runs(Iterator<byte[]> blocks, ValueIds known) {
+    Buckets buckets = new Buckets(blocks, known);
     return Stream.generate(() -> nextRuns(buckets))
         .takeWhile(runs -> !runs.isEmpty())
         .flatMap(List::stream)
@@ -34,13 +40,18 @@ public record Ranking(long minCount, int maxValues, long maxBytes) implements Se
   }
 
   /**
-   * Returns the values to keep, in order. If they take too many bytes, it returns only a label,
-   * which {@link #overflow} reads.
+   * Returns the tallies and the values to keep, in order. If the values take too many bytes, it
+   * returns only a label, which {@link #overflow} reads.
    */
   public List<byte[]> top(Iterator<byte[]> runs) {
     List<byte[]> held = new ArrayList<>();
+    List<byte[]> tallies = new ArrayList<>();
     for (long bytes = 0; runs.hasNext(); ) {
       byte[] run = runs.next();
+      if (isTally(run)) {
+        tallies.add(run);
+        continue;
+      }
       held.add(run);
       bytes += run.length;
       if (bytes > maxBytes + maxBytes / 2) {
@@ -49,9 +60,14 @@ public record Ranking(long minCount, int maxValues, long maxBytes) implements Se
       }
     }
     OptionalInt fitting = merge(held);
+    held.addAll(tallies);
     return fitting.isEmpty()
         ? held
         : List.of(ByteBuffer.allocate(Integer.BYTES).putInt(fitting.getAsInt()).array());
+  }
+
+  public static boolean isTally(byte[] block) {
+    return CountBlock.labelOf(block) == TALLY;
   }
 
   /** If the result of {@link #top} was too large, returns how many values would have fitted. */
@@ -61,12 +77,19 @@ public record Ranking(long minCount, int maxValues, long maxBytes) implements Se
         : OptionalInt.empty();
   }
 
+  /** Returns nothing only when the rest of the buckets have nothing to give. */
   private List<byte[]> nextRuns(Buckets buckets) {
     List<byte[]> runs = new ArrayList<>();
-    for (long bytes = 0; (bytes < MERGED_BYTES || runs.isEmpty()) && buckets.next != null; ) {
-      bytes += buckets.rankNext(minCount, new CountBlock.Writer(0, runs));
+    List<byte[]> tallies = new ArrayList<>();
+    CountBlock.Writer tally = new CountBlock.Writer(TALLY, tallies);
+    while (runs.isEmpty() && tallies.isEmpty() && buckets.next != null) {
+      for (long bytes = 0; bytes < MERGED_BYTES && buckets.next != null; ) {
+        bytes += buckets.rankNext(minCount, new CountBlock.Writer(RUN, runs), tally);
+      }
+      merge(runs);
+      tally.flush();
     }
-    merge(runs);
+    runs.addAll(tallies);
     return runs;
   }
 
@@ -78,7 +101,7 @@ public record Ranking(long minCount, int maxValues, long maxBytes) implements Se
     PriorityQueue<CountBlock> heads = new PriorityQueue<>(CountBlock.RANK);
     runs.stream().map(CountBlock::new).filter(CountBlock::next).forEach(heads::add);
     runs.clear();
-    CountBlock.Writer merged = new CountBlock.Writer(0, runs);
+    CountBlock.Writer merged = new CountBlock.Writer(RUN, runs);
     int values = 0;
     long bytes = 0;
     for (; values < maxValues && bytes <= maxBytes && !heads.isEmpty(); values++) {
@@ -95,15 +118,17 @@ public record Ranking(long minCount, int maxValues, long maxBytes) implements Se
 
   private static final class Buckets {
     private final Iterator<byte[]> blocks;
+    private final ValueIds known;
     private byte @Nullable [] next;
 
-    Buckets(Iterator<byte[]> blocks) {
+    Buckets(Iterator<byte[]> blocks, ValueIds known) {
+      this.known = known;
       this.blocks = blocks;
       next = blocks.hasNext() ? blocks.next() : null;
     }
 
     /** Adds up the next bucket's counts, writes them in order, and returns about their bytes. */
-    long rankNext(long minCount, CountBlock.Writer run) {
+    long rankNext(long minCount, CountBlock.Writer run, CountBlock.Writer tally) {
       TextIndex index = new TextIndex();
       long[] sums = new long[0];
       int bucket = CountBlock.labelOf(Objects.requireNonNull(next));
@@ -118,11 +143,17 @@ public record Ranking(long minCount, int maxValues, long maxBytes) implements Se
         next = blocks.hasNext() ? blocks.next() : null;
       }
       List<CountBlock> values = new ArrayList<>();
+      ByteBuffer idBytes = ByteBuffer.allocate(Long.BYTES);
       for (int number = 0; number < index.size(); number++) {
-        if (sums[number] >= minCount) {
-          values.add(
-              new CountBlock(
-                  sums[number], index.text(), index.start(number), index.start(number + 1)));
+        CountBlock value =
+            new CountBlock(
+                sums[number], index.text(), index.start(number), index.start(number + 1));
+        int id = known.idOf(value);
+        if (id != ValueIds.UNKNOWN) {
+          CountBlock.putInteger(idBytes, id);
+          tally.add(value.count, idBytes.array(), 0, Long.BYTES);
+        } else if (value.count >= minCount) {
+          values.add(value);
         }
       }
       values.sort(CountBlock.RANK);

@@ -14,11 +14,22 @@ final class TextIndex implements Serializable {
   private static final int MAX_BYTES = Integer.MAX_VALUE - 8;
 
   /** The strings, end to end, and where each one starts. */
-  private byte[] text = new byte[0];
+  private byte[] text;
 
-  private int[] offsets = new int[1];
-  private int[] slots = LongIndex.newSlots(0);
+  private int[] offsets;
+  private int[] slots;
   private int size;
+
+  TextIndex() {
+    this(0, 0);
+  }
+
+  /** Has room for so many strings of so many bytes in all, and grows past that if it must. */
+  TextIndex(int strings, int bytes) {
+    text = new byte[bytes];
+    offsets = new int[strings + 1];
+    slots = LongIndex.newSlots(strings);
+  }
 
   /** The slots go by the low bits, which leaves the high ones for spreading strings over tables. */
   static long hash(byte[] bytes, int from, int to) {
@@ -45,7 +56,11 @@ final class TextIndex implements Serializable {
   }
 
   int find(byte[] string) {
-    return slots[slotOf(string, 0, string.length)] - 1;
+    return find(string, 0, string.length);
+  }
+
+  int find(byte[] bytes, int from, int to) {
+    return slots[slotOf(bytes, from, to)] - 1;
   }
 
   int add(byte[] bytes, int from, int to) {
@@ -64,15 +79,10 @@ final class TextIndex implements Serializable {
     return size - 1;
   }
 
-  /** Sets the room for text, which must be no less than there is. */
-  void resize(int bytes) {
-    text = bytes == text.length ? text : Arrays.copyOf(text, bytes);
-  }
-
   /** Gives up the room to grow. */
   void trim() {
-    resize(offsets[size]);
-    offsets = Arrays.copyOf(offsets, size + 1);
+    text = text.length == offsets[size] ? text : Arrays.copyOf(text, offsets[size]);
+    offsets = offsets.length == size + 1 ? offsets : Arrays.copyOf(offsets, size + 1);
   }
 
   private void append(byte[] bytes, int from, int to) {

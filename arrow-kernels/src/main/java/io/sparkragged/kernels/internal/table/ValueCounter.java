@@ -9,8 +9,9 @@ import java.util.Arrays;
 import java.util.List;
 
 /**
- * Counts the strings or integers of a column, inside any number of lists. When its table is full,
- * and at the end, it gives {@link CountBlock}s, labelled with the bucket that their values hash to.
+ * Counts the strings or integers of some columns, inside any number of lists. When its table is
+ * full, and at the end, it gives {@link CountBlock}s, labelled with the bucket that their values
+ * hash to.
  */
 public final class ValueCounter implements BatchReducer {
   /** So many that one bucket of a billion distinct values fits in a task's memory. */
@@ -32,7 +33,9 @@ public final class ValueCounter implements BatchReducer {
 
   @Override
   public List<byte[]> add(Column[] columns) {
-    count(columns[0], 0, columns[0].size());
+    for (Column column : columns) {
+      count(column, 0, column.size());
+    }
     long stringBytes = (long) BYTES_PER_STRING * strings.size() + strings.start(strings.size());
     return integers.bytes() + stringBytes > maxBytes ? finish() : List.of();
   }

@@ -39,12 +39,14 @@ public final class ValueIds implements Serializable {
   private final boolean holdsStrings;
 
   /** One of these holds the values, and the other is empty. */
-  private final LongIndex integers = new LongIndex(0);
+  private final LongIndex integers;
 
-  private final TextIndex strings = new TextIndex();
+  private final TextIndex strings;
 
-  private ValueIds(boolean holdsStrings) {
+  private ValueIds(boolean holdsStrings, int values, int textBytes) {
     this.holdsStrings = holdsStrings;
+    integers = new LongIndex(holdsStrings ? 0 : values);
+    strings = holdsStrings ? new TextIndex(values, textBytes) : new TextIndex();
   }
 
   /** Takes the values one by one, so that they are never all objects at once. */
@@ -52,13 +54,20 @@ public final class ValueIds implements Serializable {
     private final ValueIds ids;
 
     public Numbering(boolean ofStrings) {
-      ids = new ValueIds(ofStrings);
+      ids = new ValueIds(ofStrings, 0, 0);
     }
 
-    /** Makes room for all the text, which saves the copies that growing would take. */
-    public Numbering(int textBytes) {
-      this(true);
-      ids.strings.resize(textBytes);
+    /** Starts with some values, and makes room for more, which saves the copies of growing. */
+    public Numbering(ValueIds first, int moreValues, int moreBytes) {
+      int values = first.size() - FIRST + moreValues;
+      TextIndex texts = first.strings;
+      ids = new ValueIds(first.holdsStrings, values, texts.start(texts.size()) + moreBytes);
+      for (int number = 0; number < texts.size(); number++) {
+        ids.strings.add(texts.text(), texts.start(number), texts.start(number + 1));
+      }
+      for (int number = 0; number < first.integers.size(); number++) {
+        ids.integers.add(first.integers.key(number));
+      }
     }
 
     /** Adds a string, which is then compared by its bytes. */
@@ -93,6 +102,28 @@ public final class ValueIds implements Serializable {
   /** Returns the number of ids, the reserved ones included. */
   public int size() {
     return FIRST + integers.size() + strings.size();
+  }
+
+  /** Returns the bytes of all values, of which an integer has 8. */
+  public long valueBytes() {
+    return (long) Long.BYTES * integers.size() + strings.start(strings.size());
+  }
+
+  /** Returns the id of a string, or {@link #UNKNOWN}. */
+  public int idOf(byte[] string) {
+    return idOfNumber(strings.find(string));
+  }
+
+  /** Returns the id of an integer, or {@link #UNKNOWN}. */
+  public int idOf(long integer) {
+    return idOfNumber(integers.find(integer));
+  }
+
+  /** Returns the id of the value that a reader stands at, or {@link #UNKNOWN}. */
+  int idOf(CountBlock value) {
+    return holdsStrings
+        ? idOfNumber(strings.find(value.bytes, value.from, value.to))
+        : idOf(value.integer());
   }
 
   /** Returns a read-only view of the {@code String} or {@code Long} values. */
@@ -132,11 +163,11 @@ public final class ValueIds implements Serializable {
         (row, from, to) -> {
           int next = found.extend(to - from);
           for (int value = from; value < to; value++) {
-            int number =
+            found.set(
+                next++,
                 holdsStrings
-                    ? strings.find(TextIndex.bytesOf(leaves, value))
-                    : integers.find(leaves.integer(value));
-            found.set(next++, number == LongIndex.ABSENT ? UNKNOWN : FIRST + number);
+                    ? idOf(TextIndex.bytesOf(leaves, value))
+                    : idOf(leaves.integer(value)));
           }
         });
   }
@@ -168,6 +199,10 @@ public final class ValueIds implements Serializable {
             }
           }
         });
+  }
+
+  private static int idOfNumber(int number) {
+    return number == LongIndex.ABSENT ? UNKNOWN : FIRST + number;
   }
 
   private static FieldVector translate(
