@@ -130,7 +130,10 @@ class SequencePackerTest {
                   return read.iterator();
                 },
                 false)
-            .repartition(1)
+            // Unlike repartition, this gives Spark no reason of its own to repeat the whole stage.
+            .keyBy(ids -> 0)
+            .partitionBy(new HashPartitioner(1))
+            .values()
             .collect();
 
     assertThat(packs.stream().flatMapToLong(Arrays::stream).sorted().toArray())
