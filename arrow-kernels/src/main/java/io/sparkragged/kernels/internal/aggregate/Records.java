@@ -15,7 +15,7 @@ import java.util.Arrays;
 final class Records {
   static final int HEADER_BYTES = 2 * Integer.BYTES;
 
-  private static final VarHandle INTEGERS =
+  static final VarHandle INTEGERS =
       MethodHandles.byteArrayViewVarHandle(int[].class, ByteOrder.LITTLE_ENDIAN);
 
   /** Spark's own operators keep an accumulator for each group, so pages start small. */
@@ -78,6 +78,11 @@ final class Records {
     return (int) INTEGERS.get(page, record);
   }
 
+  /** Returns where in its page a record's value begins. */
+  static int value(byte[] page, int record) {
+    return record + (int) INTEGERS.get(page, record + Integer.BYTES);
+  }
+
   int size() {
     return size;
   }
@@ -136,6 +141,23 @@ final class Records {
     used = position + length;
     size = Math.incrementExact(size);
     return (long) lastPage << 32 | position;
+  }
+
+  /** Returns where each group's addresses start if all are listed by group. */
+  int[] groupStarts(int groupCount) {
+    int[] starts = new int[groupCount + 1];
+    for (int number = 0; number <= lastPage; number++) {
+      byte[] page = pages[number];
+      for (int record = Integer.BYTES, length;
+          (length = length(page, record)) > 0;
+          record += length + Integer.BYTES) {
+        starts[(int) INTEGERS.get(page, record - Integer.BYTES) + 1]++;
+      }
+    }
+    for (int group = 0; group < groupCount; group++) {
+      starts[group + 1] += starts[group];
+    }
+    return starts;
   }
 
   /** Returns all addresses, given where each group's are to start. It advances those positions. */

@@ -1,4 +1,5 @@
 package io.sparkragged.udf.internal.exec.aggregate;
+import io.sparkragged.kernels.internal.move.ScatteredRows;
 
 import io.sparkragged.kernels.internal.memory.Column;
 import java.util.ArrayDeque;

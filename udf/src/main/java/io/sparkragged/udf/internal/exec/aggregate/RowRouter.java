@@ -1,4 +1,5 @@
 package io.sparkragged.udf.internal.exec.aggregate;
+import io.sparkragged.kernels.internal.move.ScatteredRows;
 
 import java.util.List;
 import org.apache.spark.sql.catalyst.expressions.Expression;

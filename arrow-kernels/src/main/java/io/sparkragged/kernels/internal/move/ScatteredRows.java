@@ -1,17 +1,17 @@
-package io.sparkragged.udf.internal.exec.aggregate;
+package io.sparkragged.kernels.internal.move;
 
 import java.util.Arrays;
 
 /** The rows of a batch, sorted by the partition that each goes to. */
-final class ScatteredRows {
+public final class ScatteredRows {
   private final int[] ends;
   private int[] rows = {};
 
-  ScatteredRows(int count) {
+  public ScatteredRows(int count) {
     ends = new int[count + 1];
   }
 
-  void sort(int[] partitionOfRow, int size) {
+  public void sort(int[] partitionOfRow, int size) {
     rows = size > rows.length ? new int[size] : rows;
     Arrays.fill(ends, 0);
     for (int row = 0; row < size; row++) {
@@ -25,19 +25,19 @@ final class ScatteredRows {
     }
   }
 
-  int[] rows() {
+  public int[] rows() {
     return rows;
   }
 
-  int start(int partition) {
+  public int start(int partition) {
     return partition == 0 ? 0 : ends[partition - 1];
   }
 
-  int end(int partition) {
+  public int end(int partition) {
     return ends[partition];
   }
 
-  boolean isEmpty(int partition) {
+  public boolean isEmpty(int partition) {
     return start(partition) == end(partition);
   }
 }
