@@ -1,4 +1,7 @@
 package io.sparkragged.kernels.internal.aggregate;
+import java.io.Serializable;
+import org.jspecify.annotations.Nullable;
+import java.math.BigDecimal;
 
 /**
  * Which of its key's events a row gets.

@@ -1,4 +1,11 @@
 package io.sparkragged.kernels.internal.aggregate;
+import io.sparkragged.kernels.internal.memory.Column;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import java.math.BigDecimal;
+import io.sparkragged.kernels.internal.memory.Storage;
+import java.util.Arrays;
+import io.sparkragged.kernels.internal.build.BadRow;
 
 /**
  * Finds for each row the events of its key that are nearest to its time. Events and rows are sorted

@@ -1,4 +1,6 @@
 package io.sparkragged.kernels.internal.aggregate;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /** Takes records in any order, and then sorts each cell as the cursor reaches it. */
 final class MemoryRun extends Run {

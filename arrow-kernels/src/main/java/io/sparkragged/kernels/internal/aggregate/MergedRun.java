@@ -1,4 +1,10 @@
 package io.sparkragged.kernels.internal.aggregate;
+import java.util.Comparator;
+import org.jspecify.annotations.Nullable;
+import java.util.PriorityQueue;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
 
 /** The records of several runs, in one order. */
 final class MergedRun extends Run {

@@ -1,4 +1,7 @@
 package io.sparkragged.kernels.internal.aggregate;
+import java.util.Arrays;
+import io.sparkragged.kernels.internal.memory.Column;
+import io.sparkragged.kernels.internal.memory.Storage;
 
 /** Collects records, and then turns their values into columns. */
 final class RecordColumns {

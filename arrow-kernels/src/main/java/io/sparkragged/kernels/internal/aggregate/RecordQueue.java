@@ -1,4 +1,5 @@
 package io.sparkragged.kernels.internal.aggregate;
+import java.util.Arrays;
 
 /** Records that stay in their pages. They are numbered as they are added, and leave in that order. */
 final class RecordQueue {

@@ -1,4 +1,9 @@
 package io.sparkragged.kernels.internal.aggregate;
+import java.math.RoundingMode;
+import java.math.BigInteger;
+import java.math.BigDecimal;
+import io.sparkragged.kernels.internal.memory.Storage;
+import org.apache.arrow.vector.FloatingPointVector;
 
 /**
  * Tells whether an event's time is near enough to a row's. It takes the positions of their {@link

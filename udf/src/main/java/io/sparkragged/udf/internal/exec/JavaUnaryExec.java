@@ -1,4 +1,6 @@
 package io.sparkragged.udf.internal.exec;
+import org.apache.spark.sql.catalyst.plans.physical.Distribution;
+import org.apache.spark.sql.execution.window.WindowExec;
 
 import io.sparkragged.bridge.internal.shim.Rdds;
 import io.sparkragged.bridge.internal.shim.Scala;
@@ -86,26 +88,18 @@ public abstract class JavaUnaryExec extends SparkPlan implements UnaryExecNode {
     if (below instanceof ColumnarToRowExec conversion) {
       return withChild(conversion.child());
     }
-    SparkPlan selecting =
-        below instanceof FilterExec filter ? RaggedFilterExec.replacing(filter) : null;
+    SparkPlan selecting = SelectingExec.replacing(below);
     return withChild(selecting == null ? newChild : selecting);
   }
 
   protected final RDD<InternalRow> mapInput(PartitionFunction function) {
-    if (child instanceof RaggedFilterExec filter) {
-      return mapPartitions(filter.executeSelected(), function, true);
-    }
     // An operator that can give both was planned for rows. A union then keeps the partitioning that
     // it claims only as rows, up to Spark 4.1.2.
     boolean columnar =
-        child.supportsColumnar() && (child.children().isEmpty() || !child.supportsRowBased());
-    RDD<?> input =
-        columnar
-            ? Rdds.mapPartitions(
-                child.executeColumnar(),
-                SelectedRows.class,
-                (partition, batches) -> batches.map(SelectedRows::new))
-            : inputRows();
+        child instanceof SelectingExec
+            || (child.supportsColumnar()
+                && (child.children().isEmpty() || !child.supportsRowBased()));
+    RDD<?> input = columnar ? SelectingExec.selectedRowsOf(child) : inputRows();
     return mapPartitions(input, function, columnar);
   }
 
@@ -150,6 +144,13 @@ public abstract class JavaUnaryExec extends SparkPlan implements UnaryExecNode {
       operatorMetrics = OperatorMetrics.create(sparkContext());
     }
     return operatorMetrics;
+  }
+
+  /** Asks Spark's window operator, since the class's constructor differs between releases. */
+  final Distribution clusteredBy(List<Expression> columns) {
+    return new WindowExec(Scala.seq(List.of()), Scala.seq(columns), Scala.seq(List.of()), child)
+        .requiredChildDistribution()
+        .head();
   }
 
   /** Binds expressions to the child's columns. */

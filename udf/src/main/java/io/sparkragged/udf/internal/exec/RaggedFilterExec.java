@@ -25,11 +25,8 @@ import org.apache.spark.sql.execution.metric.SQLMetric;
 import org.apache.spark.sql.execution.metric.SQLMetrics;
 import org.jspecify.annotations.Nullable;
 
-/**
- * A filter between a columnar scan and one of our operators. It hands on the scan's vectors with a
- * selection of their rows, where Spark's filter would turn them into rows.
- */
-public final class RaggedFilterExec extends JavaUnaryExec {
+/** Narrows the selection of a scan's rows to those that meet a condition. */
+public final class RaggedFilterExec extends SelectingExec {
   private static final long serialVersionUID = 1L;
 
   private final Expression condition;
@@ -40,29 +37,29 @@ public final class RaggedFilterExec extends JavaUnaryExec {
     this.condition = condition;
   }
 
-  /** Returns this operator for a filter that it can stand in for, or else null. */
-  static @Nullable RaggedFilterExec replacing(FilterExec filter) {
-    return filter.child() instanceof ColumnarToRowExec conversion
-            && conversion.child().children().isEmpty()
-            && filter.condition().deterministic()
-            && filter.subqueries().isEmpty()
-            && !filter.condition().exists(part -> part instanceof RaggedCall)
-        ? new RaggedFilterExec(filter.condition(), conversion.child())
+  /**
+   * Returns null for a random condition with several parts, since the order in which Spark tests
+   * them decides which rows get which random numbers.
+   */
+  static @Nullable SparkPlan over(SparkPlan source, Expression condition) {
+    return condition.deterministic() || !(condition instanceof And)
+        ? new RaggedFilterExec(condition, source)
         : null;
   }
 
-  RDD<SelectedRows> executeSelected() {
+  @Override
+  RDD<SelectedRows> select(RDD<SelectedRows> input) {
     Expression bound = bind(List.of(inSparksOrder(condition))).get(0);
     SQLMetric kept = keptRows();
     return Rdds.mapPartitions(
-        child().executeColumnar(),
+        input,
         SelectedRows.class,
         (partition, batches) -> new FilterIterator(batches, bound, partition, kept));
   }
 
   @Override
-  public RDD<InternalRow> doExecute() {
-    return new FilterExec(condition, new ColumnarToRowExec(child())).execute();
+  SparkPlan onRows(SparkPlan rows) {
+    return new FilterExec(condition, rows);
   }
 
   /** Spark's filter tests a column for NULL before it uses it, and stops at a NULL condition. */
@@ -79,21 +76,6 @@ public final class RaggedFilterExec extends JavaUnaryExec {
     return condition instanceof And both
         ? Stream.concat(conjuncts(both.left()), conjuncts(both.right()))
         : Stream.of(condition);
-  }
-
-  @Override
-  public scala.collection.immutable.List<Attribute> output() {
-    return new FilterExec(condition, child()).output().toList();
-  }
-
-  @Override
-  public Partitioning outputPartitioning() {
-    return child().outputPartitioning();
-  }
-
-  @Override
-  public scala.collection.immutable.List<SortOrder> outputOrdering() {
-    return child().outputOrdering().toList();
   }
 
   @Override

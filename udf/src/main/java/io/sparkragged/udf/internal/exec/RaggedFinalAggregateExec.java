@@ -61,13 +61,6 @@ public final class RaggedFinalAggregateExec extends AggregateExec {
                 : clusteredBy(clustering)));
   }
 
-  /** Asks Spark's window operator, since the class's constructor differs between releases. */
-  private Distribution clusteredBy(List<Expression> columns) {
-    return new WindowExec(Scala.seq(List.of()), Scala.seq(columns), Scala.seq(List.of()), child())
-        .requiredChildDistribution()
-        .head();
-  }
-
   /** The functions' arguments were read before the shuffle, and the states are read by position. */
   @Override
   public AttributeSet references() {

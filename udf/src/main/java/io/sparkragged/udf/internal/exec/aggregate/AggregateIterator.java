@@ -1,4 +1,6 @@
 package io.sparkragged.udf.internal.exec.aggregate;
+import io.sparkragged.udf.internal.exec.spill.HeapAccount;
+import io.sparkragged.udf.internal.exec.spill.SpillFile;
 
 import io.sparkragged.udf.internal.exec.batch.TaskIterator;
 import java.util.NoSuchElementException;
@@ -14,12 +16,9 @@ import org.jspecify.annotations.Nullable;
  */
 abstract class AggregateIterator extends TaskIterator {
   final AggregateTask plan;
-  final GroupMemory memory;
+  final HeapAccount memory;
   final PartialRows partialRows;
   Groups groups;
-
-  /** Held while the groups are in use, since any thread of the task can ask for their memory. */
-  private final ReentrantLock inUse = new ReentrantLock();
 
   private @Nullable SpillFile spilled;
 
@@ -45,7 +44,7 @@ abstract class AggregateIterator extends TaskIterator {
 
   AggregateIterator(AggregateTask plan) {
     this.plan = plan;
-    memory = new GroupMemory(task, plan.maxGroupBytes(), this::spillIfIdle);
+    memory = new HeapAccount(task, plan.maxGroupBytes(), this::spill);
     groups = new Groups(plan);
     partialRows = new PartialRows(plan);
   }
@@ -67,7 +66,7 @@ abstract class AggregateIterator extends TaskIterator {
 
   @Override
   protected final void advance() {
-    inUse.lock();
+    memory.beginUse();
     try {
       while (!isReady() && progress != Progress.DONE) {
         if (progress != Progress.PAUSED) {
@@ -81,7 +80,7 @@ abstract class AggregateIterator extends TaskIterator {
         }
       }
     } finally {
-      inUse.unlock();
+      memory.endUse();
     }
   }
 
@@ -97,7 +96,7 @@ abstract class AggregateIterator extends TaskIterator {
 
   @Override
   protected final InternalRow takeRow() {
-    inUse.lock();
+    memory.beginUse();
     try {
       plan.metrics().rows().add(1);
       if (hasBlock()) {
@@ -110,14 +109,14 @@ abstract class AggregateIterator extends TaskIterator {
       rowsLeft--;
       return row(nextGroup++);
     } finally {
-      inUse.unlock();
+      memory.endUse();
     }
   }
 
   private void readBatch(SpillFile file) {
-    for (pending = pending == null ? file.next() : pending;
+    for (pending = pending == null ? file.readRow(plan.partialFields()) : pending;
         pending != null;
-        pending = file.next()) {
+        pending = file.readRow(plan.partialFields())) {
       boolean isFull =
           groups.size() >= plan.limits().rows() || groups.bytes() >= plan.limits().bytes();
       if (isFull
@@ -132,7 +131,7 @@ abstract class AggregateIterator extends TaskIterator {
   /** The next operator still holds the last row that was given, so this makes its own. */
   private void spillRest() {
     plan.spills().add(1);
-    spilled = new SpillFile(plan, task);
+    spilled = new SpillFile(task);
     PartialRows rows = new PartialRows(plan);
     for (int group = nextGroup; group < endGroup; group++) {
       rows.spill(groups, group, spilled);
@@ -142,24 +141,21 @@ abstract class AggregateIterator extends TaskIterator {
     dropGroups();
   }
 
-  /** Never waits, because Spark calls it with a lock that the groups' user may be waiting for. */
-  private void spillIfIdle() {
-    if (inUse.isHeldByCurrentThread() || !inUse.tryLock()) {
-      return;
+  private void spill() {
+    if (progress == Progress.PAUSED) {
+      progress = Progress.FULL;
+      beginGiving();
     }
-    try {
-      if (progress == Progress.PAUSED) {
-        progress = Progress.FULL;
-        beginGiving();
-      }
-      if (nextGroup == endGroup) {
-        dropGroups();
-      } else if (spilled == null) {
-        spillRest();
-      }
-    } finally {
-      inUse.unlock();
+    if (nextGroup == endGroup) {
+      dropGroups();
+    } else if (spilled == null) {
+      spillRest();
     }
+  }
+
+  /** Accounts for the groups, and tells whether they may grow further. */
+  final boolean hasRoom() {
+    return memory.admits(groups.bytes()) && !groups.keys.isFull();
   }
 
   final void recordPeakMemory() {
@@ -169,11 +165,11 @@ abstract class AggregateIterator extends TaskIterator {
 
   @Override
   protected void release() {
-    inUse.lock();
+    memory.beginUse();
     try {
       dropAll();
     } finally {
-      inUse.unlock();
+      memory.endUse();
     }
   }
 
@@ -190,6 +186,6 @@ abstract class AggregateIterator extends TaskIterator {
     groups = new Groups(plan);
     nextGroup = 0;
     endGroup = 0;
-    memory.releaseAll();
+    memory.shrinkTo(0);
   }
 }

@@ -74,6 +74,10 @@ public record AggregateTask(
     return keys.size() + aggregates.size();
   }
 
+  int partialFields() {
+    return blockField() + 1;
+  }
+
   List<DataType> keyTypes() {
     return keys.stream().map(Expression::dataType).toList();
   }

@@ -1,4 +1,5 @@
 package io.sparkragged.udf.internal.exec.aggregate;
+import io.sparkragged.udf.internal.exec.spill.SpillFile;
 
 import io.sparkragged.bridge.internal.convert.RowBuffer;
 import io.sparkragged.bridge.internal.convert.ValueWriter;
@@ -25,9 +26,6 @@ import org.jspecify.annotations.Nullable;
  * The reduce side: merges partial rows in memory, and if that runs out, a range of keys at a time.
  */
 final class FinalIterator extends AggregateIterator {
-  /** A task that is granted no memory must not write a file for each key. */
-  private static final long SMALLEST_SPILL_BYTES = 2L << 20;
-
   private final scala.collection.Iterator<InternalRow> input;
   private final List<AggregateTask.Result> outputs;
   private final int keyCount;
@@ -54,7 +52,7 @@ final class FinalIterator extends AggregateIterator {
     keyCount = plan.keys().size();
     blocks = new BlockReader(newVectors(plan.batchTypes()));
     grouper = new BatchGrouper(plan);
-    overflow = new HashRanges(plan, task, partialRows);
+    overflow = new HashRanges(task, partialRows);
     List<DataType> types =
         plan.aggregates().stream().map(each -> each.call().resultType()).toList();
     targets = newVectors(types);
@@ -74,13 +72,14 @@ final class FinalIterator extends AggregateIterator {
   Progress fill() {
     merge(() -> input.hasNext() ? (UnsafeRow) input.next() : null);
     while (groups.size() == 0 && overflow.hasNext()) {
-      merge(overflow.next()::next);
+      SpillFile range = overflow.next();
+      merge(() -> range.readRow(plan.partialFields()));
     }
     return overflow.hasNext() ? Progress.FULL : Progress.DONE;
   }
 
   private void merge(Supplier<@Nullable UnsafeRow> rows) {
-    long smallestSpill = Math.min(SMALLEST_SPILL_BYTES, plan.maxGroupBytes());
+    
     for (UnsafeRow row = rows.get(); row != null; row = rows.get()) {
       if (row.isNullAt(plan.blockField())) {
         partialRows.mergeStates(row, groups);
@@ -88,9 +87,9 @@ final class FinalIterator extends AggregateIterator {
         grouper.addAll(blocks.read(row.getBinary(plan.blockField())), groups);
       }
       // Spilling cannot make a single group smaller.
-      if (!memory.admits(groups)
+      if (!hasRoom()
           && groups.size() > 1
-          && groups.bytes() > smallestSpill
+          && memory.isWorthSpilling()
           && overflow.canSplit()) {
         split(rows);
         return;

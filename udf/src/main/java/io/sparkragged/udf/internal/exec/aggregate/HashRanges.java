@@ -1,4 +1,5 @@
 package io.sparkragged.udf.internal.exec.aggregate;
+import io.sparkragged.udf.internal.exec.spill.SpillFile;
 import io.sparkragged.kernels.internal.move.ScatteredRows;
 
 import io.sparkragged.kernels.internal.memory.Column;
@@ -19,7 +20,7 @@ final class HashRanges implements AutoCloseable {
 
   private static final int MAX_DEPTH = 8;
 
-  private final AggregateTask plan;
+  
   private final TaskContext task;
   private final PartialRows partialRows;
   private final ScatteredRows rows = new ScatteredRows(1 << BITS);
@@ -29,8 +30,8 @@ final class HashRanges implements AutoCloseable {
 
   private record Range(SpillFile file, int depth) {}
 
-  HashRanges(AggregateTask plan, TaskContext task, PartialRows partialRows) {
-    this.plan = plan;
+  HashRanges(TaskContext task, PartialRows partialRows) {
+    
     this.task = task;
     this.partialRows = partialRows;
   }
@@ -51,7 +52,7 @@ final class HashRanges implements AutoCloseable {
   /** Starts to split the current input, with the groups that have been made of it so far. */
   void beginSplit(Groups groups) {
     for (int part = 0; part < parts.length; part++) {
-      parts[part] = new SpillFile(plan, task);
+      parts[part] = new SpillFile(task);
       waiting.push(new Range(parts[part], depth() + 1));
     }
     for (int group = 0; group < groups.size(); group++) {

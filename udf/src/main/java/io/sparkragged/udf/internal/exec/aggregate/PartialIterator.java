@@ -77,7 +77,7 @@ final class PartialIterator extends AggregateIterator {
       }
       plan.metrics().kernelTime().add(System.nanoTime() - started);
       plan.metrics().batches().add(1);
-      if (!memory.admits(groups)) {
+      if (!hasRoom()) {
         plan.spills().add(1);
         return Progress.FULL;
       } else if (hasBlock()) {

@@ -1,4 +1,5 @@
 package io.sparkragged.udf.internal.exec.aggregate;
+import io.sparkragged.udf.internal.exec.spill.SpillFile;
 import io.sparkragged.kernels.internal.move.ScatteredRows;
 
 import io.sparkragged.bridge.internal.shim.Scala;

@@ -13,13 +13,13 @@ import scala.collection.AbstractIterator;
  * before it are handed on first, since a {@code LIMIT} may end the query there.
  */
 public final class FilterIterator extends AbstractIterator<SelectedRows> {
-  private final scala.collection.Iterator<ColumnarBatch> batches;
+  private final scala.collection.Iterator<SelectedRows> batches;
   private final BasePredicate condition;
   private final SQLMetric keptRows;
   private @Nullable RuntimeException failure;
 
   public FilterIterator(
-      scala.collection.Iterator<ColumnarBatch> batches,
+      scala.collection.Iterator<SelectedRows> batches,
       Expression boundCondition,
       int partition,
       SQLMetric keptRows) {
@@ -39,11 +39,13 @@ public final class FilterIterator extends AbstractIterator<SelectedRows> {
 
   @Override
   public SelectedRows next() {
-    ColumnarBatch batch = batches.next();
-    int[] rows = new int[batch.numRows()];
+    SelectedRows input = batches.next();
+    ColumnarBatch batch = input.batch;
+    int[] rows = new int[input.count];
     int count = 0;
     try {
-      for (int row = 0; row < rows.length; row++) {
+      for (int index = 0; index < rows.length; index++) {
+        int row = input.row(index);
         rows[count] = row;
         count += condition.eval(batch.getRow(row)) ? 1 : 0;
       }
@@ -51,6 +53,6 @@ public final class FilterIterator extends AbstractIterator<SelectedRows> {
       failure = e;
     }
     keptRows.add(count);
-    return new SelectedRows(batch, count == rows.length ? null : rows, count);
+    return count == input.count ? input : new SelectedRows(batch, rows, count);
   }
 }

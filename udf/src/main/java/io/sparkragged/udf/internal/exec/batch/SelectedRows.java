@@ -1,4 +1,11 @@
 package io.sparkragged.udf.internal.exec.batch;
+import org.apache.spark.sql.types.DataTypes;
+import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
+import org.apache.spark.sql.vectorized.ColumnVector;
+import java.util.Arrays;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.catalyst.expressions.UnsafeProjection;
+import org.apache.spark.sql.execution.vectorized.OnHeapColumnVector;
 
 import org.apache.spark.sql.vectorized.ColumnarBatch;
 import org.jspecify.annotations.Nullable;
@@ -21,6 +28,22 @@ public final class SelectedRows {
     this.batch = batch;
     this.rows = rows;
     this.count = count;
+  }
+
+  /** Returns these rows with more columns: the {@code bigint} fields of a call for each row. */
+  public SelectedRows withNumbers(UnsafeProjection next, int fieldCount) {
+    ColumnVector[] columns = new ColumnVector[batch.numCols() + fieldCount];
+    OnHeapColumnVector[] added = new OnHeapColumnVector[fieldCount];
+    Arrays.setAll(added, field -> new OnHeapColumnVector(batch.numRows(), DataTypes.LongType));
+    Arrays.setAll(columns, i -> i < batch.numCols() ? batch.column(i) : added[i - batch.numCols()]);
+    InternalRow nothing = InternalRow.empty();
+    for (int index = 0; index < count; index++) {
+      UnsafeRow numbers = next.apply(nothing);
+      for (int field = 0; field < fieldCount; field++) {
+        added[field].putLong(row(index), numbers.getLong(field));
+      }
+    }
+    return new SelectedRows(new ColumnarBatch(columns, batch.numRows()), rows, count);
   }
 
   /** Returns the position in the batch of a selected row. */

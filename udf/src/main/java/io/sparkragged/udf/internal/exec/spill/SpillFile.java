@@ -1,76 +1,90 @@
-package io.sparkragged.udf.internal.exec.aggregate;
+package io.sparkragged.udf.internal.exec.spill;
+import org.apache.spark.TaskContext;
+import org.jspecify.annotations.Nullable;
+import java.io.UncheckedIOException;
+import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
+import io.sparkragged.kernels.internal.aggregate.PageFile;
+import java.nio.file.Files;
+import java.io.IOException;
 
 import java.io.BufferedInputStream;
 import java.io.BufferedOutputStream;
 import java.io.DataInputStream;
 import java.io.DataOutputStream;
 import java.io.File;
-import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
-import java.io.UncheckedIOException;
-import java.nio.file.Files;
 import org.apache.commons.io.IOUtils;
 import org.apache.commons.io.function.Uncheck;
 import org.apache.spark.SparkEnv;
-import org.apache.spark.TaskContext;
-import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
 import org.apache.spark.storage.BlockId;
-import org.jspecify.annotations.Nullable;
 
 /**
- * Partial rows in a file, which follows Spark's settings for compression and encryption. It is
- * written whole, and then read once.
+ * A temporary file that follows Spark's settings for compression and encryption. Reading it to its
+ * end deletes it.
  *
  * <p>It takes no execution memory. Spark's sorter would, and a task that holds more than its share,
  * because other tasks began after it, is granted none.
  */
-final class SpillFile implements AutoCloseable {
+public final class SpillFile implements PageFile, AutoCloseable {
   private static final int BUFFER_BYTES = 32 << 10;
 
   private final TaskContext task;
   private final BlockId id;
   private final File file;
-  private final UnsafeRow row;
   private @Nullable DataOutputStream out;
   private @Nullable DataInputStream in;
-  private byte[] bytes = {};
-  private long rowsLeft;
+  private long pagesLeft;
 
-  SpillFile(AggregateTask plan, TaskContext task) {
+  public SpillFile(TaskContext task) {
     this.task = task;
     var block = SparkEnv.get().blockManager().diskBlockManager().createTempLocalBlock();
     id = block._1();
     file = block._2();
-    row = new UnsafeRow(plan.blockField() + 1);
   }
 
-  void write(UnsafeRow partialRow) {
+  public void write(UnsafeRow row) {
+    write(row.getBytes(), row.getSizeInBytes());
+  }
+
+  @Override
+  public void write(byte[] bytes, int length) {
+    task.killTaskIfInterrupted();
     try {
       if (out == null) {
         OutputStream plain =
             new BufferedOutputStream(Files.newOutputStream(file.toPath()), BUFFER_BYTES);
         out = new DataOutputStream(SparkEnv.get().serializerManager().wrapStream(id, plain));
-        bytes = new byte[BUFFER_BYTES];
       }
-      out.writeInt(partialRow.getSizeInBytes());
-      partialRow.writeToStream(out, bytes);
+      out.writeInt(length);
+      out.write(bytes, 0, length);
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
-    rowsLeft++;
+    pagesLeft++;
   }
 
-  void endWriting() {
+  @Override
+  public void endWriting() {
     Uncheck.run(() -> IOUtils.close(out));
     out = null;
-    bytes = new byte[0];
     task.taskMetrics().incDiskBytesSpilled(file.length());
   }
 
-  /** Returns a row that is valid until the next call, or deletes the file and returns null. */
-  @Nullable UnsafeRow next() {
-    if (rowsLeft == 0) {
+  /** Returns the next row, or null after the last. */
+  public @Nullable UnsafeRow readRow(int fieldCount) {
+    byte[] bytes = read();
+    if (bytes == null) {
+      return null;
+    }
+    UnsafeRow row = new UnsafeRow(fieldCount);
+    row.pointTo(bytes, bytes.length);
+    return row;
+  }
+
+  @Override
+  public byte @Nullable [] read() {
+    if (pagesLeft == 0) {
       close();
       return null;
     }
@@ -81,15 +95,13 @@ final class SpillFile implements AutoCloseable {
             new BufferedInputStream(Files.newInputStream(file.toPath()), BUFFER_BYTES);
         in = new DataInputStream(SparkEnv.get().serializerManager().wrapStream(id, plain));
       }
-      int size = in.readInt();
-      bytes = size > bytes.length ? new byte[size] : bytes;
-      in.readFully(bytes, 0, size);
-      row.pointTo(bytes, size);
+      byte[] bytes = new byte[in.readInt()];
+      in.readFully(bytes);
+      pagesLeft--;
+      return bytes;
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
-    rowsLeft--;
-    return row;
   }
 
   @Override
