@@ -1,4 +1,8 @@
 package io.sparkragged;
+import io.sparkragged.internal.frame.EventLists;
+import io.sparkragged.kernels.internal.aggregate.EventRange;
+import java.util.Objects;
+import io.sparkragged.kernels.internal.aggregate.EventRange.Direction;
 
 import static org.apache.spark.sql.functions.call_function;
 import static org.apache.spark.sql.functions.lit;
@@ -21,7 +25,9 @@ import org.apache.spark.sql.Row;
  * Events, with the columns that tell whose they are and that put them in order.
  *
  * <pre>{@code
- * EventLog.of(events, "user", "time").sequences(List.of("item", "price"), 50)
+ * EventLog log = EventLog.of(events, "user", "time");
+ * log.sequences(List.of("item", "price"), 50);
+ * log.history(impressions, "shown_at", List.of("item", "price"), 50);
  * }</pre>
  *
  * <p>Instances are immutable. Wrong arguments throw {@link IllegalArgumentException}.
@@ -97,6 +103,52 @@ public final class EventLog {
         .groupBy(renumbered(key))
         .agg(lists[0], Arrays.copyOfRange(lists, 1, lists.length))
         .toDF(names.toArray(String[]::new));
+  }
+
+  /**
+   * Returns each row once, with its columns, and for each collected column a list {@code
+   * history_NAME}: the last {@code maxLength} events of its key whose time is before the row's,
+   * oldest first. The time of an event is the first column of the order.
+   *
+   * @param rows have the key's columns under the same names
+   * @param at the column with each row's time
+   */
+  public Dataset<Row> history(Dataset<Row> rows, String at, List<String> collect, int maxLength) {
+    return history(rows, at, collect, EventWindow.of(maxLength));
+  }
+
+  /** Takes the window's further options. */
+  public Dataset<Row> history(
+      Dataset<Row> rows, String at, List<String> collect, EventWindow window) {
+    return lists(
+        rows, at, collect, window, window.inclusive ? Direction.AT_OR_BEFORE : Direction.BEFORE);
+  }
+
+  /**
+   * Makes labels: as {@link #history}, but {@code future_NAME} has the first {@code maxLength}
+   * events from the row's time on.
+   */
+  public Dataset<Row> future(Dataset<Row> rows, String at, List<String> collect, int maxLength) {
+    return future(rows, at, collect, EventWindow.of(maxLength));
+  }
+
+  /** Takes the window's further options. */
+  public Dataset<Row> future(
+      Dataset<Row> rows, String at, List<String> collect, EventWindow window) {
+    return lists(rows, at, collect, window, Direction.AT_OR_AFTER);
+  }
+
+  private Dataset<Row> lists(
+      Dataset<Row> rows, String at, List<String> collect, EventWindow window, Direction direction) {
+    EventRange range = new EventRange(direction, window.maxLength, null);
+    return new EventLists(events, key, order, keepsNullKeys, new Checks(range.operation()))
+        .addTo(
+            rows,
+            at,
+            columns(events, "what to collect", collect),
+            Objects.requireNonNullElse(window.prefix, range.operation() + "_"),
+            range,
+            window.within);
   }
 
   private Dataset<Row> keyedEvents() {

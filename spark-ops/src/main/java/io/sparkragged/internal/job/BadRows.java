@@ -1,4 +1,8 @@
 package io.sparkragged.internal.job;
+import java.util.List;
+import org.apache.commons.io.function.Uncheck;
+import java.util.ArrayList;
+import org.apache.commons.io.function.IOFunction;
 
 import io.sparkragged.formats.internal.badrows.Attempts;
 import java.io.IOException;
@@ -28,45 +32,53 @@ final class BadRows {
     String run(BadRowSplitter splitter) throws IOException;
   }
 
+  /** What a job has written, and how many of the rows that it read were bad. */
+  record Account(String written, String read) {}
+
   boolean isGiven() {
     return path != null;
   }
 
   /** Call this before reading, so that a refusal comes at once. */
-  void prepare(JobContext context, Input input, @Nullable String output, boolean overwrite)
+  void prepare(JobContext context, List<Input> inputs, @Nullable String output, boolean overwrite)
       throws IOException {
     if (path == null) {
       return;
     }
     Path target = Output.folder("--bad-rows", path);
-    for (Path source : InputFiles.realMatches(context.hadoop(), input.path())) {
-      requireApart(context.hadoop(), target, "--input", source);
+    for (Input input : inputs) {
+      for (Path source : InputFiles.realMatches(context.hadoop(), input.path())) {
+        requireApart(context.hadoop(), target, input.option, source);
+      }
     }
     if (output != null) {
       requireApart(context.hadoop(), target, "--output", new Path(output));
     }
     staged =
-        StagedOutput.prepare(context, "--bad-rows", target, input, overwrite).keepingNewFolder();
+        StagedOutput.prepare(context, "--bad-rows", target, inputs, overwrite).keepingNewFolder();
   }
 
-  /** The bad rows take their place last, so a failure in any part of the work leaves the old. */
   String run(JobContext context, Input input, Work work) throws IOException {
+    return run(
+        context,
+        folder -> {
+          BadRowSplitter splitter = new BadRowSplitter(input.read(context, true), folder);
+          String written = work.run(splitter);
+          splitter.finish();
+          return new Account(written, splitter.summary());
+        });
+  }
+
+  /**
+   * Runs a job that fills the folder itself. The bad rows take their place last, so a failure in any
+   * part of the work leaves the old.
+   */
+  String run(JobContext context, IOFunction<Path, Account> work) throws IOException {
     Attempts.prepare(context.spark(), RowFaults.JUDGE);
-    Dataset<Row> marked = input.read(context, true);
-    StringBuilder summary = new StringBuilder();
-    Objects.requireNonNull(staged)
-        .write(
-            folder -> {
-              try {
-                BadRowSplitter splitter = new BadRowSplitter(marked, folder);
-                summary.append(work.run(splitter));
-                splitter.finish();
-                summary.append("; %s (set aside in %s)".formatted(splitter.summary(), path));
-              } catch (IOException failure) {
-                throw new UncheckedIOException(failure);
-              }
-            });
-    return summary.toString();
+    List<Account> accounts = new ArrayList<>();
+    Objects.requireNonNull(staged).write(folder -> accounts.add(Uncheck.apply(work, folder)));
+    return "%s; %s (set aside in %s)"
+        .formatted(accounts.get(0).written(), accounts.get(0).read(), path);
   }
 
   private static void requireApart(Configuration hadoop, Path target, String option, Path other)

@@ -56,7 +56,7 @@ final class Describe implements Job {
         throw new WrongCallException("--lengths takes numbers of at least 1, not " + length);
       }
     }
-    badRows.prepare(context, input, null, overwrite);
+    badRows.prepare(context, List.of(input), null, overwrite);
     if (!badRows.isGiven()) {
       return describe(context, input.read(context, false));
     }

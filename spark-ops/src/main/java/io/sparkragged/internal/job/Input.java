@@ -55,6 +55,9 @@ final class Input {
       description = "An option for Spark's reader. May be repeated.")
   Map<String, String> readOptions = new TreeMap<>();
 
+  /** The option that names the path, for messages. */
+  String option = "--input";
+
   /** Columns of text that look like numbers or dates, and a value that shows why they are text. */
   final Map<String, String> untyped = new TreeMap<>();
 
@@ -103,7 +106,7 @@ final class Input {
 
   Path path() {
     if (path.isBlank()) {
-      throw new WrongCallException("--input is empty; give a file, a folder or a glob");
+      throw new WrongCallException(option + " is empty; give a file, a folder or a glob");
     }
     return new Path(path);
   }

@@ -1,10 +1,17 @@
 package io.sparkragged.internal.job;
+import java.net.URI;
+import java.util.Optional;
 
 import java.io.IOException;
 
 /** A command of {@link Main}, with its options filled in by picocli. */
 interface Job {
   Input input();
+
+  /** Returns the file that is being read, if it is known to be the only one. */
+  default Optional<URI> onlyFile() {
+    return input().onlyFile();
+  }
 
   /** Does the work, and returns the start of the closing line, such as "Wrote 3 rows to out". */
   String run(JobContext context) throws IOException;

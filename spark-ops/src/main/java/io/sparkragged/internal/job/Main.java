@@ -119,7 +119,7 @@ public final class Main {
       if (main.verbose) {
         failure.printStackTrace(err);
       }
-      return Failures.outcome(failure, job == null ? Optional.empty() : job.input().onlyFile());
+      return Failures.outcome(failure, job == null ? Optional.empty() : job.onlyFile());
     }
   }
 

@@ -60,13 +60,13 @@ final class Output {
   }
 
   /** Call this before reading: it may restore the input, and a refusal should come at once. */
-  Destination prepare(JobContext context, Input input) throws IOException {
-    Destination destination = destination(context, input);
-    badRows.prepare(context, input, path, overwrite);
+  Destination prepare(JobContext context, Input... inputs) throws IOException {
+    Destination destination = destination(context, List.of(inputs));
+    badRows.prepare(context, List.of(inputs), path, overwrite);
     return destination;
   }
 
-  private Destination destination(JobContext context, Input input) throws IOException {
+  private Destination destination(JobContext context, List<Input> inputs) throws IOException {
     if (path == null) {
       if (formatName != null || !writeOptions.isEmpty()) {
         throw new WrongCallException("--output-format and --write-option need --output");
@@ -74,7 +74,7 @@ final class Output {
       return new Preview(context);
     }
     Path target = folder("--output", path);
-    input.output = Optional.of(target);
+    inputs.forEach(input -> input.output = Optional.of(target));
     requirePortableCompression(format(target));
     if (isDeltaTable(context, target)) {
       StagedOutput.requirePermission(target, overwrite);
@@ -82,7 +82,7 @@ final class Output {
       return (rows, lastStep) ->
           write(rows, lastStep, target, SaveMode.Overwrite, writer -> writer.accept(target));
     }
-    StagedOutput staged = StagedOutput.prepare(context, "--output", target, input, overwrite);
+    StagedOutput staged = StagedOutput.prepare(context, "--output", target, inputs, overwrite);
     return (rows, lastStep) -> write(rows, lastStep, target, SaveMode.ErrorIfExists, staged::write);
   }
 

@@ -29,16 +29,16 @@ final class OverwriteGuard {
   private final Path given;
   private final Path output;
   private final FileSystem fileSystem;
-  private final Input input;
+  private final List<Input> inputs;
 
-  OverwriteGuard(JobContext context, String option, Path given, Input input) throws IOException {
+  OverwriteGuard(JobContext context, String option, Path given, List<Input> inputs) throws IOException {
     this.context = context;
     this.hadoop = context.hadoop();
     this.option = option;
     this.given = given;
     this.output = RealPaths.of(hadoop, given);
     this.fileSystem = output.getFileSystem(hadoop);
-    this.input = input;
+    this.inputs = inputs;
   }
 
   /** Refuses a place that must not be written, whether or not anything is there. */
@@ -62,23 +62,30 @@ final class OverwriteGuard {
     if (RealPaths.isWithin(RealPaths.ofLocal(System.getProperty("user.home")), output)) {
       throw refusal("holds the home directory");
     }
-    List<Path> sources = InputFiles.realMatches(hadoop, input.path());
-    boolean inPlace = sources.equals(List.of(output));
-    if (!inPlace && sources.stream().anyMatch(source -> RealPaths.isWithin(source, output))) {
-      throw refusal("holds the input");
+    List<Input> inPlace = new ArrayList<>();
+    for (Input input : inputs) {
+      List<Path> sources = InputFiles.realMatches(hadoop, input.path());
+      if (sources.equals(List.of(output))) {
+        inPlace.add(input);
+      } else if (sources.stream().anyMatch(source -> RealPaths.isWithin(source, output))) {
+        throw refusal("holds the input");
+      }
     }
     List<FileStatus> entries = new ArrayList<>();
     list(fileSystem.getFileStatus(output), entries);
-    Set<Path> read = new HashSet<>();
-    for (Path file : input.files(context).map(InputFiles::paths).orElse(List.of())) {
-      read.add(RealPaths.of(hadoop, file));
+    for (Input input : inputs) {
+      Set<Path> read = new HashSet<>();
+      for (Path file : input.files(context).map(InputFiles::paths).orElse(List.of())) {
+        read.add(RealPaths.of(hadoop, file));
+      }
+      if (inPlace.contains(input)) {
+        requireRead(input, entries, read);
+      } else if (read.stream().anyMatch(file -> RealPaths.isWithin(file, output))) {
+        // A second run would take the first one's output for input.
+        throw refusal("holds the input");
+      }
     }
-    if (inPlace) {
-      requireRead(entries, read);
-    } else if (read.stream().anyMatch(file -> RealPaths.isWithin(file, output))) {
-      // A second run would take the first one's output for input.
-      throw refusal("holds the input");
-    } else {
+    if (inPlace.isEmpty()) {
       requireOutput(entries);
     }
   }
@@ -102,7 +109,7 @@ final class OverwriteGuard {
     }
   }
 
-  private void requireRead(List<FileStatus> entries, Set<Path> read) throws IOException {
+  private void requireRead(Input input, List<FileStatus> entries, Set<Path> read) throws IOException {
     if (input.skipsCorruptFiles(context)) {
       throw refusal("is the input, of which ignoreCorruptFiles may leave files unread");
     }

@@ -41,9 +41,9 @@ final class StagedOutput {
    * @param option the option that names the place
    */
   static StagedOutput prepare(
-      JobContext context, String option, Path given, Input input, boolean overwrite)
+      JobContext context, String option, Path given, List<Input> inputs, boolean overwrite)
       throws IOException {
-    OverwriteGuard guard = new OverwriteGuard(context, option, given, input);
+    OverwriteGuard guard = new OverwriteGuard(context, option, given, inputs);
     guard.checkPlace();
     StagedOutput staged = new StagedOutput(context, given, overwrite);
     staged.guard = guard::checkContent;

@@ -95,6 +95,12 @@ public final class EventSweep {
     rows.spill();
   }
 
+  /** Lets go of the events and rows that are still to come. */
+  public void clear() {
+    events.clear();
+    rows.clear();
+  }
+
   /** Returns the next rows, which are valid until the next call, or after the last row none. */
   public Result next(long maxBytes) {
     if (!started) {

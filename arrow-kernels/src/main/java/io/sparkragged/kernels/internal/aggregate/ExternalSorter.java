@@ -52,6 +52,14 @@ final class ExternalSorter {
     memory = new MemoryRun(descending);
   }
 
+  /** Lets go of all records. */
+  void clear() {
+    runs.clear();
+    memory = new MemoryRun(descending);
+    output = memory;
+    hasRecord = false;
+  }
+
   /** Moves to the next record whose cell is at least the given one. None may be added after it. */
   boolean advance(int leastCell) {
     if (output == null) {

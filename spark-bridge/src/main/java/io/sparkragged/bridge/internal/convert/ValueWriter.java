@@ -60,6 +60,15 @@ public abstract class ValueWriter {
     }
   }
 
+  /** Writes some entries as an array, to a zeroed field of the row at the buffer's start. */
+  public final void writeArrayField(
+      RowBuffer out, int fieldCount, int ordinal, Column elements, int from, int to) {
+    int slot = UnsafeRow.calculateBitSetWidthInBytes(fieldCount) + Long.BYTES * ordinal;
+    int position = out.size();
+    writeArray(out, elements, from, to);
+    putPointer(out, 0, slot, position, out.size() - position);
+  }
+
   /** Writes an entry that is not NULL to a zeroed slot of the row or array at {@code base}. */
   abstract void write(RowBuffer out, int base, int slot, Column column, int index);
 

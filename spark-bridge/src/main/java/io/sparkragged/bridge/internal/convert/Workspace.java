@@ -43,6 +43,10 @@ public final class Workspace implements AutoCloseable {
     return vector;
   }
 
+  public Storage[] newStorages(List<DataType> types) {
+    return types.stream().map(type -> new Storage(newVector(type))).toArray(Storage[]::new);
+  }
+
   public Appender newAppender(DataType type) {
     return Appender.create(type, new Storage(newVector(type)));
   }

@@ -36,7 +36,7 @@ public abstract class AggregateExec extends JavaUnaryExec {
   /** The columns that follow the keys. */
   final scala.collection.immutable.List<Attribute> results;
 
-  private transient @Nullable SQLMetric spills;
+  
 
   AggregateExec(
       scala.collection.Seq<NamedExpression> keys,
@@ -120,9 +120,7 @@ public abstract class AggregateExec extends JavaUnaryExec {
 
   @Override
   public final scala.collection.immutable.Map<String, SQLMetric> metrics() {
-    Map<String, SQLMetric> metrics = new HashMap<>(operatorMetrics().byName());
-    metrics.put("numSpills", spills());
-    return Scala.map(metrics);
+    return metricsWithSpills();
   }
 
   @Override
@@ -137,10 +135,4 @@ public abstract class AggregateExec extends JavaUnaryExec {
         "");
   }
 
-  private synchronized SQLMetric spills() {
-    if (spills == null) {
-      spills = SQLMetrics.createMetric(sparkContext(), "times memory ran out");
-    }
-    return spills;
   }
-}

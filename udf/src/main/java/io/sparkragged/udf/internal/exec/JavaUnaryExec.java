@@ -1,4 +1,7 @@
 package io.sparkragged.udf.internal.exec;
+import org.apache.spark.sql.execution.metric.SQLMetrics;
+import java.util.Map;
+import java.util.HashMap;
 import org.apache.spark.sql.catalyst.plans.physical.Distribution;
 import org.apache.spark.sql.execution.window.WindowExec;
 
@@ -36,6 +39,7 @@ public abstract class JavaUnaryExec extends SparkPlan implements UnaryExecNode {
 
   private final SparkPlan child;
   private transient @Nullable OperatorMetrics operatorMetrics;
+  private transient @Nullable SQLMetric spills;
 
   /** Computes one partition from its {@link SelectedRows} or {@code InternalRow}s. */
   protected interface PartitionFunction extends Serializable {
@@ -144,6 +148,19 @@ public abstract class JavaUnaryExec extends SparkPlan implements UnaryExecNode {
       operatorMetrics = OperatorMetrics.create(sparkContext());
     }
     return operatorMetrics;
+  }
+
+  final synchronized SQLMetric spills() {
+    if (spills == null) {
+      spills = SQLMetrics.createMetric(sparkContext(), "times memory ran out");
+    }
+    return spills;
+  }
+
+  final scala.collection.immutable.Map<String, SQLMetric> metricsWithSpills() {
+    Map<String, SQLMetric> metrics = new HashMap<>(operatorMetrics().byName());
+    metrics.put("numSpills", spills());
+    return Scala.map(metrics);
   }
 
   /** Asks Spark's window operator, since the class's constructor differs between releases. */

@@ -20,7 +20,7 @@ public final class AfterOptimizer extends Rule<LogicalPlan> {
         inSubqueries(
             FilterCalls.apply(JoinKeys.apply(PinColumns.release(MergeSequences.apply(plan)))));
     // A subquery is rewritten again with its query, whose rules the barrier must not hinder.
-    return plan instanceof Subquery ? rewritten : UnknownRowCount.addTo(rewritten);
+    return plan instanceof Subquery ? rewritten : UnknownRowCount.addTo(EventJoin.lower(rewritten));
   }
 
   /** Partition pruning holds a copy of a join's side, and works only while the two are equal. */

@@ -1,63 +1,20 @@
 package io.sparkragged.udf.internal.plan;
-
-import io.sparkragged.bridge.internal.shim.Scala;
-import java.util.List;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
-import org.jspecify.annotations.Nullable;
+import java.util.List;
 
-/** What the Scala compiler would generate for a logical operator with one child. */
-public abstract class JavaUnaryNode extends LogicalPlan {
+/** A logical operator with one child. */
+public abstract class JavaUnaryNode extends JavaNode {
   final LogicalPlan child;
 
   JavaUnaryNode(LogicalPlan child) {
+    super(child);
     this.child = child;
   }
-
-  /** Returns the arguments of the one public constructor, by which Spark copies a node. */
-  abstract List<Object> fields();
 
   abstract LogicalPlan withChild(LogicalPlan newChild);
 
   @Override
-  public final scala.collection.immutable.List<LogicalPlan> children() {
-    return Scala.seq(List.of(child));
-  }
-
-  // Scala 2.12 and 2.13 mean different types by IndexedSeq. Each build overrides one of these two.
-  @SuppressWarnings("MissingOverride")
-  public final LogicalPlan withNewChildrenInternal(
-      scala.collection.IndexedSeq<LogicalPlan> children) {
-    return withChild(children.head());
-  }
-
-  @SuppressWarnings("MissingOverride")
-  public final LogicalPlan withNewChildrenInternal(
-      scala.collection.immutable.IndexedSeq<LogicalPlan> children) {
-    return withChild(children.head());
-  }
-
-  @Override
-  public final int productArity() {
-    return fields().size();
-  }
-
-  @Override
-  public final Object productElement(int index) {
-    return fields().get(index);
-  }
-
-  @Override
-  public final boolean canEqual(Object other) {
-    return getClass().isInstance(other);
-  }
-
-  @Override
-  public final boolean equals(@Nullable Object other) {
-    return other instanceof JavaUnaryNode that && canEqual(that) && fields().equals(that.fields());
-  }
-
-  @Override
-  public final int hashCode() {
-    return fields().hashCode();
+  final LogicalPlan withChildren(List<LogicalPlan> newChildren) {
+    return withChild(newChildren.get(0));
   }
 }

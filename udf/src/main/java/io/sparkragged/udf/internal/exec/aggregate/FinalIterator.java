@@ -50,12 +50,12 @@ final class FinalIterator extends AggregateIterator {
     this.input = input;
     this.outputs = outputs;
     keyCount = plan.keys().size();
-    blocks = new BlockReader(newVectors(plan.batchTypes()));
+    blocks = new BlockReader(workspace.newStorages(plan.batchTypes()));
     grouper = new BatchGrouper(plan);
     overflow = new HashRanges(task, partialRows);
     List<DataType> types =
         plan.aggregates().stream().map(each -> each.call().resultType()).toList();
-    targets = newVectors(types);
+    targets = workspace.newStorages(types);
     writers =
         outputs.stream()
             .map(each -> ValueWriter.create(typeOf(each, types.get(each.aggregate()))))
@@ -151,12 +151,6 @@ final class FinalIterator extends AggregateIterator {
     resultsTo = firstGroup + count;
     plan.metrics().kernelTime().add(System.nanoTime() - started);
     plan.metrics().batches().add(1);
-  }
-
-  private Storage[] newVectors(List<DataType> types) {
-    return types.stream()
-        .map(type -> new Storage(workspace.newVector(type)))
-        .toArray(Storage[]::new);
   }
 
   private static DataType typeOf(AggregateTask.Result result, DataType whole) {

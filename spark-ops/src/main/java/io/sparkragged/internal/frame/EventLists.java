@@ -1,0 +1,134 @@
+package io.sparkragged.internal.frame;
+import java.util.List;
+import io.sparkragged.udf.internal.install.Installer;
+import org.jspecify.annotations.Nullable;
+import java.util.ArrayList;
+import io.sparkragged.udf.internal.plan.EventJoin;
+import java.util.stream.Stream;
+import io.sparkragged.kernels.internal.aggregate.EventRange;
+import org.apache.spark.sql.Row;
+import io.sparkragged.udf.internal.function.Orderings;
+import org.apache.spark.sql.Dataset;
+import java.math.BigDecimal;
+import org.apache.spark.sql.types.DataType;
+import java.util.stream.IntStream;
+
+import org.apache.spark.sql.Column;
+import static org.apache.spark.sql.functions.col;
+
+/** Checks the columns of a history or a future, and builds its plan. */
+public record EventLists(
+    Dataset<Row> events,
+    List<TypedColumn> key,
+    List<TypedColumn> order,
+    boolean matchesNullKeys,
+    Checks checks) {
+
+  /** Returns the rows with a list of each collected column, named by the prefix and that column. */
+  public Dataset<Row> addTo(
+      Dataset<Row> rows,
+      String at,
+      List<TypedColumn> collected,
+      String prefix,
+      EventRange range,
+      @Nullable TimeSpan within) {
+    if (rows.isStreaming() || events.isStreaming()) {
+      throw checks.refusal("it takes no stream; call it on each batch, in foreachBatch");
+    }
+    Stream.of(key, order).flatMap(List::stream).forEach(this::requirePlainOrder);
+    List<String> names = listNames(rows, collected, prefix);
+
+    List<Column> ofEvents = new ArrayList<>();
+    List<Column> ofRows = new ArrayList<>();
+    for (TypedColumn part : key) {
+      pair(part, column(rows, part.name()), rows, ofEvents, ofRows);
+    }
+    TypedColumn time = pair(order.get(0), column(rows, at), rows, ofEvents, ofRows);
+    Stream.concat(order.stream().skip(1), collected.stream())
+        .forEach(column -> ofEvents.add(column.column()));
+
+    BigDecimal distance = within == null ? null : within.inUnitsOf(time, checks);
+    EventJoin.Matching matching =
+        new EventJoin.Matching(
+            new EventRange(range.direction(), range.maxLength(), distance),
+            key.size(),
+            matchesNullKeys);
+    return Installer.joinEvents(
+        rows.select(Stream.concat(Stream.of(col("*")), renamed(ofRows)).toArray(Column[]::new)),
+        events.select(renamed(ofEvents).toArray(Column[]::new)),
+        matching,
+        names);
+  }
+
+  private List<String> listNames(Dataset<Row> rows, List<TypedColumn> collected, String prefix) {
+    List<String> names = new ArrayList<>();
+    for (TypedColumn column : collected) {
+      String name = prefix + column.name();
+      if (TypedColumn.find(rows, name).isPresent()) {
+        throw checks.refusal("the rows already have a column '%s'; give another prefix".formatted(name));
+      } else if (names.contains(name)) {
+        throw checks.refusal("the column '%s' is to be collected twice".formatted(column.name()));
+      }
+      requireOrderable(column);
+      names.add(name);
+    }
+    return names;
+  }
+
+  /** Adds two columns in the type in which they are compared, and returns the events' in it. */
+  private TypedColumn pair(
+      TypedColumn ofEvent,
+      TypedColumn ofRow,
+      Dataset<Row> rows,
+      List<Column> ofEvents,
+      List<Column> ofRows) {
+    DataType type =
+        CommonTypes.of(ofEvent.type(), ofRow.type(), rows)
+            .orElseThrow(
+                () ->
+                    checks.refusal(
+                        "the events' '%s' has the type %s, but the rows' '%s' has the type %s; give both one type"
+                            .formatted(
+                                ofEvent.name(),
+                                ofEvent.type().catalogString(),
+                                ofRow.name(),
+                                ofRow.type().catalogString())));
+    ofEvents.add(as(type, ofEvent));
+    ofRows.add(as(type, ofRow));
+    return new TypedColumn(ofEvent.name(), type);
+  }
+
+  private TypedColumn column(Dataset<Row> rows, String name) {
+    return TypedColumn.find(rows, name)
+        .orElseThrow(
+            () ->
+                checks.refusal(
+                    "the rows have no column '%s'; their columns are %s"
+                        .formatted(name, String.join(", ", rows.columns()))));
+  }
+
+  private void requirePlainOrder(TypedColumn column) {
+    requireOrderable(column);
+    if (Orderings.isCollated(column.type())) {
+      throw checks.refusal(
+          "the column '%s' has a collation; add COLLATE UTF8_BINARY".formatted(column.name()));
+    }
+  }
+
+  private void requireOrderable(TypedColumn column) {
+    if (!Orderings.isOrderable(column.type())) {
+      throw checks.refusal(
+          "the column '%s' has the type %s, which Spark cannot order"
+              .formatted(column.name(), column.type().catalogString()));
+    }
+  }
+
+  private static Column as(DataType type, TypedColumn column) {
+    return column.type().sameType(type) ? column.column() : column.column().cast(type);
+  }
+
+  /** Each gets a name that it cannot have had, or the optimizer would merge it with its source. */
+  private static Stream<Column> renamed(List<Column> columns) {
+    return IntStream.range(0, columns.size()).mapToObj(i -> columns.get(i).as("ragged part " + i));
+  }
+}

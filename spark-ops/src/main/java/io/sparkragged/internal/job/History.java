@@ -1,0 +1,181 @@
+package io.sparkragged.internal.job;
+import java.util.List;
+import io.sparkragged.EventWindow;
+import picocli.CommandLine.Mixin;
+import org.jspecify.annotations.Nullable;
+import java.util.ArrayList;
+import java.net.URI;
+import io.sparkragged.internal.frame.TypedColumn;
+import io.sparkragged.formats.internal.badrows.FaultColumns;
+import picocli.CommandLine.Command;
+import org.apache.spark.sql.Row;
+import picocli.CommandLine.Option;
+import java.io.IOException;
+import org.apache.spark.sql.Dataset;
+import java.util.Optional;
+import org.apache.hadoop.fs.Path;
+
+import org.apache.spark.sql.Column;
+import static org.apache.spark.sql.functions.col;
+import static org.apache.spark.sql.functions.monotonically_increasing_id;
+
+/** Gives each of some rows its key's events from before its time, or from that time on. */
+@Command(
+    name = "history",
+    description = "Gives each row lists of its key's last events before the row's time.",
+    footer = {
+      "  Give each impression the user's last 50 items from the 30 days before it:",
+      "    spark-ragged history --input events --rows impressions --output out \\",
+      "      --key user --order-by time --at shown_at --collect item \\",
+      "      --max-length 50 --within '30 days'",
+      "",
+      "Exit status: 0 done, 1 bad data or a failed run, 2 a wrong call."
+    })
+final class History implements Job {
+  @Mixin final Input input = new Input();
+  @Mixin final RowsInput rowsInput = new RowsInput();
+  @Mixin final EventOptions log = new EventOptions();
+
+  @Option(
+      names = "--at",
+      required = true,
+      paramLabel = "C",
+      order = 16,
+      description = "The rows' time, which is compared with the first column of --order-by.")
+  String at = "";
+
+  @Option(
+      names = "--max-length",
+      required = true,
+      paramLabel = "N",
+      order = 18,
+      description = "The most events that a row gets.")
+  int maxLength;
+
+  @Option(
+      names = "--within",
+      paramLabel = "D",
+      order = 18,
+      converter = Within.Parser.class,
+      description = "Only events this near to the row's time: a number, or a duration such as 7d.")
+  @Nullable Within within;
+
+  @Option(names = "--inclusive", order = 18, description = "Add the events at the row's own time.")
+  boolean inclusive;
+
+  @Option(
+      names = "--future",
+      order = 18,
+      description = "Make labels: take the first events from the row's time on.")
+  boolean future;
+
+  @Option(
+      names = "--prefix",
+      paramLabel = "TEXT",
+      order = 18,
+      description = "The start of each list's name. Default: history_, or future_.")
+  @Nullable String prefix;
+
+  @Mixin final NewColumns newColumns = new NewColumns();
+  @Mixin final Output output = new Output();
+
+  @Override
+  public Input input() {
+    return input;
+  }
+
+  /** A row that fails may come from either input. */
+  @Override
+  public Optional<URI> onlyFile() {
+    return Optional.empty();
+  }
+
+  @Override
+  public String run(JobContext context) throws IOException {
+    if (maxLength < 0) {
+      throw new WrongCallException("--max-length is " + maxLength + " but must be at least 0");
+    }
+    Input rows = rowsInput.beside(input);
+    Destination destination = output.prepare(context, input, rows);
+    String summary;
+    if (output.badRows.isGiven()) {
+      summary = output.badRows.run(context, folder -> runMarked(context, rows, folder, destination));
+    } else {
+      Dataset<Row> events = input.read(context, false);
+      Dataset<Row> joined = withEvents(context, events, read(context, rows, false));
+      summary = destination.receive(newColumns.addTo(sortedFor(destination, joined)));
+    }
+    log.reportNullKeys(context, "event");
+    return summary;
+  }
+
+  /** The two inputs have different columns, so the bad ones of each get a folder of their own. */
+  private BadRows.Account runMarked(
+      JobContext context, Input rowsSource, Path folder, Destination destination)
+      throws IOException {
+    BadRowSplitter events =
+        new BadRowSplitter(input.read(context, true), new Path(folder, "source=events"));
+    BadRowSplitter rows =
+        new BadRowSplitter(read(context, rowsSource, true), new Path(folder, "source=rows"));
+    // After the shuffle, a row's file is no longer the current one.
+    Dataset<Row> located = rows.input().withColumn(FaultColumns.FILE, FaultColumns.file(rows.input()));
+    Dataset<Row> joined = withEvents(context, events.keepParsed(), located);
+    Dataset<Row> good =
+        newColumns.addToGoodRows(
+            joined,
+            monotonically_increasing_id(),
+            all -> {},
+            marked -> sortedFor(destination, rows.keepGood(marked)));
+    String written =
+        destination.receive(
+            good,
+            () -> {
+              rows.finish();
+              events.finish();
+            });
+    events.setNullKeyCount(log.nullKeyCount());
+    return new BadRows.Account(
+        written, "--rows: %s; --input: %s".formatted(rows.summary(), events.summary()));
+  }
+
+  private Dataset<Row> read(JobContext context, Input rows, boolean marked) throws IOException {
+    return RowsInput.namingOptions(
+        () -> {
+          Dataset<Row> read = rows.read(context, marked);
+          EventOptions.requireTyped(timeOf(read), rows);
+          return read;
+        });
+  }
+
+  private String timeOf(Dataset<Row> rows) {
+    return ColumnNames.require("--at", at, FaultColumns.dropFrom(rows).schema());
+  }
+
+  private Dataset<Row> withEvents(JobContext context, Dataset<Row> events, Dataset<Row> rows)
+      throws IOException {
+    String time = timeOf(rows);
+    return log.apply(
+        context,
+        input,
+        events,
+        "--key, --order-by, --at, --collect or --within",
+        (all, lists) ->
+            future ? all.future(rows, time, lists, window()) : all.history(rows, time, lists, window()));
+  }
+
+  private EventWindow window() {
+    EventWindow window = EventWindow.of(maxLength);
+    window = within == null ? window : within.limit(window);
+    window = inclusive ? window.inclusive() : window;
+    return prefix == null ? window : window.prefix(prefix);
+  }
+
+  private Dataset<Row> sortedFor(Destination destination, Dataset<Row> rows) {
+    if (!(destination instanceof Preview)) {
+      return rows;
+    }
+    List<Column> order = new ArrayList<>(List.of(log.keyColumns(rows.schema())));
+    order.add(col(TypedColumn.quote(timeOf(rows))));
+    return rows.orderBy(order.toArray(Column[]::new));
+  }
+}

@@ -1,0 +1,69 @@
+package io.sparkragged.internal.job;
+import picocli.CommandLine.Option;
+import org.jspecify.annotations.Nullable;
+import java.util.TreeMap;
+import java.util.Map;
+import java.util.regex.Pattern;
+import java.io.IOException;
+import java.util.Optional;
+import org.apache.commons.io.function.IOSupplier;
+
+/** The options that say where the rows are that get their events, and the reading. */
+final class RowsInput {
+  @Option(
+      names = "--rows",
+      required = true,
+      paramLabel = "PATH",
+      order = 14,
+      description = "The rows that get their key's events: a file, a folder or a glob.")
+  String path = "";
+
+  @Option(
+      names = "--rows-format",
+      paramLabel = "FORMAT",
+      order = 14,
+      description = "As --input-format, for the rows.")
+  @Nullable String formatName;
+
+  @Option(
+      names = "--rows-schema",
+      paramLabel = "COLUMNS",
+      order = 14,
+      description = "As --schema, for the rows.")
+  @Nullable String schema;
+
+  @Option(
+      names = "--rows-read-option",
+      paramLabel = "KEY=VALUE",
+      order = 14,
+      description = "As --read-option, for the rows. Default: the events' options.")
+  Map<String, String> readOptions = new TreeMap<>();
+
+  Input beside(Input events) {
+    Input rows = new Input();
+    rows.option = "--rows";
+    rows.path = path;
+    rows.formatName = formatName;
+    rows.schema = schema;
+    rows.readOptions = readOptions.isEmpty() ? events.readOptions : readOptions;
+    return rows;
+  }
+
+  /** Messages about an input name the events' options, so this adds which they are for the rows. */
+  static <T> T namingOptions(IOSupplier<T> reading) throws IOException {
+    try {
+      return reading.get();
+    } catch (RuntimeException failure) {
+      Outcome outcome = Failures.outcome(failure, Optional.empty());
+      if (!Pattern.compile("--(input-format|schema|read-option)").matcher(outcome.lastLine()).find()) {
+        throw failure;
+      }
+      String message =
+          outcome.lastLine()
+              + " For --rows, the options are --rows-format, --rows-schema and --rows-read-option";
+      throw outcome.status() == Outcome.WRONG_CALL
+          ? new WrongCallException(message)
+          : new JobFailedException(message);
+    }
+  }
+}
