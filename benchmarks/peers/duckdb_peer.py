@@ -1,5 +1,6 @@
 """DuckDB, from Parquet."""
 
+import os
 import re
 import zlib
 
@@ -37,6 +38,28 @@ def sequences(task: Task) -> Spellings:
         SELECT id, list_reverse(max_by(item, time, 50)) AS result, list_reverse(max_by(price, time, 50)) AS prices
         FROM input GROUP BY id"""
     return {"max_by": Spelling(lambda: write(query, task))}
+
+
+def history(task: Task) -> Spellings:
+    for name, folder in zip(("events", "asking"), task.input.split(os.pathsep), strict=True):
+        DATABASE.read_parquet(f"{folder}/*.parquet").create_view(name)
+    by_join = """
+        SELECT asking.id, "user", "at", coalesce(list_reverse(max_by(item, time, 50)), []) AS result,
+          coalesce(list_reverse(max_by(price, time, 50)), []) AS prices
+        FROM asking LEFT JOIN events ON events.id = "user" AND time < "at" GROUP BY ALL"""
+    by_lists = """
+        SELECT id, "user", "at", coalesce(items[greatest(1, n - 49):n], []) AS result,
+          coalesce(prices[greatest(1, n - 49):n], []) AS prices
+        FROM (
+          SELECT *, len(list_filter(times, lambda time: time < "at")) AS n FROM asking LEFT JOIN (
+            SELECT "user", [e.time FOR e IN events] AS times, [e.item FOR e IN events] AS items,
+              [e.price FOR e IN events] AS prices
+            FROM (SELECT id AS "user", list_sort(list({time: time, item: item, price: price})) AS events
+              FROM events GROUP BY id)) USING ("user"))"""
+    return {
+        "range join, max_by": Spelling(lambda: write(by_join, task)),
+        "join to sorted lists": Spelling(lambda: write(by_lists, task)),
+    }
 
 
 def gradients(task: Task) -> Spellings:
@@ -97,6 +120,7 @@ if __name__ == "__main__":
                 task, "SELECT id, country, score, seen, events REVERSED AS result FROM input"
             ),
             "sequences": sequences,
+            "history": history,
             "gradients": gradients,
             "bag": bag,
             "vocabulary": vocabulary,

@@ -2,7 +2,10 @@
 
 from __future__ import annotations
 
+import numbers
 from collections.abc import Sequence
+from datetime import timedelta
+from decimal import Decimal
 from typing import Any
 
 from pyspark.sql import DataFrame
@@ -44,3 +47,58 @@ class EventLog:
         java = self._java
         limit = [] if max_length is None else [java.integer("max_length", max_length, bits=32)]
         return java.data_frame(self._log.sequences(java.names("collect", collect), *limit))
+
+    def history(
+        self,
+        rows: DataFrame,
+        at: str,
+        collect: str | Sequence[str],
+        max_length: int,
+        within: float | Decimal | timedelta | None = None,
+        inclusive: bool = False,
+        prefix: str = "history_",
+    ) -> DataFrame:
+        """Each row once, with lists of its key's last ``max_length`` events before the time in its column ``at``.
+
+        ``inclusive`` adds the events at that time. ``within`` keeps only the times from ``at - within`` on.
+
+        Examples
+        --------
+        >>> events = spark.createDataFrame([("ada", 1, "tea"), ("ada", 2, "jam")], ["user", "time", "item"])
+        >>> rows = spark.createDataFrame([("ada", 2)], ["user", "shown"])
+        >>> EventLog.of(events, "user", "time").history(rows, at="shown", collect="item", max_length=50).collect()
+        [Row(user='ada', shown=2, history_item=['tea'])]
+        """
+        self._java.require("inclusive", inclusive, bool, "True or False")
+        window = self._window(max_length, within, prefix)
+        return self._lists(self._log.history, rows, at, collect, window.inclusive() if inclusive else window)
+
+    def future(
+        self,
+        rows: DataFrame,
+        at: str,
+        collect: str | Sequence[str],
+        max_length: int,
+        within: float | Decimal | timedelta | None = None,
+        prefix: str = "future_",
+    ) -> DataFrame:
+        """Makes labels: as :meth:`history`, with the first events from ``at`` on, and before ``at + within``."""
+        return self._lists(self._log.future, rows, at, collect, self._window(max_length, within, prefix))
+
+    def _lists(self, method: Any, rows: DataFrame, at: str, collect: str | Sequence[str], window: Any) -> DataFrame:
+        java = self._java
+        return java.data_frame(method(java.rows(rows), java.name("at", at), java.names("collect", collect), window), rows)
+
+    def _window(self, max_length: int, within: float | Decimal | timedelta | None, prefix: str) -> Any:
+        java = self._java
+        java.require("prefix", prefix, str, "a string")
+        window = java.jvm.io.sparkragged.EventWindow.of(java.integer("max_length", max_length, bits=32)).prefix(prefix)
+        if within is None:
+            return window
+        if isinstance(within, timedelta):
+            seconds, rest = divmod(within, timedelta(seconds=1))
+            return window.within(java.jvm.java.time.Duration.ofSeconds(seconds, 1000 * rest.microseconds))
+        java.require("within", within, (numbers.Real, Decimal), "a number or a timedelta")
+        if isinstance(within, numbers.Integral):
+            return window.within(Decimal(int(within)))
+        return window.within(within if isinstance(within, Decimal) else float(within))

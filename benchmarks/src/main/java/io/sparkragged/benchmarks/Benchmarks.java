@@ -15,6 +15,7 @@ import picocli.CommandLine.Command;
       Jobs.class,
       Tables.class,
       Sequences.class,
+      Histories.class,
       Packs.class,
       Examples.class,
       BadRows.class,

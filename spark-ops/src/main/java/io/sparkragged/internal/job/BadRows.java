@@ -45,6 +45,7 @@ final class BadRows {
     if (path == null) {
       return;
     }
+    Attempts.prepare(context.spark(), RowFaults.JUDGE);
     Path target = Output.folder("--bad-rows", path);
     for (Input input : inputs) {
       for (Path source : InputFiles.realMatches(context.hadoop(), input.path())) {
@@ -59,10 +60,10 @@ final class BadRows {
   }
 
   String run(JobContext context, Input input, Work work) throws IOException {
+    Dataset<Row> marked = input.read(context, true);
     return run(
-        context,
         folder -> {
-          BadRowSplitter splitter = new BadRowSplitter(input.read(context, true), folder);
+          BadRowSplitter splitter = new BadRowSplitter(marked, folder);
           String written = work.run(splitter);
           splitter.finish();
           return new Account(written, splitter.summary());
@@ -73,8 +74,7 @@ final class BadRows {
    * Runs a job that fills the folder itself. The bad rows take their place last, so a failure in any
    * part of the work leaves the old.
    */
-  String run(JobContext context, IOFunction<Path, Account> work) throws IOException {
-    Attempts.prepare(context.spark(), RowFaults.JUDGE);
+  String run(IOFunction<Path, Account> work) throws IOException {
     List<Account> accounts = new ArrayList<>();
     Objects.requireNonNull(staged).write(folder -> accounts.add(Uncheck.apply(work, folder)));
     return "%s; %s (set aside in %s)"

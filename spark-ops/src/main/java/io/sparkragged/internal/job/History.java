@@ -95,35 +95,40 @@ final class History implements Job {
     if (maxLength < 0) {
       throw new WrongCallException("--max-length is " + maxLength + " but must be at least 0");
     }
-    Input rows = rowsInput.beside(input);
-    Destination destination = output.prepare(context, input, rows);
-    String summary;
-    if (output.badRows.isGiven()) {
-      summary = output.badRows.run(context, folder -> runMarked(context, rows, folder, destination));
-    } else {
-      Dataset<Row> events = input.read(context, false);
-      Dataset<Row> joined = withEvents(context, events, read(context, rows, false));
-      summary = destination.receive(newColumns.addTo(sortedFor(destination, joined)));
-    }
+    Input source = rowsInput.beside(input);
+    Destination destination = output.prepare(context, input, source);
+    boolean marked = output.badRows.isGiven();
+    Dataset<Row> rows = read(context, source, marked);
+    Dataset<Row> events = input.read(context, marked);
+    String summary =
+        marked
+            ? output.badRows.run(folder -> runMarked(context, events, rows, folder, destination))
+            : destination.receive(
+                newColumns.addTo(sortedFor(destination, withEvents(context, events, rows))));
     log.reportNullKeys(context, "event");
     return summary;
   }
 
   /** The two inputs have different columns, so the bad ones of each get a folder of their own. */
   private BadRows.Account runMarked(
-      JobContext context, Input rowsSource, Path folder, Destination destination)
+      JobContext context,
+      Dataset<Row> markedEvents,
+      Dataset<Row> markedRows,
+      Path folder,
+      Destination destination)
       throws IOException {
-    BadRowSplitter events =
-        new BadRowSplitter(input.read(context, true), new Path(folder, "source=events"));
-    BadRowSplitter rows =
-        new BadRowSplitter(read(context, rowsSource, true), new Path(folder, "source=rows"));
-    // After the shuffle, a row's file is no longer the current one.
-    Dataset<Row> located = rows.input().withColumn(FaultColumns.FILE, FaultColumns.file(rows.input()));
-    Dataset<Row> joined = withEvents(context, events.keepParsed(), located);
+    BadRowSplitter events = new BadRowSplitter(markedEvents, new Path(folder, "source=events"));
+    BadRowSplitter rows = new BadRowSplitter(markedRows, new Path(folder, "source=rows"));
+    // A row's file and its place in it are known only before the shuffle.
+    String place = FaultColumns.named("place");
+    Dataset<Row> located =
+        rows.input()
+            .withColumn(FaultColumns.FILE, FaultColumns.file(markedRows))
+            .withColumn(place, monotonically_increasing_id());
     Dataset<Row> good =
         newColumns.addToGoodRows(
-            joined,
-            monotonically_increasing_id(),
+            withEvents(context, events.keepParsed(), located),
+            col(place),
             all -> {},
             marked -> sortedFor(destination, rows.keepGood(marked)));
     String written =

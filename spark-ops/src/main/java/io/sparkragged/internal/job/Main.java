@@ -22,7 +22,7 @@ import picocli.CommandLine.ScopeType;
     description = "Runs ragged tensor functions over files, on Spark.",
     subcommands = {
       Transform.class,
-      Sequences.class,
+      Sequences.class, History.class,
       Pack.class,
       AggregateGradients.class,
       Describe.class

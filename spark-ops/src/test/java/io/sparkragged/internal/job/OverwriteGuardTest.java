@@ -110,7 +110,7 @@ class OverwriteGuardTest {
     source.path = output.toString();
     StagedOutput staged =
         StagedOutput.prepare(
-            new JobContext(spark, System.out, System.err), "--output", source.path(), source, true);
+            new JobContext(spark, System.out, System.err), "--output", source.path(), List.of(source), true);
     assertThatThrownBy(
             () ->
                 staged.write(

@@ -34,14 +34,16 @@ final class ReducerKernel implements PartitionKernel {
   @Override
   public Column @Nullable [] next() {
     byte[] block = blocks.poll();
-    if (block == null) {
-      return null;
-    }
-    result.reserve(1, 0);
-    result.reserveBytes(block.length, 0);
-    Bits.appendRepeated(result.validityAddress(), 0, true, 1);
-    Memory.putInt(result.offsetsAddress() + Integer.BYTES, block.length);
-    Memory.copy(block, BYTE_ARRAY_OFFSET, null, result.dataAddress(), block.length);
-    return new Column[] {new Column(result.finish(1))};
+    return block == null ? null : new Column[] {oneRow(block, result)};
+  }
+
+  /** Makes a block the only entry of a binary vector. */
+  static Column oneRow(byte[] block, Storage target) {
+    target.reserve(1, 0);
+    target.reserveBytes(block.length, 0);
+    Bits.appendRepeated(target.validityAddress(), 0, true, 1);
+    Memory.putInt(target.offsetsAddress() + Integer.BYTES, block.length);
+    Memory.copy(block, BYTE_ARRAY_OFFSET, null, target.dataAddress(), block.length);
+    return new Column(target.finish(1));
   }
 }

@@ -1,4 +1,6 @@
 package io.sparkragged.udf.internal.install;
+import io.sparkragged.udf.internal.plan.EventJoin;
+import io.sparkragged.udf.internal.plan.Sweep;
 
 import io.sparkragged.bridge.internal.Queries;
 import io.sparkragged.bridge.internal.shim.FunctionNames;
@@ -53,7 +55,8 @@ public final class Installer {
           new WindowStrategy(),
           new GeneratorStrategy(),
           new ComputedColumnStrategy(),
-          new MapBatches.Strategy());
+          new MapBatches.Strategy(),
+          new Sweep.Strategy());
   private static final List<Rule<LogicalPlan>> OPTIMIZATIONS = List.of(AfterOptimizer.RULE);
 
   private Installer() {}
@@ -193,6 +196,16 @@ public final class Installer {
       Dataset<Row> rows, PartitionKernel.Factory kernels, StructType result) {
     register(rows.sparkSession(), List.of());
     return Rdds.toDataFrame(rows, MapBatches.of(kernels, result, rows.queryExecution().analyzed()));
+  }
+
+  /** Adds lists of events to rows, both of which have the columns that {@link EventJoin} reads. */
+  public static Dataset<Row> joinEvents(
+      Dataset<Row> rows, Dataset<Row> events, EventJoin.Matching matching, List<String> listNames) {
+    register(rows.sparkSession(), List.of());
+    return Rdds.toDataFrame(
+        rows,
+        EventJoin.of(
+            matching, listNames, rows.queryExecution().analyzed(), events.queryExecution().analyzed()));
   }
 
   /** Runs an action on the blocks that a reducer makes of each partition's Arrow batches. */

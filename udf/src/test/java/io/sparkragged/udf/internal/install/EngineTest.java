@@ -112,6 +112,22 @@ class EngineTest {
   }
 
   @Test
+  void rowNumbersAndRandomFiltersKeepTheScansVectorsAndSparksValues(@TempDir Path folder) {
+    String path = folder.resolve("t").toString();
+    spark.range(0, 40, 1, 2).write().parquet(path);
+    spark.read().parquet(path).createOrReplaceTempView("f");
+    String query =
+        """
+        SELECT %s, n FROM (SELECT id, monotonically_increasing_id() AS n FROM f WHERE rand(1) < 0.7)
+        WHERE (n + id) %% 3 > 0
+        """;
+    assertThat(run(query.formatted("toy_less(id, 0)"))).isEqualTo(run(query.formatted("id")));
+    assertThat(spark.sql(query.formatted("toy_less(id, 0)")).queryExecution().executedPlan().toString())
+        .contains("RaggedNumber")
+        .doesNotContain("ColumnarToRow");
+  }
+
+  @Test
   void theSettingTurnsBatchesOff() {
     spark.conf().set("spark.ragged.vectorized", false);
     assertThat(run("SELECT toy_less(id + 1) FROM t WHERE id < 3")).isEqualTo("0 1 2");
