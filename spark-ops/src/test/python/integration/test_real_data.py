@@ -114,6 +114,21 @@ def test_sequences_with_ties_by_value(rows_of: RowsOf, tmp_path: Path) -> None:
     assert_customers(rows, last_purchases("item, qty"))
 
 
+def test_the_history_of_every_purchase(jobs: Jobs, tmp_path: Path) -> None:
+    call = "history", "--key", "customer", "--order-by", "ts", "--at", "ts", "--collect", "item", "--max-length", "20"
+    paths = "--input", PURCHASES, "--rows", PURCHASES, "--output", tmp_path / "out"
+    jobs.run(*call, "--within", "60 days", *paths, settings=MANY_TASKS)
+    query = """
+        WITH log AS (SELECT line, customer, epoch(ts) AS time, item FROM read_parquet(?)),
+        lists AS (
+            SELECT visit.customer, visit.time, list(item ORDER BY log.time, line)[-20:] AS items
+            FROM (SELECT DISTINCT customer, time FROM log) AS visit JOIN log USING (customer)
+            WHERE log.time < visit.time AND log.time >= visit.time - 60 * 86400 GROUP BY ALL)
+        SELECT count(*), count_if(history_item = coalesce(items, []))
+        FROM log LEFT JOIN lists USING (customer, time) JOIN read_parquet(?) USING (line)"""
+    assert duckdb.execute(query, [str(PURCHASES), f"{tmp_path}/out/*.parquet"]).fetchall() == [(541_909, 541_909)]
+
+
 # Each kernel's SQL, and what it must give for one row's list.
 KERNELS: dict[str, tuple[str, Callable[[Any], Any]]] = {
     "reverse": ("reverse_sequence({0}, size({0}))", lambda values: values and values[::-1]),

@@ -1,4 +1,5 @@
 package io.sparkragged.frame;
+import io.sparkragged.EventWindow;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -18,9 +19,9 @@ class EventLogTest {
   private static final Page PAGE = new Page("events.md");
 
   @Test
-  void examplePrintsItsTable(SparkSession spark) throws IOException {
+  void examplesPrintTheirTables(SparkSession spark) throws IOException {
     PAGE.assertJavaIsIn(getClass());
-    assertThat(PAGE.blocks("text")).containsExactly(Page.printed(() -> example(spark)));
+    assertThat(String.join("", PAGE.blocks("text"))).isEqualTo(Page.printed(() -> example(spark)));
   }
 
   @Test
@@ -45,5 +46,10 @@ class EventLogTest {
             "VALUES ('ada', 3, 'egg', 30), ('ada', 1, 'tea', 10), ('ada', 2, 'jam', 20)"
                 + " AS t(user, time, item, price)");
     EventLog.of(events, "user", "time").sequences(List.of("item", "price"), 2).show();
+
+    Dataset<Row> shown = spark.sql("VALUES ('ada', 2), ('ada', 9), ('bo', 9) AS t(user, at)");
+    EventLog log = EventLog.of(events, "user", "time");
+    Dataset<Row> features = log.history(shown, "at", List.of("item", "price"), 2);
+    log.future(features, "at", List.of("item"), EventWindow.of(10).within(5)).orderBy("user", "at").show();
   }
 }

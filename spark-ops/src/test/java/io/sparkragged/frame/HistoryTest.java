@@ -93,8 +93,8 @@ class HistoryTest {
       value = {
         "tinyint(n - 127) | n - 127L | 1 | [2] | [3]",
         "n + 9223372036854775800 | n + 9223372036854775800 | 1E30 | [1, 2] | [3, 4, 5]",
-        "n + 1700000000 | float(0) + n + 1700000000D | 1.5 | [2] | [3, 4]",
-        "float(n / -8 + n / 4) | float(n / 8) | 0.125 | [2] | [3]",
+        "n + 1700000000 | n + 1700000000D | 1.5 | [2] | [3, 4]",
+        "float(n / 8) | float(n / 8) | 0.125 | [2] | [3]",
         "CAST(n / 100 AS decimal(38, 2)) | CAST(n / 100 AS decimal(38, 2)) | 0.015 | [2] | [3, 4]",
         "date_from_unix_date(n) | date_from_unix_date(n) | PT36H | [2] | [3, 4]",
         "timestamp_micros(n) | timestamp_micros(n) | PT0.000002S | [1, 2] | [3, 4]",

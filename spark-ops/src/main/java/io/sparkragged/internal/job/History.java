@@ -77,6 +77,7 @@ final class History implements Job {
   @Nullable String prefix;
 
   @Mixin final NewColumns newColumns = new NewColumns();
+  @Mixin final KeptColumns kept = new KeptColumns();
   @Mixin final Output output = new Output();
 
   @Override
@@ -104,7 +105,7 @@ final class History implements Job {
         marked
             ? output.badRows.run(folder -> runMarked(context, events, rows, folder, destination))
             : destination.receive(
-                newColumns.addTo(sortedFor(destination, withEvents(context, events, rows))));
+                kept.of(newColumns.addTo(sortedFor(destination, withEvents(context, events, rows)))));
     log.reportNullKeys(context, "event");
     return summary;
   }
@@ -129,11 +130,11 @@ final class History implements Job {
         newColumns.addToGoodRows(
             withEvents(context, events.keepParsed(), located),
             col(place),
-            all -> {},
+            kept::of,
             marked -> sortedFor(destination, rows.keepGood(marked)));
     String written =
         destination.receive(
-            good,
+            kept.of(good),
             () -> {
               rows.finish();
               events.finish();

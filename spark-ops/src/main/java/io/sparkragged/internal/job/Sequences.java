@@ -49,6 +49,7 @@ final class Sequences implements Job {
   @Nullable Integer maxLength;
 
   @Mixin final NewColumns newColumns = new NewColumns();
+  @Mixin final KeptColumns kept = new KeptColumns();
   @Mixin final Output output = new Output();
 
   @Override
@@ -69,7 +70,7 @@ final class Sequences implements Job {
               context, input, splitter -> runWithoutBadRows(context, splitter, destination));
     } else {
       Dataset<Row> sequences = sequences(context, input.read(context, false));
-      summary = destination.receive(newColumns.addTo(sortedFor(destination, sequences)));
+      summary = destination.receive(kept.of(newColumns.addTo(sortedFor(destination, sequences))));
     }
     log.reportNullKeys(context, "row");
     return summary;
@@ -86,9 +87,9 @@ final class Sequences implements Job {
             : newColumns.addToGoodRows(
                 FaultColumns.withFault(sequences),
                 struct(log.keyColumns(sequences.schema())),
-                all -> {},
+                kept::of,
                 marked -> sortedFor(destination, splitter.keepGoodKeys(marked, key)));
-    String summary = destination.receive(rows, splitter::finish);
+    String summary = destination.receive(kept.of(rows), splitter::finish);
     splitter.setNullKeyCount(log.nullKeyCount());
     return summary;
   }

@@ -33,13 +33,7 @@ final class Transform implements Job {
 
   @Mixin final NewColumns newColumns = new NewColumns();
 
-  @Option(
-      names = "--select",
-      paramLabel = "A,B",
-      order = 21,
-      description = "The columns to keep, in this order. Default: all.")
-  List<String> selected = new ArrayList<>();
-
+  @Mixin final KeptColumns kept = new KeptColumns();
   @Mixin final Output output = new Output();
 
   @Override
@@ -54,20 +48,15 @@ final class Transform implements Job {
       return output.badRows.run(
           context, input, splitter -> runWithoutBadRows(splitter, destination));
     }
-    return destination.receive(select(newColumns.addTo(input.read(context, false))));
+    return destination.receive(kept.of(newColumns.addTo(input.read(context, false))));
   }
 
   private String runWithoutBadRows(BadRowSplitter splitter, Destination destination)
       throws IOException {
     Dataset<Row> rows =
         newColumns.addToGoodRows(
-            splitter.input(), monotonically_increasing_id(), this::select, splitter::keepGood);
-    return destination.receive(select(rows), splitter::finish);
+            splitter.input(), monotonically_increasing_id(), kept::of, splitter::keepGood);
+    return destination.receive(kept.of(rows), splitter::finish);
   }
 
-  private Dataset<Row> select(Dataset<Row> rows) {
-    return selected.isEmpty()
-        ? rows
-        : rows.select(ColumnNames.columns("--select", selected, rows.schema()));
   }
-}

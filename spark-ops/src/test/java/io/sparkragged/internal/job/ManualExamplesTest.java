@@ -48,7 +48,7 @@ class ManualExamplesTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"## sequences", "## pack", "## aggregate-gradients", "## describe"})
+  @ValueSource(strings = {"## sequences", "## history", "## pack", "## aggregate-gradients", "## describe"})
   void commandPrintsWhatItsSectionShows(String section, SparkSession spark) throws IOException {
 
     Run run = Run.of(spark, arguments(firstBlock("docs/jobs.md", section, "sh"))).assertSucceeded();
@@ -155,7 +155,7 @@ class ManualExamplesTest {
 
     @Override
     public void onSuccess(String action, QueryExecution query, long nanoseconds) {
-      if (query.analyzed().toString().contains("reverse_sequence")) {
+      if (query.analyzed().toString().contains("_sequence")) {
         text.complete(query.executedPlan().toString());
       }
     }
