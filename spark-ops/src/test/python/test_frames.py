@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from datetime import timedelta
 from pathlib import Path
 from typing import Any, Callable
 
@@ -73,6 +74,22 @@ def test_event_log(spark: SparkSession) -> None:
     log = EventLog.of(events, key="user", order_by=("time", "price"))
     assert rows_of(log.sequences(["item", "price"])) == [(1, ["a", "b"], [10, 20])]
     assert rows_of(log.keeping_null_keys().sequences("item", max_length=1).select("item")) == [(["b"],), (["c"],)]
+
+
+def test_history_and_future(spark: SparkSession) -> None:
+    events = spark.sql("SELECT 1 AS user, id AS n, timestamp_seconds(id) AS time FROM range(5)")
+    rows = events.where("n = 2")
+    by_number, by_time = EventLog.of(events, "user", "n"), EventLog.of(events, "user", "time")
+    results = [
+        by_number.history(rows, at="n", collect="n", max_length=9),
+        by_number.history(rows, "n", ["n"], 9, within=1, inclusive=True, prefix="last_").select("last_n"),
+        by_number.future(rows, "n", "n", 9, within=1.5),
+        by_number.future(rows, "n", "n", 9, within=2**70),
+        by_time.history(rows, "time", "n", 9, within=timedelta(seconds=2, microseconds=-1)),
+    ]
+    assert [result.first()[-1] for result in results] == [[0, 1], [1, 2], [2, 3], [2, 3, 4], [1]]
+    with pytest.raises(TypeError, match="within must be a number or a timedelta"):
+        by_time.history(rows, "time", "n", 9, within="7 days")
 
 
 def test_vocabulary(spark: SparkSession, tmp_path: Path) -> None:

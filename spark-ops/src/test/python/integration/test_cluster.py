@@ -9,7 +9,7 @@ import pyarrow.parquet as pq
 import pytest
 from cluster import pauses, standalone
 from cluster.event_log import EventLog
-from cluster.jobs import DESCRIBE, GRADIENTS, SEQUENCES, Input, Job, transform
+from cluster.jobs import DESCRIBE, GRADIENTS, HISTORY, SEQUENCES, Input, Job, transform
 from cluster.outputs import READERS, assert_rows
 from cluster.pauses import Pause
 from cluster.runs import Bench, Mode
@@ -89,7 +89,7 @@ def assert_mode(log: EventLog, job: Job, mode: Mode) -> None:
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("job", [TRANSFORM, SEQUENCES, GRADIENTS, DESCRIBE], ids=lambda job: job.arguments[0])
+@pytest.mark.parametrize("job", [TRANSFORM, SEQUENCES, HISTORY, GRADIENTS, DESCRIBE], ids=lambda job: job.arguments[0])
 @pytest.mark.parametrize("mode", MODES, ids=str)
 def test_a_clean_run(bench: Bench, output: Path, mode: Mode, job: Job) -> None:
     with bench.submit(job, mode, output) as submitted:
@@ -106,6 +106,7 @@ def test_a_clean_run(bench: Bench, output: Path, mode: Mode, job: Job) -> None:
         gradients_final=(GRADIENTS, KRYO_OFF_HEAP, MERGING, FINAL),
         sequences_partial=(SEQUENCES, KRYO, AGGREGATING, PARTIAL),
         sequences_final=(SEQUENCES, JAVA_OFF_HEAP, MERGING, FINAL),
+        history=(HISTORY, KRYO, Pause("read shuffle", frame="SweepIterator", after_bytes=150_000), "RaggedSweep"),
         describe=(DESCRIBE, KRYO, Pause("read events-.*"), "Scan ragged-parquet"),
         **{name: (transform(name), MODES[number % len(MODES)], WRITING, WRITE) for number, name in enumerate(READERS)},
         committed=(TRANSFORM, JAVA, TASK_COMMITTED, WRITE),

@@ -5,6 +5,7 @@ import re
 import struct
 from collections.abc import Iterator
 from pathlib import Path
+from typing import Any
 
 import pyarrow as pa
 import pytest
@@ -89,6 +90,7 @@ FILES = {
 }
 TEXT_LIMIT = "a CSV or JSON record in a job"
 VOCABULARY_LIMIT = "the [values that a vocabulary fits](vocabulary.md#memory)"
+HISTORY_LIMIT = "the events that `history` or `future` gives one row, at about 50 bytes each"
 TEXT_STARTS = {"long.csv.gz": b"id,a\n" + b"1,2\n" * 300, "long.jsonl.gz": b'{}\n{"a":['}
 
 
@@ -105,7 +107,7 @@ def assert_documented(message: str, limit: str) -> None:
 
 
 def test_every_limit_on_the_page_is_tried() -> None:
-    assert sorted(ERRORS) == sorted([*CALLS, *FILES, TEXT_LIMIT, VOCABULARY_LIMIT])
+    assert sorted(ERRORS) == sorted([*CALLS, *FILES, TEXT_LIMIT, HISTORY_LIMIT, VOCABULARY_LIMIT])
 
 
 @pytest.mark.parametrize(("limit", "call"), [(limit, call) for limit in CALLS for call in CALLS[limit]])
@@ -128,6 +130,15 @@ def test_a_text_record(tmp_path: Path, name: str) -> None:
     (tmp_path / name).write_bytes(gzip.compress(TEXT_STARTS[name]) + gzip.compress(b"1234567," * 4_000_000) * 40)
     job = run(*SUBMIT, "--driver-memory", "1g", BUNDLE, "describe", "--input", tmp_path / name, status=1)
     assert_documented(job.stderr, TEXT_LIMIT)
+
+
+def test_a_history(spark: SparkSession) -> None:
+    jvm: Any = spark._jvm
+    events = spark.range(8_000_000).selectExpr("0 AS user", "id")
+    log = jvm.io.sparkragged.EventLog.of(events._jdf, "user", "id")
+    futures = log.future(events.where("id = 0")._jdf, "id", ["id"], 2**31 - 1)
+    assert_documented(failure_of(futures.collectAsList), HISTORY_LIMIT)
+    assert_nothing_held(spark)
 
 
 def test_a_vocabulary(spark: SparkSession, tmp_path: Path) -> None:

@@ -2,7 +2,7 @@ package io.sparkragged;
 import org.jspecify.annotations.Nullable;
 import java.time.Duration;
 import io.sparkragged.internal.frame.TimeSpan;
-import io.sparkragged.kernels.internal.Checks;
+import io.sparkragged.internal.frame.Checks;
 import java.util.Objects;
 
 /**

@@ -10,6 +10,8 @@ import pyarrow.parquet as pq
 
 from cluster.outputs import assert_rows
 
+# Among a job's arguments, this stands for the folder of the input.
+INPUT = "INPUT"
 FILES = 6
 ROWS_IN_A_FILE = 20_000
 # Every key occurs in several files. Sums of sixty-fourths are exact in any order.
@@ -51,6 +53,16 @@ SEQUENCES = Job(
     """SELECT user, list(item ORDER BY time, id)[-8:] AS item, list(id ORDER BY time, id)[-8:] AS id
        FROM events WHERE user IS NOT NULL GROUP BY user""",
     aggregates=True,
+)
+HISTORY = Job(
+    (
+        *("history", "--rows", INPUT, "--key", "user", "--order-by", "time", "--at", "time"),
+        *("--collect", "item", "--max-length", "3", "--select", "id,history_item"),
+    ),
+    """SELECT asking.id, coalesce(list(event.item ORDER BY event.time, event.id) FILTER (event.id >= 0), [])[-3:]
+              AS history_item
+       FROM events AS asking LEFT JOIN events AS event ON event.user = asking.user AND event.time < asking.time
+       GROUP BY asking.id""",
 )
 GRADIENTS = Job(
     ("aggregate-gradients", "--indices", "slot", "--values", "gradient"),

@@ -148,6 +148,7 @@ class HistoryTest {
     assertThat(narrow.queryExecution().executedPlan().toString())
         .contains("RaggedSweep")
         .doesNotContain("line", "ColumnarToRow");
+    assertThatThrownBy(() -> result.select("_metadata")).hasMessageContaining("cannot be resolved");
     assertThat(result.limit(2000).count()).isEqualTo(2000);
     assertThat(result.orderBy("line").limit(50).collectAsList())
         .extracting(row -> row.getLong(3))
@@ -195,6 +196,9 @@ class HistoryTest {
             assertThatThrownBy(call::run)
                 .isInstanceOf(IllegalArgumentException.class)
                 .hasMessageContaining(words));
+    EventLog hashed = EventLog.of(events.withColumn("user", expr("xxhash64(user)")), "user", "time");
+    assertThatThrownBy(() -> hashed.history(rows.withColumn("user", expr("1D")), "at", ITEM, 1).collectAsList())
+        .hasMessageContaining("too large to compare with floating-point numbers");
     spark.conf().set("spark.ragged.maxRowElements", 3);
     assertThatThrownBy(() -> log.history(rows, "at", ITEM, 4).collectAsList())
         .hasMessageContainingAll("history: the result would hold", "spark.ragged.maxRowElements is 3");

@@ -1,4 +1,7 @@
 package io.sparkragged.internal.frame;
+import org.apache.spark.sql.types.DecimalType$;
+import org.apache.spark.sql.types.DecimalType;
+import static org.apache.spark.sql.functions.when;
 import org.apache.spark.sql.types.TimestampNTZType;
 import org.apache.spark.sql.types.DoubleType;
 import org.apache.spark.sql.types.FloatType;
@@ -18,6 +21,8 @@ import org.apache.spark.sql.types.NumericType;
 
 /** The type in which a column of the events is compared with a column of the rows. */
 final class CommonTypes {
+  private static final long LARGEST_EXACT = 1L << 53;
+
   private CommonTypes() {}
 
   /**
@@ -36,9 +41,36 @@ final class CommonTypes {
       return Optional.of(DataTypes.DoubleType);
     } else if (areNumbers || (isDateOrTimestamp(left) && isDateOrTimestamp(right))) {
       Column either = coalesce(lit(null).cast(left), lit(null).cast(right));
-      return Optional.of(any.select(either).schema().fields()[0].dataType());
+      return Optional.of(any.select(either).schema().fields()[0].dataType())
+          .filter(common -> holdsDigits(common, left) && holdsDigits(common, right));
     }
     return Optional.empty();
+  }
+
+  /** Casts a column, and fails on a whole number that a double could not tell from the next. */
+  static Column convert(TypedColumn column, DataType type, Checks checks) {
+    Column value = column.column();
+    if (column.type().sameType(type)) {
+      return value;
+    } else if (!(type instanceof DoubleType) || isFloating(column.type())) {
+      return value.cast(type);
+    }
+    Column failure =
+        checks.failure(
+            "'%s' holds %s, which is too large to compare with floating-point numbers; give the events and the rows one type",
+            column.name(),
+            value);
+    return when(value.lt(-LARGEST_EXACT).or(value.gt(LARGEST_EXACT)), failure).otherwise(value.cast(type));
+  }
+
+  /** Past 38 digits, Spark's common decimal drops some. */
+  private static boolean holdsDigits(DataType common, DataType type) {
+    if (!(common instanceof DecimalType wide)) {
+      return true;
+    }
+    DecimalType narrow = type instanceof DecimalType decimal ? decimal : DecimalType$.MODULE$.forType(type);
+    return wide.scale() >= narrow.scale()
+        && wide.precision() - wide.scale() >= narrow.precision() - narrow.scale();
   }
 
   static boolean isDateOrTimestamp(DataType type) {

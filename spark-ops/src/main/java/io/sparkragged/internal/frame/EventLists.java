@@ -93,8 +93,8 @@ public record EventLists(
                                 ofEvent.type().catalogString(),
                                 ofRow.name(),
                                 ofRow.type().catalogString())));
-    ofEvents.add(as(type, ofEvent));
-    ofRows.add(as(type, ofRow));
+    ofEvents.add(CommonTypes.convert(ofEvent, type, checks));
+    ofRows.add(CommonTypes.convert(ofRow, type, checks));
     return new TypedColumn(ofEvent.name(), type);
   }
 
@@ -121,10 +121,6 @@ public record EventLists(
           "the column '%s' has the type %s, which Spark cannot order"
               .formatted(column.name(), column.type().catalogString()));
     }
-  }
-
-  private static Column as(DataType type, TypedColumn column) {
-    return column.type().sameType(type) ? column.column() : column.column().cast(type);
   }
 
   /** Each gets a name that it cannot have had, or the optimizer would merge it with its source. */

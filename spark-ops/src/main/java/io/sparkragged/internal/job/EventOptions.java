@@ -1,5 +1,5 @@
 package io.sparkragged.internal.job;
-import io.sparkragged.kernels.internal.memory.Column;
+import org.apache.spark.sql.Column;
 
 import static org.apache.spark.sql.functions.monotonically_increasing_id;
 import static org.apache.spark.sql.functions.struct;
@@ -91,8 +91,8 @@ final class EventOptions {
     Dataset<Row> ordered = ties == Ties.VALUE ? kept : numbered(context, input, kept, orderBy);
     Dataset<Row> result;
     try {
-      // Any NULL keys that are left are wanted.
-      result = operation.apply(EventLog.of(ordered, key, orderBy).keepingNullKeys(), lists);
+      EventLog log = EventLog.of(ordered, key, orderBy);
+      result = operation.apply(keepNullKeys ? log.keepingNullKeys() : log, lists);
     } catch (Exception failure) {
       text.forEach(name -> requireTyped(name, input));
       // Only analysis has run, so the columns are at fault and not the data.

@@ -97,7 +97,7 @@ final class History implements Job {
       throw new WrongCallException("--max-length is " + maxLength + " but must be at least 0");
     }
     Input source = rowsInput.beside(input);
-    Destination destination = output.prepare(context, input, source);
+    Destination destination = output.prepare(context, source, input);
     boolean marked = output.badRows.isGiven();
     Dataset<Row> rows = read(context, source, marked);
     Dataset<Row> events = input.read(context, marked);

@@ -65,7 +65,8 @@ final class OverwriteGuard {
     List<Input> inPlace = new ArrayList<>();
     for (Input input : inputs) {
       List<Path> sources = InputFiles.realMatches(hadoop, input.path());
-      if (sources.equals(List.of(output))) {
+      // The output has the rows of the first input, so it may take the place of no other.
+      if (sources.equals(List.of(output)) && (input.equals(inputs.get(0)) || !inPlace.isEmpty())) {
         inPlace.add(input);
       } else if (sources.stream().anyMatch(source -> RealPaths.isWithin(source, output))) {
         throw refusal("holds the input");

@@ -36,16 +36,18 @@ final class RowsInput {
       names = "--rows-read-option",
       paramLabel = "KEY=VALUE",
       order = 14,
-      description = "As --read-option, for the rows. Default: the events' options.")
+      description = "As --read-option, for the rows.")
   Map<String, String> readOptions = new TreeMap<>();
 
+  /** Rows that are the events themselves are read as those are, unless an option says otherwise. */
   Input beside(Input events) {
+    Input defaults = path.equals(events.path) ? events : new Input();
     Input rows = new Input();
     rows.option = "--rows";
     rows.path = path;
-    rows.formatName = formatName;
-    rows.schema = schema;
-    rows.readOptions = readOptions.isEmpty() ? events.readOptions : readOptions;
+    rows.formatName = formatName == null ? defaults.formatName : formatName;
+    rows.schema = schema == null ? defaults.schema : schema;
+    rows.readOptions = readOptions.isEmpty() ? defaults.readOptions : readOptions;
     return rows;
   }
 

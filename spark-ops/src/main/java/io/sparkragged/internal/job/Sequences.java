@@ -101,7 +101,11 @@ final class Sequences implements Job {
         input,
         events,
         "--key, --order-by or --collect",
-        (all, lists) -> limit == null ? all.sequences(lists) : all.sequences(lists, limit));
+        (counted, lists) -> {
+          // Any NULL keys that are left are wanted, so a second filter would only cost time.
+          EventLog all = counted.keepingNullKeys();
+          return limit == null ? all.sequences(lists) : all.sequences(lists, limit);
+        });
   }
 
   private Dataset<Row> sortedFor(Destination destination, Dataset<Row> sequences) {

@@ -57,6 +57,13 @@ class HistoryJobTest {
   }
 
   @Test
+  void rowsThatAreTheEventsAreReadAlike() {
+    rows = events;
+    Run run = history("--schema", "user string, time timestamp, item string", "--select", "history_item");
+    assertThat(run.table()).containsExactly("history_item", "[]", "[]", "[]", "[z, a]");
+  }
+
+  @Test
   void wrongCallsNameTheirCause() throws IOException {
     history("--within", "7").assertFailed(2, "within is a number", "give a duration");
     history("--within", "1 month").assertFailed(2, "--within", "not '1 month'");
@@ -64,7 +71,8 @@ class HistoryJobTest {
     history("--rows-schema", "user").assertFailed(2, "--rows-schema");
     history("--bad-rows", rows.getParent()).assertFailed(2, "lies in --rows");
     history("--output", rows.getParent(), "--overwrite").assertFailed(2, "holds the input");
-    assertThat(rows).isNotEmptyFile();
+    history("--output", events, "--overwrite").assertFailed(2, "holds the input");
+    assertThat(List.of(rows, events)).allSatisfy(file -> assertThat(file).isNotEmptyFile());
   }
 
   @Test
@@ -91,7 +99,7 @@ class HistoryJobTest {
   }
 
   private Run history(Object... options) {
-    String call = "--key user --order-by time --at at --collect item --max-length 5";
+    String call = "--key user --order-by time --collect item --max-length 5 --at " + (rows.equals(events) ? "time" : "at");
     return Run.of(
         spark,
         Stream.of(new Object[] {"history", "--input", events, "--rows", rows}, call.split(" "), options)

@@ -21,6 +21,9 @@ import io.sparkragged.kernels.internal.build.BadRow;
 public final class EventSweep {
   private static final int BATCH_ROWS = 1024;
 
+  /** A row's events are in the queue, in a batch and in the row at once, in each running task. */
+  private static final long MAX_QUEUE_BYTES = Runtime.getRuntime().maxMemory() / 12;
+
   private final EventRange range;
   private final int maxRowElements;
   private final OrderedBytesCounter[] keyTypes;
@@ -111,14 +114,17 @@ public final class EventSweep {
     int[] ends = new int[BATCH_ROWS];
     int size = 0;
     copied = 0;
-    while (size < BATCH_ROWS
-        && (size == 0 || values.bytes() + carried.bytes() < maxBytes)
-        && rows.advance(0)) {
+    long mostBytes = Long.MAX_VALUE;
+    while (size < BATCH_ROWS && values.bytes() + carried.bytes() < mostBytes && rows.advance(0)) {
       Run row = rows.current();
       int length = find(row);
       carried.add(row.page, row.record);
       ends[size] = values.size();
       starts[size++] = values.size() - length;
+      if (size == 1) {
+        // The next batch decodes a row's events anew, so long lists get more rows to share them.
+        mostBytes = values.bytes() + Math.max(maxBytes, values.bytes() / 8);
+      }
     }
     for (int row = 0; range.looksAhead() && row < size; row++) {
       int start = values.size() - ends[row];
@@ -203,6 +209,10 @@ public final class EventSweep {
       throw new BadRow(
           "the result would hold at least %s elements in one row, but maxRowElements is %s"
               .formatted(nearest.size(), maxRowElements));
+    } else if (nearest.bytes() > MAX_QUEUE_BYTES) {
+      throw new BadRow(
+          "the %s or more events of one row need over a twelfth of the heap; keep fewer with max_length (--max-length in a job), or raise the heap"
+              .formatted(nearest.size()));
     }
   }
 

@@ -1,4 +1,5 @@
 package io.sparkragged.kernels.internal.aggregate;
+import java.util.function.IntPredicate;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import io.sparkragged.kernels.internal.memory.Bits;
@@ -15,9 +16,11 @@ import io.sparkragged.kernels.internal.memory.Column;
  *
  * @param keys the positions of the key's columns
  * @param required the positions of the columns in which a NULL leaves the row out
+ * @param spreading the positions of the columns that place a row with a NULL in its key, if such
+ *     rows need not meet
  * @param labels one for each destination
  */
-public record KeyScatter(List<Integer> keys, List<Integer> required, List<Integer> labels)
+public record KeyScatter(List<Integer> keys, List<Integer> required, List<Integer> spreading, List<Integer> labels)
     implements PartitionKernel.Factory {
   /** Large enough that a block for each of some hundred destinations holds hundreds of rows. */
   private static final long BATCH_BYTES = 4L << 20;
@@ -60,19 +63,34 @@ public record KeyScatter(List<Integer> keys, List<Integer> required, List<Intege
     public void add(Column[] columns, boolean isLast) {
       batch = columns;
       int size = columns[0].size();
-      long[] hashOfRow = hashes.of(plan.keys.stream().map(i -> columns[i]).toArray(Column[]::new));
       destinationOfRow = size > destinationOfRow.length ? new int[size] : destinationOfRow;
-      // The sweep sorts by a hash's high half, so the destination goes by the low one.
-      for (int row = 0; row < size; row++) {
-        destinationOfRow[row] = (int) (((hashOfRow[row] & 0xFFFF_FFFFL) * destinations) >>> 32);
+      place(plan.keys, row -> true);
+      for (Column key : columnsAt(plan.keys)) {
+        if (key.hasNulls() && !plan.spreading.isEmpty()) {
+          place(plan.spreading, key::isNull);
+        }
       }
-      for (int position : plan.required) {
-        for (int row = 0; columns[position].hasNulls() && row < size; row++) {
-          destinationOfRow[row] = columns[position].isNull(row) ? destinations : destinationOfRow[row];
+      for (Column column : columnsAt(plan.required)) {
+        for (int row = 0; column.hasNulls() && row < size; row++) {
+          destinationOfRow[row] = column.isNull(row) ? destinations : destinationOfRow[row];
         }
       }
       rows.sort(destinationOfRow, size);
       next = 0;
+    }
+
+    /** The sweep sorts by a hash's high half, so the destination goes by the low one. */
+    private void place(List<Integer> positions, IntPredicate isPlaced) {
+      long[] hashOfRow = hashes.of(columnsAt(positions));
+      for (int row = 0, size = batch[0].size(); row < size; row++) {
+        if (isPlaced.test(row)) {
+          destinationOfRow[row] = (int) (((hashOfRow[row] & 0xFFFF_FFFFL) * destinations) >>> 32);
+        }
+      }
+    }
+
+    private Column[] columnsAt(List<Integer> positions) {
+      return positions.stream().map(position -> batch[position]).toArray(Column[]::new);
     }
 
     @Override

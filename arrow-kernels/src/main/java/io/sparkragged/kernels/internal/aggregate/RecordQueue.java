@@ -3,10 +3,13 @@ import java.util.Arrays;
 
 /** Records that stay in their pages. They are numbered as they are added, and leave in that order. */
 final class RecordQueue {
+  private static final byte[] NO_PAGE = {};
+
   private byte[][] pages = new byte[64][];
   private int[] records = new int[pages.length];
   private long first;
   private long end;
+  private long bytes;
 
   long first() {
     return first;
@@ -20,6 +23,10 @@ final class RecordQueue {
     return (int) (end - first);
   }
 
+  long bytes() {
+    return bytes;
+  }
+
   byte[] page(long number) {
     return pages[slot(number)];
   }
@@ -30,23 +37,35 @@ final class RecordQueue {
 
   void add(byte[] page, int record) {
     if (size() == pages.length) {
-      // With two copies side by side, each number finds its record under the wider mask too.
-      int half = pages.length;
-      pages = Arrays.copyOf(pages, 2 * half);
-      records = Arrays.copyOf(records, 2 * half);
-      System.arraycopy(pages, 0, pages, half, half);
-      System.arraycopy(records, 0, records, half, half);
+      grow();
     }
     pages[slot(end)] = page;
     records[slot(end++)] = record;
+    bytes += Records.length(page, record);
   }
 
   void removeFirst() {
-    first++;
+    bytes -= Records.length(page(first), record(first));
+    // A stale slot would keep a whole page alive.
+    pages[slot(first++)] = NO_PAGE;
   }
 
   void clear() {
-    first = end;
+    while (first < end) {
+      removeFirst();
+    }
+  }
+
+  private void grow() {
+    byte[][] oldPages = pages;
+    int[] oldRecords = records;
+    pages = new byte[2 * oldPages.length][];
+    records = new int[pages.length];
+    for (long number = first; number < end; number++) {
+      int old = (int) number & (oldPages.length - 1);
+      pages[slot(number)] = oldPages[old];
+      records[slot(number)] = oldRecords[old];
+    }
   }
 
   private int slot(long number) {

@@ -93,14 +93,17 @@ public final class EventJoin extends JavaNode {
     Parts ofRows = new Parts(rows, rowParts);
     Parts ofEvents = new Parts(events, Scala.list(events.output()));
     List<Integer> labels = labelsOfPartitions(conf().numShufflePartitions());
-    List<Integer> required =
-        ofEvents.positions.subList(matching.matchesNullKeys() ? keyCount : 0, keyCount + 1);
+    // An event with a NULL time is in no list. Nor is one with a NULL key, unless that matches.
+    boolean nullsMatch = matching.matchesNullKeys();
+    KeyScatter eventBlocks =
+        new KeyScatter(
+            ofEvents.at(0, keyCount), ofEvents.at(nullsMatch ? keyCount : 0, keyCount + 1), List.of(), labels);
+    KeyScatter rowBlocks =
+        new KeyScatter(
+            ofRows.at(0, keyCount), List.of(), ofRows.at(0, nullsMatch ? 0 : keyCount + 1), labels);
     LogicalPlan blocks =
         new Union(
-            Scala.seq(
-                List.of(
-                    scatter(ofEvents, required, labels, true),
-                    scatter(ofRows, List.of(), labels, false))),
+            Scala.seq(List.of(scatter(eventBlocks, ofEvents, true), scatter(rowBlocks, ofRows, false))),
             false,
             false);
     SweepTask.Shape shape =
@@ -108,14 +111,12 @@ public final class EventJoin extends JavaNode {
     return new Sweep(shape, output(), blocks);
   }
 
-  private LogicalPlan scatter(
-      Parts parts, List<Integer> required, List<Integer> labels, boolean isEvents) {
-    List<Integer> keys = List.copyOf(parts.positions.subList(0, matching.keyCount()));
+  private static LogicalPlan scatter(KeyScatter kernel, Parts parts, boolean isEvents) {
     List<Attribute> block =
         List.of(newColumn("label", DataTypes.IntegerType), newColumn("block", DataTypes.BinaryType));
     return Expressions.append(
         new MapBatches(
-            new KeyScatter(keys, List.copyOf(required), labels), Scala.seq(block), parts.plan()),
+            kernel, Scala.seq(block), parts.plan()),
         List.of(Expressions.alias(new Literal(isEvents, DataTypes.BooleanType), "is_events")));
   }
 
@@ -194,6 +195,10 @@ public final class EventJoin extends JavaNode {
         }
         positions.add(ids.indexOf(field.exprId()));
       }
+    }
+
+    List<Integer> at(int from, int to) {
+      return List.copyOf(positions.subList(from, to));
     }
 
     LogicalPlan plan() {

@@ -1,4 +1,5 @@
 package io.sparkragged.udf.internal.plan;
+import org.apache.spark.sql.catalyst.expressions.Attribute;
 
 import io.sparkragged.bridge.internal.shim.Scala;
 import java.util.List;
@@ -34,6 +35,12 @@ public abstract class JavaNode extends LogicalPlan {
   public final LogicalPlan withNewChildrenInternal(
       scala.collection.immutable.IndexedSeq<LogicalPlan> newChildren) {
     return withChildren(Scala.list(newChildren));
+  }
+
+  /** Spark would add a hidden column that is asked for to the input, which some read by position. */
+  @Override
+  public final scala.collection.immutable.List<Attribute> metadataOutput() {
+    return Scala.seq(List.of());
   }
 
   @Override
