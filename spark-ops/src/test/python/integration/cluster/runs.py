@@ -10,7 +10,7 @@ from commands import BUNDLE
 
 from cluster import pauses
 from cluster.event_log import EventLog
-from cluster.jobs import Input, Job
+from cluster.jobs import INPUT, Input, Job
 from cluster.pauses import Pause, Paused
 from cluster.standalone import PATIENCE_SECONDS, QUICK_START, Cluster, Process, spark_process
 
@@ -86,7 +86,8 @@ class Bench:
             settings[f"spark.{role}.extraJavaOptions"] = " ".join(QUICK_START + java_options)
         command = ["spark-submit", "--master", self.cluster.url]
         command += [word for name, value in settings.items() for word in ("--conf", f"{name}={value}")]
-        command += [str(BUNDLE), *job.arguments, "--input", str(self.input.folder), *options]
+        arguments = [str(self.input.folder) if word == INPUT else word for word in job.arguments]
+        command += [str(BUNDLE), *arguments, "--input", str(self.input.folder), *options]
         if job.output_format:
             command += ["--output", str(output), "--output-format", job.output_format]
         with spark_process(command, folder, self.cluster.classes) as driver:
