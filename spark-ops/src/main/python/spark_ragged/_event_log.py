@@ -87,7 +87,9 @@ class EventLog:
 
     def _lists(self, method: Any, rows: DataFrame, at: str, collect: str | Sequence[str], window: Any) -> DataFrame:
         java = self._java
-        return java.data_frame(method(java.rows(rows), java.name("at", at), java.names("collect", collect), window), rows)
+        return java.data_frame(
+            method(java.rows(rows), java.name("at", at), java.names("collect", collect), window), rows
+        )
 
     def _window(self, max_length: int, within: float | Decimal | timedelta | None, prefix: str) -> Any:
         java = self._java

@@ -111,7 +111,9 @@ def test_a_sequence_that_cannot_fit_names_its_key(spark: SparkSession) -> None:
 def test_histories_of_one_key_larger_than_the_heap(spark: SparkSession, full_size: bool, tmp_path: Path) -> None:
     count = 20_000_000 if full_size else 8_000_000
     # The multiplier has no factor in common with the count, so each time occurs once.
-    events = spark.range(count).selectExpr("7 AS user", f"id * 7919 % {count} AS time", f"-(id * 7919 % {count}) AS item")
+    events = spark.range(count).selectExpr(
+        "7 AS user", f"id * 7919 % {count} AS time", f"-(id * 7919 % {count}) AS item"
+    )
     events.write.parquet(str(tmp_path / "events"))
     events.where("time % 4 = 0").write.parquet(str(tmp_path / "rows"))
     inputs = "--input", tmp_path / "events", "--rows", tmp_path / "rows", "--output", tmp_path / "out"

@@ -1,19 +1,19 @@
 package io.sparkragged;
-import io.sparkragged.internal.frame.EventLists;
-import io.sparkragged.kernels.internal.aggregate.EventRange;
-import java.util.Objects;
-import io.sparkragged.kernels.internal.aggregate.EventRange.Direction;
 
 import static org.apache.spark.sql.functions.call_function;
 import static org.apache.spark.sql.functions.lit;
 import static org.apache.spark.sql.functions.struct;
 
 import io.sparkragged.internal.frame.Checks;
+import io.sparkragged.internal.frame.EventLists;
 import io.sparkragged.internal.frame.TypedColumn;
+import io.sparkragged.kernels.internal.aggregate.EventRange;
+import io.sparkragged.kernels.internal.aggregate.EventRange.Direction;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;

@@ -1,13 +1,14 @@
 package io.sparkragged;
-import org.jspecify.annotations.Nullable;
-import java.time.Duration;
-import io.sparkragged.internal.frame.TimeSpan;
+
 import io.sparkragged.internal.frame.Checks;
+import io.sparkragged.internal.frame.TimeSpan;
+import java.time.Duration;
 import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Which of its key's events a row gets from {@link EventLog#history} or {@link EventLog#future}, and
- * what their lists are called.
+ * Which of its key's events a row gets from {@link EventLog#history} or {@link EventLog#future},
+ * and what their lists are called.
  *
  * <pre>{@code
  * EventWindow.of(50).within(Duration.ofDays(30))

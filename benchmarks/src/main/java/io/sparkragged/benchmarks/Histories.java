@@ -1,16 +1,17 @@
 package io.sparkragged.benchmarks;
-import java.util.ArrayList;
+
 import io.sparkragged.EventLog;
-import java.util.function.Supplier;
-import org.apache.spark.sql.Row;
-import java.util.Map;
-import picocli.CommandLine.Command;
-import org.apache.spark.sql.Dataset;
-import java.util.TreeMap;
-import picocli.CommandLine.Option;
-import org.apache.spark.sql.SparkSession;
-import java.util.List;
 import java.io.File;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.Supplier;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.SparkSession;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
 
 /** Each row's last 50 events before its time, from Parquet to Parquet. */
 @Command(name = "history", description = "Times giving each row its key's earlier events.")
@@ -56,19 +57,30 @@ final class Histories extends SparkLevel {
         "history",
         () -> {
           String log = new Inputs(spark).events(events, keys, 0, false);
-          String asking = Inputs.cached("rows-%d-%d".formatted(rows, keys), () -> asking(spark).write());
+          String asking =
+              Inputs.cached("rows-%d-%d".formatted(rows, keys), () -> asking(spark).write());
           Runnable open =
               () -> {
                 spark.read().parquet(log).createOrReplaceTempView("events");
                 spark.read().parquet(asking).createOrReplaceTempView("rows");
               };
           List<Contender> contenders = new ArrayList<>();
-          contenders.add(job(Contender.LIBRARY, "EventLog.history", open, () -> ours(spark), spark));
-          new TreeMap<>(Map.of("join to sorted lists", BY_LISTS, "range join", BY_RANGE_JOIN, "union and window", BY_WINDOW))
+          contenders.add(
+              job(Contender.LIBRARY, "EventLog.history", open, () -> ours(spark), spark));
+          new TreeMap<>(
+                  Map.of(
+                      "join to sorted lists",
+                      BY_LISTS,
+                      "range join",
+                      BY_RANGE_JOIN,
+                      "union and window",
+                      BY_WINDOW))
               .forEach(
                   (name, sql) ->
-                      contenders.add(job(Contender.BUILT_IN, name, open, () -> spark.sql(sql), spark)));
-          Worker.Task task = new Worker.Task("history", log + File.pathSeparator + asking, Output.FOLDER, 0);
+                      contenders.add(
+                          job(Contender.BUILT_IN, name, open, () -> spark.sql(sql), spark)));
+          Worker.Task task =
+              new Worker.Task("history", log + File.pathSeparator + asking, Output.FOLDER, 0);
           for (Contender peer : peers.contenders(task, Peer.DUCKDB)) {
             contenders.add(new JobContender(peer.tool(), peer.spelling(), peer::time, spark));
           }
@@ -94,7 +106,11 @@ final class Histories extends SparkLevel {
   }
 
   private static Contender job(
-      String tool, String spelling, Runnable open, Supplier<Dataset<Row>> query, SparkSession spark) {
+      String tool,
+      String spelling,
+      Runnable open,
+      Supplier<Dataset<Row>> query,
+      SparkSession spark) {
     String format = tool.equals(Contender.LIBRARY) ? "ragged-parquet" : "parquet";
     Runnable job =
         () -> {

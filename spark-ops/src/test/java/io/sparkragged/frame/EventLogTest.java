@@ -1,10 +1,10 @@
 package io.sparkragged.frame;
-import io.sparkragged.EventWindow;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.sparkragged.EventLog;
+import io.sparkragged.EventWindow;
 import io.sparkragged.testkit.LocalSpark;
 import java.io.IOException;
 import java.util.List;
@@ -50,6 +50,8 @@ class EventLogTest {
     Dataset<Row> shown = spark.sql("VALUES ('ada', 2), ('ada', 9), ('bo', 9) AS t(user, at)");
     EventLog log = EventLog.of(events, "user", "time");
     Dataset<Row> features = log.history(shown, "at", List.of("item", "price"), 2);
-    log.future(features, "at", List.of("item"), EventWindow.of(10).within(5)).orderBy("user", "at").show();
+    log.future(features, "at", List.of("item"), EventWindow.of(10).within(5))
+        .orderBy("user", "at")
+        .show();
   }
 }

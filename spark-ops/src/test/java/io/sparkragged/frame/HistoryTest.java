@@ -1,28 +1,28 @@
 package io.sparkragged.frame;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.BeforeEach;
-import io.sparkragged.EventLog;
-import org.junit.jupiter.api.Test;
-import java.time.Duration;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
-import org.apache.spark.sql.Row;
-import java.util.Map;
-import org.apache.spark.sql.Dataset;
-import io.sparkragged.EventWindow;
-import java.math.BigDecimal;
-import io.sparkragged.testkit.LocalSpark;
-import org.junit.jupiter.api.extension.ExtendWith;
-import org.junit.jupiter.params.provider.CsvSource;
-import org.apache.spark.sql.SparkSession;
-import java.util.List;
-import java.nio.file.Path;
 
+import static org.apache.spark.sql.functions.expr;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import static org.apache.spark.sql.functions.expr;
+import io.sparkragged.EventLog;
+import io.sparkragged.EventWindow;
+import io.sparkragged.testkit.LocalSpark;
+import java.math.BigDecimal;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.functions;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.ExtendWith;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 @ExtendWith(LocalSpark.class)
 class HistoryTest {
@@ -80,7 +80,8 @@ class HistoryTest {
               .union(later.withColumn("time", functions.lit(now)))
               .union(later.withColumn("user", expr("user + 1")));
       Dataset<Row> asking = rows.where("at <= " + now);
-      assertThat(EventLog.of(changed, "user", "time").history(asking, "at", ITEM, 9).collectAsList())
+      assertThat(
+              EventLog.of(changed, "user", "time").history(asking, "at", ITEM, 9).collectAsList())
           .isNotEmpty()
           .containsExactlyInAnyOrderElementsOf(
               EventLog.of(events, "user", "time").history(asking, "at", ITEM, 9).collectAsList());
@@ -113,7 +114,9 @@ class HistoryTest {
               : window.within(new BigDecimal(within));
     }
     Dataset<Row> third = numbers.where("n = 3").withColumn("at", expr(at));
-    Row lists = log.future(log.history(third, "at", List.of("n"), window), "at", List.of("n"), window).first();
+    Row lists =
+        log.future(log.history(third, "at", List.of("n"), window), "at", List.of("n"), window)
+            .first();
     assertThat(lists.getList(3) + " " + lists.getList(4)).isEqualTo(history + " " + future);
   }
 
@@ -133,7 +136,11 @@ class HistoryTest {
     assertThat(result.drop("last v v", "last none", "last t").schema()).isEqualTo(asking.schema());
     assertThat(result.drop("last v v", "last none", "last t").collectAsList())
         .containsExactlyInAnyOrderElementsOf(asking.collectAsList());
-    assertThat(result.orderBy("t").selectExpr("string(struct(`last v v`, `last none`, `last t`))").collectAsList())
+    assertThat(
+            result
+                .orderBy("t")
+                .selectExpr("string(struct(`last v v`, `last none`, `last t`))")
+                .collectAsList())
         .extracting(row -> row.getString(0))
         .containsExactly("{[], [], []}", "{[[{0}]], [null], [0]}", "{[[{1}]], [null], [1]}");
   }
@@ -162,11 +169,19 @@ class HistoryTest {
                 .count())
         .isBetween(2000L, 2999L);
     result.createOrReplaceTempView("histories");
-    assertThat(spark.sql("SELECT (SELECT max(size(history_item)) FROM histories)").first().getInt(0))
+    assertThat(
+            spark.sql("SELECT (SELECT max(size(history_item)) FROM histories)").first().getInt(0))
         .isEqualTo(3);
-    assertThat(EventLog.of(stored.limit(0), "user", "time").history(rows, "at", ITEM, 3).where("size(history_item) = 0").count())
+    assertThat(
+            EventLog.of(stored.limit(0), "user", "time")
+                .history(rows, "at", ITEM, 3)
+                .where("size(history_item) = 0")
+                .count())
         .isEqualTo(200);
-    assertThat(EventLog.of(stored, "user", "time").history(rows.where("id < 0"), "at", ITEM, 3).collectAsList())
+    assertThat(
+            EventLog.of(stored, "user", "time")
+                .history(rows.where("id < 0"), "at", ITEM, 3)
+                .collectAsList())
         .isEmpty();
   }
 
@@ -196,12 +211,16 @@ class HistoryTest {
             assertThatThrownBy(call::run)
                 .isInstanceOf(IllegalArgumentException.class)
                 .hasMessageContaining(words));
-    EventLog hashed = EventLog.of(events.withColumn("user", expr("xxhash64(user)")), "user", "time");
-    assertThatThrownBy(() -> hashed.history(rows.withColumn("user", expr("1D")), "at", ITEM, 1).collectAsList())
+    EventLog hashed =
+        EventLog.of(events.withColumn("user", expr("xxhash64(user)")), "user", "time");
+    assertThatThrownBy(
+            () ->
+                hashed.history(rows.withColumn("user", expr("1D")), "at", ITEM, 1).collectAsList())
         .hasMessageContaining("too large to compare with floating-point numbers");
     spark.conf().set("spark.ragged.maxRowElements", 3);
     assertThatThrownBy(() -> log.history(rows, "at", ITEM, 4).collectAsList())
-        .hasMessageContainingAll("history: the result would hold", "spark.ragged.maxRowElements is 3");
+        .hasMessageContainingAll(
+            "history: the result would hold", "spark.ragged.maxRowElements is 3");
   }
 
   private void assertLists(Dataset<Row> actual, String condition, boolean last) {

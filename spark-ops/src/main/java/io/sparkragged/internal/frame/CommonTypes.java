@@ -1,23 +1,24 @@
 package io.sparkragged.internal.frame;
-import org.apache.spark.sql.types.DecimalType$;
-import org.apache.spark.sql.types.DecimalType;
-import static org.apache.spark.sql.functions.when;
-import org.apache.spark.sql.types.TimestampNTZType;
-import org.apache.spark.sql.types.DoubleType;
-import org.apache.spark.sql.types.FloatType;
-import org.apache.spark.sql.types.TimestampType;
-import org.apache.spark.sql.types.NullType;
-import org.apache.spark.sql.Row;
-import org.apache.spark.sql.Dataset;
-import org.apache.spark.sql.types.DataTypes;
-import org.apache.spark.sql.types.DateType;
-import org.apache.spark.sql.types.DataType;
-import java.util.Optional;
 
-import org.apache.spark.sql.Column;
 import static org.apache.spark.sql.functions.coalesce;
 import static org.apache.spark.sql.functions.lit;
+import static org.apache.spark.sql.functions.when;
+
+import java.util.Optional;
+import org.apache.spark.sql.Column;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.DataTypes;
+import org.apache.spark.sql.types.DateType;
+import org.apache.spark.sql.types.DecimalType;
+import org.apache.spark.sql.types.DecimalType$;
+import org.apache.spark.sql.types.DoubleType;
+import org.apache.spark.sql.types.FloatType;
+import org.apache.spark.sql.types.NullType;
 import org.apache.spark.sql.types.NumericType;
+import org.apache.spark.sql.types.TimestampNTZType;
+import org.apache.spark.sql.types.TimestampType;
 
 /** The type in which a column of the events is compared with a column of the rows. */
 final class CommonTypes {
@@ -58,9 +59,9 @@ final class CommonTypes {
     Column failure =
         checks.failure(
             "'%s' holds %s, which is too large to compare with floating-point numbers; give the events and the rows one type",
-            column.name(),
-            value);
-    return when(value.lt(-LARGEST_EXACT).or(value.gt(LARGEST_EXACT)), failure).otherwise(value.cast(type));
+            column.name(), value);
+    return when(value.lt(-LARGEST_EXACT).or(value.gt(LARGEST_EXACT)), failure)
+        .otherwise(value.cast(type));
   }
 
   /** Past 38 digits, Spark's common decimal drops some. */
@@ -68,7 +69,8 @@ final class CommonTypes {
     if (!(common instanceof DecimalType wide)) {
       return true;
     }
-    DecimalType narrow = type instanceof DecimalType decimal ? decimal : DecimalType$.MODULE$.forType(type);
+    DecimalType narrow =
+        type instanceof DecimalType decimal ? decimal : DecimalType$.MODULE$.forType(type);
     return wide.scale() >= narrow.scale()
         && wide.precision() - wide.scale() >= narrow.precision() - narrow.scale();
   }

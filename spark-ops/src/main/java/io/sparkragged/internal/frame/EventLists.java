@@ -1,20 +1,21 @@
 package io.sparkragged.internal.frame;
-import java.util.List;
-import io.sparkragged.udf.internal.install.Installer;
-import org.jspecify.annotations.Nullable;
-import java.util.ArrayList;
-import io.sparkragged.udf.internal.plan.EventJoin;
-import java.util.stream.Stream;
-import io.sparkragged.kernels.internal.aggregate.EventRange;
-import org.apache.spark.sql.Row;
-import io.sparkragged.udf.internal.function.Orderings;
-import org.apache.spark.sql.Dataset;
-import java.math.BigDecimal;
-import org.apache.spark.sql.types.DataType;
-import java.util.stream.IntStream;
 
-import org.apache.spark.sql.Column;
 import static org.apache.spark.sql.functions.col;
+
+import io.sparkragged.kernels.internal.aggregate.EventRange;
+import io.sparkragged.udf.internal.function.Orderings;
+import io.sparkragged.udf.internal.install.Installer;
+import io.sparkragged.udf.internal.plan.EventJoin;
+import java.math.BigDecimal;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.apache.spark.sql.Column;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.types.DataType;
+import org.jspecify.annotations.Nullable;
 
 /** Checks the columns of a history or a future, and builds its plan. */
 public record EventLists(
@@ -65,7 +66,8 @@ public record EventLists(
     for (TypedColumn column : collected) {
       String name = prefix + column.name();
       if (TypedColumn.find(rows, name).isPresent()) {
-        throw checks.refusal("the rows already have a column '%s'; give another prefix".formatted(name));
+        throw checks.refusal(
+            "the rows already have a column '%s'; give another prefix".formatted(name));
       } else if (names.contains(name)) {
         throw checks.refusal("the column '%s' is to be collected twice".formatted(column.name()));
       }

@@ -1,11 +1,11 @@
 package io.sparkragged.internal.frame;
-import org.apache.spark.sql.types.DecimalType;
-import java.time.Duration;
+
 import java.math.BigDecimal;
+import java.math.MathContext;
+import java.time.Duration;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DateType;
-import java.math.MathContext;
-
+import org.apache.spark.sql.types.DecimalType;
 import org.apache.spark.sql.types.NumericType;
 
 /**
@@ -40,7 +40,9 @@ public record TimeSpan(BigDecimal amount, boolean isDuration) {
     } else if (isDuration && CommonTypes.isDateOrTimestamp(type)) {
       return amount.scaleByPowerOfTen(MICROSECOND_DIGITS);
     } else if (!isDuration && type instanceof NumericType) {
-      return type instanceof DecimalType decimal ? amount.scaleByPowerOfTen(decimal.scale()) : amount;
+      return type instanceof DecimalType decimal
+          ? amount.scaleByPowerOfTen(decimal.scale())
+          : amount;
     }
     String remedy =
         type instanceof NumericType
@@ -50,6 +52,7 @@ public record TimeSpan(BigDecimal amount, boolean isDuration) {
                 : "cast it to a timestamp or a number";
     throw checks.refusal(
         "within is a %s, but the time '%s' has the type %s; %s"
-            .formatted(isDuration ? "duration" : "number", time.name(), type.catalogString(), remedy));
+            .formatted(
+                isDuration ? "duration" : "number", time.name(), type.catalogString(), remedy));
   }
 }

@@ -1,13 +1,12 @@
 package io.sparkragged.internal.job;
-import java.util.List;
-import org.apache.commons.io.function.Uncheck;
-import java.util.ArrayList;
-import org.apache.commons.io.function.IOFunction;
 
 import io.sparkragged.formats.internal.badrows.Attempts;
 import java.io.IOException;
-import java.io.UncheckedIOException;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Objects;
+import org.apache.commons.io.function.IOFunction;
+import org.apache.commons.io.function.Uncheck;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.Path;
 import org.apache.spark.sql.Dataset;
@@ -71,8 +70,8 @@ final class BadRows {
   }
 
   /**
-   * Runs a job that fills the folder itself. The bad rows take their place last, so a failure in any
-   * part of the work leaves the old.
+   * Runs a job that fills the folder itself. The bad rows take their place last, so a failure in
+   * any part of the work leaves the old.
    */
   String run(IOFunction<Path, Account> work) throws IOException {
     List<Account> accounts = new ArrayList<>();

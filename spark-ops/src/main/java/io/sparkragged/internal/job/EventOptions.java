@@ -1,8 +1,7 @@
 package io.sparkragged.internal.job;
-import org.apache.spark.sql.Column;
 
 import static org.apache.spark.sql.functions.monotonically_increasing_id;
-import static org.apache.spark.sql.functions.struct;
+
 import io.sparkragged.EventLog;
 import io.sparkragged.formats.internal.SplitRank;
 import io.sparkragged.formats.internal.badrows.FaultColumns;
@@ -11,15 +10,13 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.Stream;
+import org.apache.spark.sql.Column;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.types.StringType;
 import org.apache.spark.sql.types.StructType;
 import org.jspecify.annotations.Nullable;
-import picocli.CommandLine.Command;
 import picocli.CommandLine.ITypeConverter;
-import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.TypeConversionException;
 
@@ -64,7 +61,6 @@ final class EventOptions {
           "Events that tie keep the order of their files' names and rows (the default), or go by the collected values.")
   Ties ties = Ties.INPUT;
 
-  
   private @Nullable NullKeys nullKeys;
 
   /** An operation on the log, given the schema's spelling of the columns to collect. */
@@ -83,7 +79,9 @@ final class EventOptions {
     StructType columns = FaultColumns.dropFrom(events).schema();
     List<String> orderBy = new ArrayList<>(ColumnNames.names("--order-by", order, columns));
     List<String> text =
-        orderBy.stream().filter(name -> columns.apply(name).dataType() instanceof StringType).toList();
+        orderBy.stream()
+            .filter(name -> columns.apply(name).dataType() instanceof StringType)
+            .toList();
     List<String> key = keyNames(columns);
     List<String> lists = ColumnNames.names("--collect", collected, columns);
     nullKeys = new NullKeys(context.spark());

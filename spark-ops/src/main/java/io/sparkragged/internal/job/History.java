@@ -1,23 +1,24 @@
 package io.sparkragged.internal.job;
-import java.util.List;
-import io.sparkragged.EventWindow;
-import picocli.CommandLine.Mixin;
-import org.jspecify.annotations.Nullable;
-import java.util.ArrayList;
-import java.net.URI;
-import io.sparkragged.internal.frame.TypedColumn;
-import io.sparkragged.formats.internal.badrows.FaultColumns;
-import picocli.CommandLine.Command;
-import org.apache.spark.sql.Row;
-import picocli.CommandLine.Option;
-import java.io.IOException;
-import org.apache.spark.sql.Dataset;
-import java.util.Optional;
-import org.apache.hadoop.fs.Path;
 
-import org.apache.spark.sql.Column;
 import static org.apache.spark.sql.functions.col;
 import static org.apache.spark.sql.functions.monotonically_increasing_id;
+
+import io.sparkragged.EventWindow;
+import io.sparkragged.formats.internal.badrows.FaultColumns;
+import io.sparkragged.internal.frame.TypedColumn;
+import java.io.IOException;
+import java.net.URI;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import org.apache.hadoop.fs.Path;
+import org.apache.spark.sql.Column;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
 
 /** Gives each of some rows its key's events from before its time, or from that time on. */
 @Command(
@@ -105,7 +106,8 @@ final class History implements Job {
         marked
             ? output.badRows.run(folder -> runMarked(context, events, rows, folder, destination))
             : destination.receive(
-                kept.of(newColumns.addTo(sortedFor(destination, withEvents(context, events, rows)))));
+                kept.of(
+                    newColumns.addTo(sortedFor(destination, withEvents(context, events, rows)))));
     log.reportNullKeys(context, "event");
     return summary;
   }
@@ -166,7 +168,9 @@ final class History implements Job {
         events,
         "--key, --order-by, --at, --collect or --within",
         (all, lists) ->
-            future ? all.future(rows, time, lists, window()) : all.history(rows, time, lists, window()));
+            future
+                ? all.future(rows, time, lists, window())
+                : all.history(rows, time, lists, window()));
   }
 
   private EventWindow window() {

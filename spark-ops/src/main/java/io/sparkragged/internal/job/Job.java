@@ -1,8 +1,8 @@
 package io.sparkragged.internal.job;
-import java.net.URI;
-import java.util.Optional;
 
 import java.io.IOException;
+import java.net.URI;
+import java.util.Optional;
 
 /** A command of {@link Main}, with its options filled in by picocli. */
 interface Job {

@@ -1,9 +1,10 @@
 package io.sparkragged.internal.job;
-import org.apache.spark.sql.Dataset;
-import picocli.CommandLine.Option;
-import org.apache.spark.sql.Row;
-import java.util.List;
+
 import java.util.ArrayList;
+import java.util.List;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
+import picocli.CommandLine.Option;
 
 /** The {@code --select} option. */
 final class KeptColumns {
@@ -15,6 +16,8 @@ final class KeptColumns {
   List<String> names = new ArrayList<>();
 
   Dataset<Row> of(Dataset<Row> rows) {
-    return names.isEmpty() ? rows : rows.select(ColumnNames.columns("--select", names, rows.schema()));
+    return names.isEmpty()
+        ? rows
+        : rows.select(ColumnNames.columns("--select", names, rows.schema()));
   }
 }

@@ -22,7 +22,8 @@ import picocli.CommandLine.ScopeType;
     description = "Runs ragged tensor functions over files, on Spark.",
     subcommands = {
       Transform.class,
-      Sequences.class, History.class,
+      Sequences.class,
+      History.class,
       Pack.class,
       AggregateGradients.class,
       Describe.class

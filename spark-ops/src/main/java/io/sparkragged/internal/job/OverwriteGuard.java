@@ -31,7 +31,8 @@ final class OverwriteGuard {
   private final FileSystem fileSystem;
   private final List<Input> inputs;
 
-  OverwriteGuard(JobContext context, String option, Path given, List<Input> inputs) throws IOException {
+  OverwriteGuard(JobContext context, String option, Path given, List<Input> inputs)
+      throws IOException {
     this.context = context;
     this.hadoop = context.hadoop();
     this.option = option;
@@ -110,7 +111,8 @@ final class OverwriteGuard {
     }
   }
 
-  private void requireRead(Input input, List<FileStatus> entries, Set<Path> read) throws IOException {
+  private void requireRead(Input input, List<FileStatus> entries, Set<Path> read)
+      throws IOException {
     if (input.skipsCorruptFiles(context)) {
       throw refusal("is the input, of which ignoreCorruptFiles may leave files unread");
     }

@@ -1,12 +1,13 @@
 package io.sparkragged.internal.job;
-import picocli.CommandLine.Option;
-import org.jspecify.annotations.Nullable;
-import java.util.TreeMap;
-import java.util.Map;
-import java.util.regex.Pattern;
+
 import java.io.IOException;
+import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
+import java.util.regex.Pattern;
 import org.apache.commons.io.function.IOSupplier;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
 
 /** The options that say where the rows are that get their events, and the reading. */
 final class RowsInput {
@@ -57,7 +58,9 @@ final class RowsInput {
       return reading.get();
     } catch (RuntimeException failure) {
       Outcome outcome = Failures.outcome(failure, Optional.empty());
-      if (!Pattern.compile("--(input-format|schema|read-option)").matcher(outcome.lastLine()).find()) {
+      if (!Pattern.compile("--(input-format|schema|read-option)")
+          .matcher(outcome.lastLine())
+          .find()) {
         throw failure;
       }
       String message =

@@ -3,13 +3,10 @@ package io.sparkragged.internal.job;
 import static org.apache.spark.sql.functions.monotonically_increasing_id;
 
 import java.io.IOException;
-import java.util.ArrayList;
-import java.util.List;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Option;
 
 /** Reads rows, adds or replaces columns, and writes or prints the result. */
 @Command(
@@ -58,5 +55,4 @@ final class Transform implements Job {
             splitter.input(), monotonically_increasing_id(), kept::of, splitter::keepGood);
     return destination.receive(kept.of(rows), splitter::finish);
   }
-
-  }
+}

@@ -1,17 +1,17 @@
 package io.sparkragged.internal.job;
+
 import io.sparkragged.EventWindow;
+import java.math.BigDecimal;
 import java.time.DateTimeException;
+import java.time.Duration;
+import java.time.temporal.ChronoUnit;
 import java.util.Locale;
 import java.util.Map;
-import java.time.Duration;
-import java.util.regex.Pattern;
-import java.math.BigDecimal;
 import java.util.NoSuchElementException;
-
+import java.util.regex.MatchResult;
+import java.util.regex.Pattern;
 import picocli.CommandLine.ITypeConverter;
 import picocli.CommandLine.TypeConversionException;
-import java.time.temporal.ChronoUnit;
-import java.util.regex.MatchResult;
 
 /** The value of {@code --within}, as what it does to a window. */
 @FunctionalInterface
@@ -57,9 +57,11 @@ interface Within {
 
     private static Duration term(MatchResult term) {
       ChronoUnit unit =
-          UNITS.get(UNITS.keySet().stream().filter(term.group(2)::matches).findFirst().orElseThrow());
+          UNITS.get(
+              UNITS.keySet().stream().filter(term.group(2)::matches).findFirst().orElseThrow());
       BigDecimal micros =
-          new BigDecimal(term.group(1)).multiply(BigDecimal.valueOf(unit.getDuration().toNanos(), 3));
+          new BigDecimal(term.group(1))
+              .multiply(BigDecimal.valueOf(unit.getDuration().toNanos(), 3));
       return Duration.of(micros.longValueExact(), ChronoUnit.MICROS);
     }
   }

@@ -1,19 +1,20 @@
 package io.sparkragged.internal.job;
-import org.junit.jupiter.api.Test;
-import java.io.IOException;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.BeforeEach;
-import io.sparkragged.testkit.LocalSpark;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.extension.ExtendWith;
-import org.apache.spark.sql.SparkSession;
-import java.nio.file.Files;
-import java.util.List;
-import java.util.Arrays;
-import java.nio.file.StandardOpenOption;
 
 import static org.assertj.core.api.Assertions.assertThat;
+
+import io.sparkragged.testkit.LocalSpark;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.Stream;
+import org.apache.spark.sql.SparkSession;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.ExtendWith;
+import org.junit.jupiter.api.io.TempDir;
 
 @ExtendWith(LocalSpark.class)
 class HistoryJobTest {
@@ -48,18 +49,24 @@ class HistoryJobTest {
   void optionsChooseTheEvents() {
     Run plain = history().assertSucceeded();
     assertThat(plain.table())
-        .containsExactly("user|at|n|history_item", "NULL|2026-03-09 08:00:00|1|[]", "1|2026-03-09 08:00:00|2|[z, a]");
+        .containsExactly(
+            "at|n|user|history_item",
+            "2026-03-09 08:00:00|1|NULL|[]",
+            "2026-03-09 08:00:00|2|1|[z, a]");
     assertThat(plain.remarks()).contains("Left out 1 event with a NULL key");
-    assertThat(lists("--ties", "value", "--inclusive", "--keep-null-keys")).containsExactly("[n]", "[a, z, b]");
+    assertThat(lists("--ties", "value", "--inclusive", "--keep-null-keys"))
+        .containsExactly("[n]", "[a, z, b]");
     assertThat(lists("--within", "1 week 24H")).containsExactly("[]", "[z, a]");
     assertThat(lists("--within", "PT191H", "--inclusive")).containsExactly("[]", "[b]");
-    assertThat(lists("--future", "--prefix", "next_", "--with", "next_item=size(next_item)")).containsExactly("0", "1");
+    assertThat(lists("--future", "--prefix", "next_", "--with", "next_item=size(next_item)"))
+        .containsExactly("0", "1");
   }
 
   @Test
   void rowsThatAreTheEventsAreReadAlike() {
     rows = events;
-    Run run = history("--schema", "user string, time timestamp, item string", "--select", "history_item");
+    Run run =
+        history("--schema", "user string, time timestamp, item string", "--select", "history_item");
     assertThat(run.table()).containsExactly("history_item", "[]", "[]", "[]", "[z, a]");
   }
 
@@ -67,7 +74,8 @@ class HistoryJobTest {
   void wrongCallsNameTheirCause() throws IOException {
     history("--within", "7").assertFailed(2, "within is a number", "give a duration");
     history("--within", "1 month").assertFailed(2, "--within", "not '1 month'");
-    history("--rows-schema", "user string, at timestamp").assertFailed(2, "the rows' 'user' has the type string");
+    history("--rows-schema", "user string, at timestamp")
+        .assertFailed(2, "the rows' 'user' has the type string");
     history("--rows-schema", "user").assertFailed(2, "--rows-schema");
     history("--bad-rows", rows.getParent()).assertFailed(2, "lies in --rows");
     history("--output", rows.getParent(), "--overwrite").assertFailed(2, "holds the input");
@@ -82,27 +90,46 @@ class HistoryJobTest {
     Path bad = folder.resolve("bad");
     for (int run = 0; run < 2; run++) {
       Run job =
-          history("--bad-rows", bad, "--overwrite", "--with", "history_item=reverse_sequence(history_item, n)");
+          history(
+              "--bad-rows",
+              bad,
+              "--overwrite",
+              "--with",
+              "history_item=reverse_sequence(history_item, n)");
       assertThat(job.table()).last().asString().endsWith("[a, z]");
       assertThat(job.lastLine())
-          .contains("--rows: read 3 rows: 1 good, 2 bad; --input: read 5 rows: 3 good, 1 with a NULL key, 1 bad");
+          .contains(
+              "--rows: read 3 rows: 1 good, 2 bad; --input: read 5 rows: 3 good, 1 with a NULL key, 1 bad");
     }
     assertThat(spark.read().parquet(bad.resolve("source=rows").toString()).collectAsList())
         .hasSize(2)
         .allSatisfy(row -> assertThat(row.<String>getAs("input_file")).endsWith("rows.jsonl"));
-    assertThat(spark.read().parquet(bad.resolve("source=events").toString()).first().<String>getAs("raw_record"))
+    assertThat(
+            spark
+                .read()
+                .parquet(bad.resolve("source=events").toString())
+                .first()
+                .<String>getAs("raw_record"))
         .endsWith("surplus");
   }
 
   private List<String> lists(Object... options) {
-    return history(options).table().stream().skip(1).map(line -> line.replaceAll(".*\\|", "")).toList();
+    return history(options).table().stream()
+        .skip(1)
+        .map(line -> line.replaceAll(".*\\|", ""))
+        .toList();
   }
 
   private Run history(Object... options) {
-    String call = "--key user --order-by time --collect item --max-length 5 --at " + (rows.equals(events) ? "time" : "at");
+    String call =
+        "--key user --order-by time --collect item --max-length 5 --at "
+            + (rows.equals(events) ? "time" : "at");
     return Run.of(
         spark,
-        Stream.of(new Object[] {"history", "--input", events, "--rows", rows}, call.split(" "), options)
+        Stream.of(
+                new Object[] {"history", "--input", events, "--rows", rows},
+                call.split(" "),
+                options)
             .flatMap(Arrays::stream)
             .toArray());
   }

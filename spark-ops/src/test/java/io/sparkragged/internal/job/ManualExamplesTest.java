@@ -48,7 +48,8 @@ class ManualExamplesTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"## sequences", "## history", "## pack", "## aggregate-gradients", "## describe"})
+  @ValueSource(
+      strings = {"## sequences", "## history", "## pack", "## aggregate-gradients", "## describe"})
   void commandPrintsWhatItsSectionShows(String section, SparkSession spark) throws IOException {
 
     Run run = Run.of(spark, arguments(firstBlock("docs/jobs.md", section, "sh"))).assertSucceeded();

@@ -110,7 +110,11 @@ class OverwriteGuardTest {
     source.path = output.toString();
     StagedOutput staged =
         StagedOutput.prepare(
-            new JobContext(spark, System.out, System.err), "--output", source.path(), List.of(source), true);
+            new JobContext(spark, System.out, System.err),
+            "--output",
+            source.path(),
+            List.of(source),
+            true);
     assertThatThrownBy(
             () ->
                 staged.write(

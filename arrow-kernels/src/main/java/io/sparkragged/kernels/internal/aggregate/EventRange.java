@@ -1,7 +1,8 @@
 package io.sparkragged.kernels.internal.aggregate;
+
 import java.io.Serializable;
-import org.jspecify.annotations.Nullable;
 import java.math.BigDecimal;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Which of its key's events a row gets.

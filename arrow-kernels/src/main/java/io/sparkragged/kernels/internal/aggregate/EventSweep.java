@@ -1,11 +1,12 @@
 package io.sparkragged.kernels.internal.aggregate;
+
+import io.sparkragged.kernels.internal.build.BadRow;
 import io.sparkragged.kernels.internal.memory.Column;
+import io.sparkragged.kernels.internal.memory.Storage;
+import java.math.BigDecimal;
+import java.util.Arrays;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
-import java.math.BigDecimal;
-import io.sparkragged.kernels.internal.memory.Storage;
-import java.util.Arrays;
-import io.sparkragged.kernels.internal.build.BadRow;
 
 /**
  * Finds for each row the events of its key that are nearest to its time. Events and rows are sorted
@@ -235,7 +236,8 @@ public final class EventSweep {
   }
 
   private static boolean isLess(Run event, Run row, int position) {
-    return Byte.compareUnsigned(event.page[event.record + position], row.page[row.record + position])
+    return Byte.compareUnsigned(
+            event.page[event.record + position], row.page[row.record + position])
         < 0;
   }
 }

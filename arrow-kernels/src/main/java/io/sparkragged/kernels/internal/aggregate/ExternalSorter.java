@@ -1,9 +1,10 @@
 package io.sparkragged.kernels.internal.aggregate;
+
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Objects;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
-import java.util.ArrayList;
-import java.util.List;
 
 /**
  * Sorts any number of records as a {@link Run} orders them. It takes all and then gives all, and at

@@ -1,6 +1,7 @@
 package io.sparkragged.kernels.internal.aggregate;
-import io.sparkragged.kernels.internal.memory.Layout;
+
 import io.sparkragged.kernels.internal.memory.Column;
+import io.sparkragged.kernels.internal.memory.Layout;
 import java.util.Arrays;
 
 /** Hashes the keys of a batch's rows. Keys of one type that SQL finds equal have equal hashes. */

@@ -1,14 +1,14 @@
 package io.sparkragged.kernels.internal.aggregate;
-import java.util.function.IntPredicate;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
+
 import io.sparkragged.kernels.internal.memory.Bits;
+import io.sparkragged.kernels.internal.memory.Column;
 import io.sparkragged.kernels.internal.memory.Memory;
-import io.sparkragged.kernels.internal.move.ScatteredRows;
 import io.sparkragged.kernels.internal.memory.Storage;
 import io.sparkragged.kernels.internal.move.BlockWriter;
-
-import io.sparkragged.kernels.internal.memory.Column;
+import io.sparkragged.kernels.internal.move.ScatteredRows;
+import java.util.List;
+import java.util.function.IntPredicate;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Cuts each batch into one block for each destination, by the hash of the rows' keys. A result has
@@ -20,7 +20,8 @@ import io.sparkragged.kernels.internal.memory.Column;
  *     rows need not meet
  * @param labels one for each destination
  */
-public record KeyScatter(List<Integer> keys, List<Integer> required, List<Integer> spreading, List<Integer> labels)
+public record KeyScatter(
+    List<Integer> keys, List<Integer> required, List<Integer> spreading, List<Integer> labels)
     implements PartitionKernel.Factory {
   /** Large enough that a block for each of some hundred destinations holds hundreds of rows. */
   private static final long BATCH_BYTES = 4L << 20;

@@ -1,4 +1,5 @@
 package io.sparkragged.kernels.internal.aggregate;
+
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 

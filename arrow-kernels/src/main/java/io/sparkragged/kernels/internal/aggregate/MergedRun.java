@@ -1,10 +1,11 @@
 package io.sparkragged.kernels.internal.aggregate;
-import java.util.Comparator;
-import org.jspecify.annotations.Nullable;
-import java.util.PriorityQueue;
+
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Comparator;
 import java.util.List;
+import java.util.PriorityQueue;
+import org.jspecify.annotations.Nullable;
 
 /** The records of several runs, in one order. */
 final class MergedRun extends Run {

@@ -1,4 +1,5 @@
 package io.sparkragged.kernels.internal.aggregate;
+
 import org.jspecify.annotations.Nullable;
 
 /** Arrays of bytes on disk. They are all written, and then read once in the same order. */

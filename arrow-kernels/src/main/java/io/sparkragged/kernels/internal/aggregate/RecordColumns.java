@@ -1,7 +1,8 @@
 package io.sparkragged.kernels.internal.aggregate;
-import java.util.Arrays;
+
 import io.sparkragged.kernels.internal.memory.Column;
 import io.sparkragged.kernels.internal.memory.Storage;
+import java.util.Arrays;
 
 /** Collects records, and then turns their values into columns. */
 final class RecordColumns {

@@ -1,7 +1,7 @@
 package io.sparkragged.kernels.internal.aggregate;
-import java.util.Arrays;
 
 import io.sparkragged.kernels.internal.memory.Column;
+import java.util.Arrays;
 
 /**
  * Makes {@link Records} of the rows of a batch. Records of one size are made many at once, a column

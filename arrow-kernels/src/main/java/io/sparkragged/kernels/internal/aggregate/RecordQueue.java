@@ -1,7 +1,9 @@
 package io.sparkragged.kernels.internal.aggregate;
-import java.util.Arrays;
 
-/** Records that stay in their pages. They are numbered as they are added, and leave in that order. */
+
+/**
+ * Records that stay in their pages. They are numbered as they are added, and leave in that order.
+ */
 final class RecordQueue {
   private static final byte[] NO_PAGE = {};
 

@@ -1,8 +1,9 @@
 package io.sparkragged.kernels.internal.aggregate;
-import java.math.RoundingMode;
-import java.math.BigInteger;
-import java.math.BigDecimal;
+
 import io.sparkragged.kernels.internal.memory.Storage;
+import java.math.BigDecimal;
+import java.math.BigInteger;
+import java.math.RoundingMode;
 import org.apache.arrow.vector.FloatingPointVector;
 
 /**

@@ -1,31 +1,31 @@
 package io.sparkragged.kernels.internal.aggregate;
-import java.util.ArrayList;
-import org.apache.arrow.memory.RootAllocator;
-import io.sparkragged.kernels.testing.Generator;
-import java.util.Comparator;
-import org.junit.jupiter.api.Test;
-import io.sparkragged.kernels.testing.Vectors;
-import io.sparkragged.kernels.testing.DirtyAllocator;
-import java.math.BigDecimal;
-import java.util.function.Consumer;
-import io.sparkragged.kernels.internal.memory.Storage;
-import java.util.Arrays;
-import org.apache.arrow.vector.FieldVector;
-import java.util.Objects;
-import io.sparkragged.kernels.testing.Seeds;
-import java.util.ArrayDeque;
-import java.util.Deque;
-import java.util.function.Function;
-import java.util.List;
-import java.util.Collections;
 
-import io.sparkragged.kernels.internal.memory.Column;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.sparkragged.kernels.internal.aggregate.EventRange.Direction;
+import io.sparkragged.kernels.internal.memory.Column;
+import io.sparkragged.kernels.internal.memory.Storage;
+import io.sparkragged.kernels.testing.DirtyAllocator;
+import io.sparkragged.kernels.testing.Generator;
+import io.sparkragged.kernels.testing.Seeds;
 import io.sparkragged.kernels.testing.Types;
+import io.sparkragged.kernels.testing.Vectors;
+import java.math.BigDecimal;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.Deque;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import org.apache.arrow.memory.RootAllocator;
+import org.apache.arrow.vector.FieldVector;
 import org.apache.arrow.vector.types.pojo.Field;
+import org.junit.jupiter.api.Test;
 
 /** The sweep against a filter over all events for each row. */
 class EventSweepTest {
@@ -46,7 +46,8 @@ class EventSweepTest {
           BigDecimal within =
               random.oneIn(3)
                   ? null
-                  : BigDecimal.valueOf(random.between(0, 40) / 2.0).multiply(BigDecimal.valueOf(1L << shift));
+                  : BigDecimal.valueOf(random.between(0, 40) / 2.0)
+                      .multiply(BigDecimal.valueOf(1L << shift));
           EventRange range =
               new EventRange(
                   random.oneOf(Direction.values()),
@@ -88,12 +89,18 @@ class EventSweepTest {
     List<String> found =
         events.stream()
             .filter(event -> Objects.equals(event.key, row.key) && row.time != null)
-            .filter(event -> isIn(range, BigDecimal.valueOf(event.time).subtract(BigDecimal.valueOf(row.time))))
+            .filter(
+                event ->
+                    isIn(
+                        range,
+                        BigDecimal.valueOf(event.time).subtract(BigDecimal.valueOf(row.time))))
             .sorted(ORDER)
             .map(Event::value)
             .toList();
     int length = Math.min(found.size(), range.maxLength());
-    return range.looksAhead() ? found.subList(0, length) : found.subList(found.size() - length, found.size());
+    return range.looksAhead()
+        ? found.subList(0, length)
+        : found.subList(found.size() - length, found.size());
   }
 
   private static boolean isIn(EventRange range, BigDecimal later) {
@@ -131,7 +138,8 @@ class EventSweepTest {
     }
   }
 
-  private static void add(List<Event> all, int spillEvery, EventSweep sweep, Consumer<Column[]> add) {
+  private static void add(
+      List<Event> all, int spillEvery, EventSweep sweep, Consumer<Column[]> add) {
     for (int from = 0, batch = 1; from < all.size(); from += 3, batch++) {
       List<Event> some = all.subList(from, Math.min(all.size(), from + 3));
       try (RootAllocator allocator = new RootAllocator();
@@ -160,7 +168,10 @@ class EventSweepTest {
       List<List<Object>> read = vectors.stream().map(Vectors::read).toList();
       for (int i = 0; i < result.size(); i++) {
         Event row =
-            new Event((String) read.get(0).get(i), (Long) read.get(1).get(i), (String) read.get(2).get(i));
+            new Event(
+                (String) read.get(0).get(i),
+                (Long) read.get(1).get(i),
+                (String) read.get(2).get(i));
         results.add(row + " " + read.get(3).subList(result.starts()[i], result.ends()[i]));
       }
       if (batch % 2 == 0 && spillEvery != 1) {

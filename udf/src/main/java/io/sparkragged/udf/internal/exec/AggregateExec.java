@@ -7,9 +7,7 @@ import io.sparkragged.udf.internal.exec.aggregate.BuiltInAccumulator;
 import io.sparkragged.udf.internal.exec.batch.BatchLimits;
 import io.sparkragged.udf.internal.exec.expression.RaggedAggregate;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import org.apache.spark.sql.catalyst.expressions.And;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.AttributeSet;
@@ -23,7 +21,6 @@ import org.apache.spark.sql.execution.ExplainUtils;
 import org.apache.spark.sql.execution.ProjectExec;
 import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.execution.metric.SQLMetric;
-import org.apache.spark.sql.execution.metric.SQLMetrics;
 import org.jspecify.annotations.Nullable;
 
 /** What the operators before and after an aggregation's shuffle share. */
@@ -35,8 +32,6 @@ public abstract class AggregateExec extends JavaUnaryExec {
 
   /** The columns that follow the keys. */
   final scala.collection.immutable.List<Attribute> results;
-
-  
 
   AggregateExec(
       scala.collection.Seq<NamedExpression> keys,
@@ -134,5 +129,4 @@ public abstract class AggregateExec extends JavaUnaryExec {
         ExplainUtils.generateFieldString("Results", results),
         "");
   }
-
-  }
+}

@@ -1,16 +1,13 @@
 package io.sparkragged.udf.internal.exec;
-import org.apache.spark.sql.execution.metric.SQLMetrics;
-import java.util.Map;
-import java.util.HashMap;
-import org.apache.spark.sql.catalyst.plans.physical.Distribution;
-import org.apache.spark.sql.execution.window.WindowExec;
 
 import io.sparkragged.bridge.internal.shim.Rdds;
 import io.sparkragged.bridge.internal.shim.Scala;
 import io.sparkragged.udf.internal.exec.batch.OperatorMetrics;
 import io.sparkragged.udf.internal.exec.batch.SelectedRows;
 import java.io.Serializable;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import org.apache.spark.rdd.RDD;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.Alias;
@@ -19,14 +16,16 @@ import org.apache.spark.sql.catalyst.expressions.BindReferences;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.UnsafeProjection;
 import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
+import org.apache.spark.sql.catalyst.plans.physical.Distribution;
 import org.apache.spark.sql.execution.ColumnarToRowExec;
-import org.apache.spark.sql.execution.FilterExec;
 import org.apache.spark.sql.execution.ProjectExec;
 import org.apache.spark.sql.execution.RDDScanExec;
 import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.execution.UnaryExecNode;
 import org.apache.spark.sql.execution.WholeStageCodegenExec;
 import org.apache.spark.sql.execution.metric.SQLMetric;
+import org.apache.spark.sql.execution.metric.SQLMetrics;
+import org.apache.spark.sql.execution.window.WindowExec;
 import org.apache.spark.sql.types.StructType;
 import org.jspecify.annotations.Nullable;
 

@@ -14,7 +14,6 @@ import org.apache.spark.sql.catalyst.expressions.aggregate.AggregateExpression;
 import org.apache.spark.sql.catalyst.plans.physical.Distribution;
 import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.execution.exchange.ShuffleExchangeExec;
-import org.apache.spark.sql.execution.window.WindowExec;
 
 /** Merges what {@link RaggedPartialAggregateExec} gives, into a key and its results. */
 public final class RaggedFinalAggregateExec extends AggregateExec {

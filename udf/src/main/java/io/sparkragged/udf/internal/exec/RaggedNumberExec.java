@@ -1,18 +1,18 @@
 package io.sparkragged.udf.internal.exec;
-import io.sparkragged.udf.internal.exec.batch.SelectedRows;
-import io.sparkragged.bridge.internal.shim.Scala;
-import org.apache.spark.sql.catalyst.expressions.Attribute;
-import org.jspecify.annotations.Nullable;
-import org.apache.spark.sql.types.DataTypes;
-import org.apache.spark.rdd.RDD;
+
 import io.sparkragged.bridge.internal.shim.Rdds;
+import io.sparkragged.bridge.internal.shim.Scala;
+import io.sparkragged.udf.internal.exec.batch.SelectedRows;
+import java.util.List;
+import org.apache.spark.rdd.RDD;
+import org.apache.spark.sql.catalyst.expressions.Attribute;
+import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.NamedExpression;
 import org.apache.spark.sql.catalyst.expressions.UnsafeProjection;
-import org.apache.spark.sql.catalyst.expressions.Expression;
-import org.apache.spark.sql.execution.SparkPlan;
-import java.util.List;
-
 import org.apache.spark.sql.execution.ProjectExec;
+import org.apache.spark.sql.execution.SparkPlan;
+import org.apache.spark.sql.types.DataTypes;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Adds numbers that read no column, such as {@code monotonically_increasing_id()}, to a scan's
@@ -48,7 +48,8 @@ public final class RaggedNumberExec extends SelectingExec {
 
   @Override
   RDD<SelectedRows> select(RDD<SelectedRows> input) {
-    List<Expression> bound = bind(Scala.list(numbers).stream().map(Expression.class::cast).toList());
+    List<Expression> bound =
+        bind(Scala.list(numbers).stream().map(Expression.class::cast).toList());
     return Rdds.mapPartitions(
         input,
         SelectedRows.class,

@@ -1,15 +1,16 @@
 package io.sparkragged.udf.internal.exec;
-import java.util.List;
-import io.sparkragged.udf.internal.exec.batch.BatchLimits;
-import org.apache.spark.sql.catalyst.expressions.Attribute;
-import org.apache.spark.sql.execution.SparkPlan;
-import io.sparkragged.bridge.internal.shim.Scala;
-import org.apache.spark.sql.catalyst.expressions.AttributeSet;
+
 import io.sparkragged.bridge.internal.Settings;
+import io.sparkragged.bridge.internal.shim.Scala;
+import io.sparkragged.udf.internal.exec.batch.BatchLimits;
 import io.sparkragged.udf.internal.exec.sweep.SweepTask;
+import java.util.List;
 import org.apache.spark.rdd.RDD;
-import org.apache.spark.sql.catalyst.plans.physical.Distribution;
 import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.catalyst.expressions.Attribute;
+import org.apache.spark.sql.catalyst.expressions.AttributeSet;
+import org.apache.spark.sql.catalyst.plans.physical.Distribution;
+import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.execution.metric.SQLMetric;
 
 /** Turns shuffled blocks of events and of rows into those rows, each with lists of its events. */

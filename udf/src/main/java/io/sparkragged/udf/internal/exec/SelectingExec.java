@@ -1,19 +1,19 @@
 package io.sparkragged.udf.internal.exec;
-import io.sparkragged.udf.internal.exec.batch.SelectedRows;
+
+import io.sparkragged.bridge.internal.shim.Rdds;
 import io.sparkragged.bridge.internal.shim.Scala;
-import org.jspecify.annotations.Nullable;
-import org.apache.spark.sql.catalyst.expressions.Attribute;
+import io.sparkragged.udf.internal.exec.batch.SelectedRows;
 import io.sparkragged.udf.internal.exec.expression.RaggedCall;
 import org.apache.spark.rdd.RDD;
-import org.apache.spark.sql.catalyst.expressions.SortOrder;
-import io.sparkragged.bridge.internal.shim.Rdds;
 import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.catalyst.expressions.Attribute;
+import org.apache.spark.sql.catalyst.expressions.SortOrder;
 import org.apache.spark.sql.catalyst.plans.physical.Partitioning;
-import org.apache.spark.sql.execution.SparkPlan;
-
 import org.apache.spark.sql.execution.ColumnarToRowExec;
 import org.apache.spark.sql.execution.FilterExec;
 import org.apache.spark.sql.execution.ProjectExec;
+import org.apache.spark.sql.execution.SparkPlan;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A step between a columnar scan and one of our operators. It hands on the scan's vectors with a

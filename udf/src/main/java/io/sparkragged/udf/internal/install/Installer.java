@@ -1,6 +1,4 @@
 package io.sparkragged.udf.internal.install;
-import io.sparkragged.udf.internal.plan.EventJoin;
-import io.sparkragged.udf.internal.plan.Sweep;
 
 import io.sparkragged.bridge.internal.Queries;
 import io.sparkragged.bridge.internal.shim.FunctionNames;
@@ -14,10 +12,12 @@ import io.sparkragged.udf.internal.function.Parameter;
 import io.sparkragged.udf.internal.function.UnboundFunction;
 import io.sparkragged.udf.internal.plan.AfterOptimizer;
 import io.sparkragged.udf.internal.plan.ComputedColumnStrategy;
+import io.sparkragged.udf.internal.plan.EventJoin;
 import io.sparkragged.udf.internal.plan.GeneratorStrategy;
 import io.sparkragged.udf.internal.plan.GroupingStrategy;
 import io.sparkragged.udf.internal.plan.MapBatches;
 import io.sparkragged.udf.internal.plan.ProjectionStrategy;
+import io.sparkragged.udf.internal.plan.Sweep;
 import io.sparkragged.udf.internal.plan.WindowStrategy;
 import java.util.Collections;
 import java.util.List;
@@ -205,7 +205,10 @@ public final class Installer {
     return Rdds.toDataFrame(
         rows,
         EventJoin.of(
-            matching, listNames, rows.queryExecution().analyzed(), events.queryExecution().analyzed()));
+            matching,
+            listNames,
+            rows.queryExecution().analyzed(),
+            events.queryExecution().analyzed()));
   }
 
   /** Runs an action on the blocks that a reducer makes of each partition's Arrow batches. */

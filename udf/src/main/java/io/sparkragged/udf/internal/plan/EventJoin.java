@@ -1,27 +1,27 @@
 package io.sparkragged.udf.internal.plan;
+
+import io.sparkragged.bridge.internal.shim.Scala;
+import io.sparkragged.kernels.internal.aggregate.EventRange;
+import io.sparkragged.kernels.internal.aggregate.KeyScatter;
+import io.sparkragged.udf.internal.exec.sweep.SweepTask;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
-import org.apache.spark.sql.catalyst.plans.logical.Project;
-import org.apache.spark.sql.catalyst.expressions.Alias;
-import org.apache.spark.sql.catalyst.expressions.AttributeSet;
+import java.util.Map;
 import java.util.TreeMap;
 import java.util.stream.Stream;
-import io.sparkragged.udf.internal.exec.sweep.SweepTask;
+import org.apache.spark.sql.catalyst.expressions.Alias;
+import org.apache.spark.sql.catalyst.expressions.Attribute;
+import org.apache.spark.sql.catalyst.expressions.AttributeSet;
 import org.apache.spark.sql.catalyst.expressions.ExprId;
+import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.Literal;
+import org.apache.spark.sql.catalyst.expressions.NamedExpression;
+import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import org.apache.spark.sql.catalyst.plans.logical.Project;
+import org.apache.spark.sql.catalyst.plans.logical.Union;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DataTypes;
-import org.apache.spark.sql.catalyst.expressions.Attribute;
-import io.sparkragged.kernels.internal.aggregate.KeyScatter;
-import java.util.Map;
-import org.apache.spark.sql.catalyst.expressions.Expression;
-import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
-import java.util.ArrayList;
-import io.sparkragged.bridge.internal.shim.Scala;
-import org.apache.spark.sql.catalyst.expressions.NamedExpression;
-import io.sparkragged.kernels.internal.aggregate.EventRange;
-import java.util.HashMap;
-
-import org.apache.spark.sql.catalyst.plans.logical.Union;
 import org.apache.spark.unsafe.hash.Murmur3_x86_32;
 
 /**
@@ -63,7 +63,9 @@ public final class EventJoin extends JavaNode {
     this.events = events;
   }
 
-  /** Puts a projection on top, since a self-join gets new column ids only from Spark's own nodes. */
+  /**
+   * Puts a projection on top, since a self-join gets new column ids only from Spark's own nodes.
+   */
   public static LogicalPlan of(
       Matching matching, List<String> listNames, LogicalPlan rows, LogicalPlan events) {
     List<Attribute> parts = Scala.list(events.output());
@@ -97,26 +99,31 @@ public final class EventJoin extends JavaNode {
     boolean nullsMatch = matching.matchesNullKeys();
     KeyScatter eventBlocks =
         new KeyScatter(
-            ofEvents.at(0, keyCount), ofEvents.at(nullsMatch ? keyCount : 0, keyCount + 1), List.of(), labels);
+            ofEvents.at(0, keyCount),
+            ofEvents.at(nullsMatch ? keyCount : 0, keyCount + 1),
+            List.of(),
+            labels);
     KeyScatter rowBlocks =
         new KeyScatter(
             ofRows.at(0, keyCount), List.of(), ofRows.at(0, nullsMatch ? 0 : keyCount + 1), labels);
     LogicalPlan blocks =
         new Union(
-            Scala.seq(List.of(scatter(eventBlocks, ofEvents, true), scatter(rowBlocks, ofRows, false))),
+            Scala.seq(
+                List.of(scatter(eventBlocks, ofEvents, true), scatter(rowBlocks, ofRows, false))),
             false,
             false);
     SweepTask.Shape shape =
-        new SweepTask.Shape(matching.range(), keyCount, lists.size(), ofEvents.side(), ofRows.side());
+        new SweepTask.Shape(
+            matching.range(), keyCount, lists.size(), ofEvents.side(), ofRows.side());
     return new Sweep(shape, output(), blocks);
   }
 
   private static LogicalPlan scatter(KeyScatter kernel, Parts parts, boolean isEvents) {
     List<Attribute> block =
-        List.of(newColumn("label", DataTypes.IntegerType), newColumn("block", DataTypes.BinaryType));
+        List.of(
+            newColumn("label", DataTypes.IntegerType), newColumn("block", DataTypes.BinaryType));
     return Expressions.append(
-        new MapBatches(
-            kernel, Scala.seq(block), parts.plan()),
+        new MapBatches(kernel, Scala.seq(block), parts.plan()),
         List.of(Expressions.alias(new Literal(isEvents, DataTypes.BooleanType), "is_events")));
   }
 

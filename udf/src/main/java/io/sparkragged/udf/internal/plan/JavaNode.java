@@ -1,8 +1,8 @@
 package io.sparkragged.udf.internal.plan;
-import org.apache.spark.sql.catalyst.expressions.Attribute;
 
 import io.sparkragged.bridge.internal.shim.Scala;
 import java.util.List;
+import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.jspecify.annotations.Nullable;
 
@@ -37,7 +37,9 @@ public abstract class JavaNode extends LogicalPlan {
     return withChildren(Scala.list(newChildren));
   }
 
-  /** Spark would add a hidden column that is asked for to the input, which some read by position. */
+  /**
+   * Spark would add a hidden column that is asked for to the input, which some read by position.
+   */
   @Override
   public final scala.collection.immutable.List<Attribute> metadataOutput() {
     return Scala.seq(List.of());

@@ -1,6 +1,7 @@
 package io.sparkragged.udf.internal.plan;
-import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+
 import java.util.List;
+import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 
 /** A logical operator with one child. */
 public abstract class JavaUnaryNode extends JavaNode {

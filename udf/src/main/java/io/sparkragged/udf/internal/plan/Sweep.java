@@ -1,15 +1,15 @@
 package io.sparkragged.udf.internal.plan;
+
+import io.sparkragged.bridge.internal.shim.Scala;
+import io.sparkragged.udf.internal.exec.RaggedSweepExec;
+import io.sparkragged.udf.internal.exec.sweep.SweepTask;
 import java.util.List;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
-import io.sparkragged.udf.internal.exec.RaggedSweepExec;
-import org.apache.spark.sql.execution.SparkPlan;
-import io.sparkragged.bridge.internal.shim.Scala;
 import org.apache.spark.sql.catalyst.expressions.AttributeSet;
-import io.sparkragged.udf.internal.exec.sweep.SweepTask;
-import org.apache.spark.sql.execution.SparkStrategy;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
-
 import org.apache.spark.sql.catalyst.plans.logical.Statistics;
+import org.apache.spark.sql.execution.SparkPlan;
+import org.apache.spark.sql.execution.SparkStrategy;
 import scala.math.BigInt;
 
 /** The logical form of {@link RaggedSweepExec}. */

@@ -122,7 +122,12 @@ class EngineTest {
         WHERE (n + id) %% 3 > 0
         """;
     assertThat(run(query.formatted("toy_less(id, 0)"))).isEqualTo(run(query.formatted("id")));
-    assertThat(spark.sql(query.formatted("toy_less(id, 0)")).queryExecution().executedPlan().toString())
+    assertThat(
+            spark
+                .sql(query.formatted("toy_less(id, 0)"))
+                .queryExecution()
+                .executedPlan()
+                .toString())
         .contains("RaggedNumber")
         .doesNotContain("ColumnarToRow");
   }

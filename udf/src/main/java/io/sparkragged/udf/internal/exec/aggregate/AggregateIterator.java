@@ -1,11 +1,10 @@
 package io.sparkragged.udf.internal.exec.aggregate;
-import io.sparkragged.udf.internal.exec.spill.HeapAccount;
-import io.sparkragged.udf.internal.exec.spill.SpillFile;
 
 import io.sparkragged.udf.internal.exec.batch.TaskIterator;
+import io.sparkragged.udf.internal.exec.spill.HeapAccount;
+import io.sparkragged.udf.internal.exec.spill.SpillFile;
 import java.util.NoSuchElementException;
 import java.util.Objects;
-import java.util.concurrent.locks.ReentrantLock;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
 import org.jspecify.annotations.Nullable;

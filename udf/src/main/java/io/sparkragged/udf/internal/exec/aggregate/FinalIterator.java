@@ -1,5 +1,4 @@
 package io.sparkragged.udf.internal.exec.aggregate;
-import io.sparkragged.udf.internal.exec.spill.SpillFile;
 
 import io.sparkragged.bridge.internal.convert.RowBuffer;
 import io.sparkragged.bridge.internal.convert.ValueWriter;
@@ -8,6 +7,7 @@ import io.sparkragged.kernels.BatchTooLargeException;
 import io.sparkragged.kernels.internal.memory.Column;
 import io.sparkragged.kernels.internal.memory.Storage;
 import io.sparkragged.kernels.internal.move.BlockReader;
+import io.sparkragged.udf.internal.exec.spill.SpillFile;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Supplier;
@@ -79,7 +79,7 @@ final class FinalIterator extends AggregateIterator {
   }
 
   private void merge(Supplier<@Nullable UnsafeRow> rows) {
-    
+
     for (UnsafeRow row = rows.get(); row != null; row = rows.get()) {
       if (row.isNullAt(plan.blockField())) {
         partialRows.mergeStates(row, groups);
@@ -87,10 +87,7 @@ final class FinalIterator extends AggregateIterator {
         grouper.addAll(blocks.read(row.getBinary(plan.blockField())), groups);
       }
       // Spilling cannot make a single group smaller.
-      if (!hasRoom()
-          && groups.size() > 1
-          && memory.isWorthSpilling()
-          && overflow.canSplit()) {
+      if (!hasRoom() && groups.size() > 1 && memory.isWorthSpilling() && overflow.canSplit()) {
         split(rows);
         return;
       }

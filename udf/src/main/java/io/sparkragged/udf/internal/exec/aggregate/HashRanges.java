@@ -1,8 +1,8 @@
 package io.sparkragged.udf.internal.exec.aggregate;
-import io.sparkragged.udf.internal.exec.spill.SpillFile;
-import io.sparkragged.kernels.internal.move.ScatteredRows;
 
 import io.sparkragged.kernels.internal.memory.Column;
+import io.sparkragged.kernels.internal.move.ScatteredRows;
+import io.sparkragged.udf.internal.exec.spill.SpillFile;
 import java.util.ArrayDeque;
 import java.util.Arrays;
 import java.util.Deque;
@@ -20,7 +20,6 @@ final class HashRanges implements AutoCloseable {
 
   private static final int MAX_DEPTH = 8;
 
-  
   private final TaskContext task;
   private final PartialRows partialRows;
   private final ScatteredRows rows = new ScatteredRows(1 << BITS);
@@ -31,7 +30,7 @@ final class HashRanges implements AutoCloseable {
   private record Range(SpillFile file, int depth) {}
 
   HashRanges(TaskContext task, PartialRows partialRows) {
-    
+
     this.task = task;
     this.partialRows = partialRows;
   }

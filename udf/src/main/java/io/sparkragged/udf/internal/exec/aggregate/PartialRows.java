@@ -1,10 +1,10 @@
 package io.sparkragged.udf.internal.exec.aggregate;
-import io.sparkragged.udf.internal.exec.spill.SpillFile;
-import io.sparkragged.kernels.internal.move.ScatteredRows;
 
 import io.sparkragged.bridge.internal.shim.Scala;
 import io.sparkragged.kernels.internal.memory.Column;
 import io.sparkragged.kernels.internal.move.BlockWriter;
+import io.sparkragged.kernels.internal.move.ScatteredRows;
+import io.sparkragged.udf.internal.exec.spill.SpillFile;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.spark.sql.catalyst.InternalRow;

@@ -1,6 +1,6 @@
 package io.sparkragged.udf.internal.exec.aggregate;
-import io.sparkragged.kernels.internal.move.ScatteredRows;
 
+import io.sparkragged.kernels.internal.move.ScatteredRows;
 import java.util.List;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 

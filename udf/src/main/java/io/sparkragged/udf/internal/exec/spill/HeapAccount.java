@@ -1,7 +1,7 @@
 package io.sparkragged.udf.internal.exec.spill;
-import org.apache.spark.TaskContext;
 
 import java.util.concurrent.locks.ReentrantLock;
+import org.apache.spark.TaskContext;
 import org.apache.spark.memory.MemoryConsumer;
 import org.apache.spark.memory.MemoryMode;
 

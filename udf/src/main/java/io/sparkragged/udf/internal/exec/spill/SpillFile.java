@@ -1,23 +1,23 @@
 package io.sparkragged.udf.internal.exec.spill;
-import org.apache.spark.TaskContext;
-import org.jspecify.annotations.Nullable;
-import java.io.UncheckedIOException;
-import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
-import io.sparkragged.kernels.internal.aggregate.PageFile;
-import java.nio.file.Files;
-import java.io.IOException;
 
+import io.sparkragged.kernels.internal.aggregate.PageFile;
 import java.io.BufferedInputStream;
 import java.io.BufferedOutputStream;
 import java.io.DataInputStream;
 import java.io.DataOutputStream;
 import java.io.File;
+import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
 import org.apache.commons.io.IOUtils;
 import org.apache.commons.io.function.Uncheck;
 import org.apache.spark.SparkEnv;
+import org.apache.spark.TaskContext;
+import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
 import org.apache.spark.storage.BlockId;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A temporary file that follows Spark's settings for compression and encryption. Reading it to its

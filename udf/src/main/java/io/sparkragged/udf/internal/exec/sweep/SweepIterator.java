@@ -1,23 +1,23 @@
 package io.sparkragged.udf.internal.exec.sweep;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import io.sparkragged.udf.internal.exec.spill.HeapAccount;
+
+import io.sparkragged.bridge.internal.Settings;
 import io.sparkragged.bridge.internal.convert.RowBuffer;
 import io.sparkragged.bridge.internal.convert.ValueWriter;
-import io.sparkragged.udf.internal.exec.spill.SpillFile;
-import io.sparkragged.kernels.internal.move.BlockReader;
-import java.util.Objects;
 import io.sparkragged.kernels.RaggedException;
-import io.sparkragged.udf.internal.exec.batch.TaskIterator;
 import io.sparkragged.kernels.internal.aggregate.EventSweep;
-import java.util.ArrayList;
-import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
-import io.sparkragged.bridge.internal.Settings;
 import io.sparkragged.kernels.internal.build.BadRow;
-import org.apache.spark.sql.catalyst.InternalRow;
-import org.apache.spark.sql.types.DataType;
-
 import io.sparkragged.kernels.internal.memory.Column;
+import io.sparkragged.kernels.internal.move.BlockReader;
+import io.sparkragged.udf.internal.exec.batch.TaskIterator;
+import io.sparkragged.udf.internal.exec.spill.HeapAccount;
+import io.sparkragged.udf.internal.exec.spill.SpillFile;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
+import org.apache.spark.sql.types.DataType;
+import org.jspecify.annotations.Nullable;
 
 /** Feeds a partition's blocks to an {@link EventSweep}, which spills when memory runs out. */
 final class SweepIterator extends TaskIterator {
@@ -43,7 +43,8 @@ final class SweepIterator extends TaskIterator {
     shape = plan.shape();
     firstValue = shape.events().parts().size() - shape.valueCount();
     int firstCarried = shape.keyCount() + 1;
-    List<DataType> values = shape.events().typesOfParts(firstValue, firstValue + shape.valueCount());
+    List<DataType> values =
+        shape.events().typesOfParts(firstValue, firstValue + shape.valueCount());
     List<DataType> carried = shape.rows().typesOfParts(firstCarried, shape.rows().parts().size());
     events = new BlockReader(workspace.newStorages(shape.events().types()));
     rows = new BlockReader(workspace.newStorages(shape.rows().types()));

@@ -1,12 +1,13 @@
 package io.sparkragged.udf.internal.exec.sweep;
-import java.util.List;
+
+import io.sparkragged.kernels.internal.aggregate.EventRange;
 import io.sparkragged.udf.internal.exec.batch.BatchLimits;
 import io.sparkragged.udf.internal.exec.batch.OperatorMetrics;
-import io.sparkragged.kernels.internal.aggregate.EventRange;
 import java.io.Serializable;
+import java.util.List;
 import org.apache.spark.sql.catalyst.InternalRow;
-import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.execution.metric.SQLMetric;
+import org.apache.spark.sql.types.DataType;
 
 /**
  * What a task needs to give rows their events. Its input has a label by which it was shuffled, a
@@ -27,7 +28,8 @@ public record SweepTask(
 
   /**
    * The parts of an event are its keys, its time, any further order and its values. Those of a row
-   * are its keys, its time and the columns to carry. The result has those, and a list for each value.
+   * are its keys, its time and the columns to carry. The result has those, and a list for each
+   * value.
    */
   public record Shape(EventRange range, int keyCount, int valueCount, Side events, Side rows)
       implements Serializable {
@@ -49,7 +51,8 @@ public record SweepTask(
     }
   }
 
-  public scala.collection.Iterator<InternalRow> sweep(scala.collection.Iterator<InternalRow> blocks) {
+  public scala.collection.Iterator<InternalRow> sweep(
+      scala.collection.Iterator<InternalRow> blocks) {
     return new SweepIterator(this, blocks);
   }
 }
