@@ -103,6 +103,7 @@ class GuardsTest {
         "SELECT id FROM t WHERE id IN (SELECT id FROM t WHERE n = 2) AND size(R) > 0",
         "SELECT id FROM t x WHERE EXISTS (SELECT 1 FROM t y WHERE y.id = x.id AND y.n = 2) AND size(R) > 0",
         "SELECT id FROM (SELECT *, explode(array(n)) k FROM t) WHERE k = 2 AND size(R) > 0",
+        "SELECT id FROM (SELECT *, explode(array(n)) k FROM t) WHERE k IN (2) AND size(R) > 0",
         "SELECT id FROM (SELECT *, max(n) OVER (PARTITION BY a, n) m FROM t) WHERE m = 2 AND exists(array(1), x -> size(R) > x)",
         "SELECT t.id FROM t LEFT JOIN (SELECT id AS other FROM t) ON n <= 2 AND get(R, 0) = other WHERE other = 2",
         "SELECT max(size(R)) FILTER (WHERE n <= 2) - min(size(R)) FILTER (WHERE n <= 2) FROM t",

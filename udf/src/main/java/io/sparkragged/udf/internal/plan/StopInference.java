@@ -1,4 +1,7 @@
 package io.sparkragged.udf.internal.plan;
+import org.apache.spark.sql.catalyst.expressions.In;
+import org.apache.spark.sql.catalyst.plans.logical.ConstraintHelper;
+import java.util.Arrays;
 
 import io.sparkragged.bridge.internal.shim.Scala;
 import java.util.HashMap;
@@ -29,10 +32,17 @@ import org.apache.spark.sql.catalyst.rules.Rule;
  * k} into true. So either the condition or the equality reads {@linkplain PinColumns a copy} of the
  * column. The one that comes later does, since the plan below must still equal one that is cached.
  *
+ * <p>Since Spark 4.3, {@code k = 2} does the same: it infers each other condition with 2 for {@code
+ * k}, which then passes the step that makes {@code k}.
+ *
  * <p>An equality with a guarded key reads copies too. If Spark found one of its sides constant, it
  * would be no join key any more, and would be tested apart from its guards.
  */
 public final class StopInference extends Rule<LogicalPlan> {
+  private static final boolean INFERS_FROM_CONSTANTS =
+      Arrays.stream(ConstraintHelper.class.getMethods())
+          .anyMatch(method -> method.getName().equals("inferConstraintsFromLiteralBindings"));
+
   @Override
   public LogicalPlan apply(LogicalPlan plan) {
     return new Walk().visit(plan);
@@ -68,7 +78,7 @@ public final class StopInference extends Rule<LogicalPlan> {
               Expressions.hasStrictCall(condition)
                   && !(operator instanceof Filter && Conditions.couldBeKey(condition));
       List<Attribute> readByCalls =
-          equated.stream()
+          Stream.concat(equated.stream(), conditions.stream().flatMap(StopInference::madeConstantBy))
               .filter(
                   column ->
                       conditions.stream()
@@ -125,6 +135,18 @@ public final class StopInference extends Rule<LogicalPlan> {
 
   private static boolean isGuardedEquality(Expression condition) {
     return Conditions.couldBeKey(condition) && JoinKeys.isGuarded(condition);
+  }
+
+  /** Returns the column for which Spark may put in a constant, or none. */
+  private static Stream<Attribute> madeConstantBy(Expression condition) {
+    boolean isEquality =
+        condition instanceof EqualTo || (condition instanceof In && condition.children().size() == 2);
+    return INFERS_FROM_CONSTANTS && isEquality && condition.children().exists(Expression::foldable)
+        ? Expressions.children(condition).stream()
+            .map(side -> side instanceof Cast cast ? cast.child() : side)
+            .filter(Attribute.class::isInstance)
+            .map(Attribute.class::cast)
+        : Stream.empty();
   }
 
   /** Returns the two columns of an equality from which Spark infers, or none. */
