@@ -1,6 +1,5 @@
 package io.sparkragged.kernels.internal.aggregate;
 
-
 /**
  * Records that stay in their pages. They are numbered as they are added, and leave in that order.
  */

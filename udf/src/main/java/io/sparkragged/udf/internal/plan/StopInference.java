@@ -1,9 +1,7 @@
 package io.sparkragged.udf.internal.plan;
-import org.apache.spark.sql.catalyst.expressions.In;
-import org.apache.spark.sql.catalyst.plans.logical.ConstraintHelper;
-import java.util.Arrays;
 
 import io.sparkragged.bridge.internal.shim.Scala;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -17,7 +15,9 @@ import org.apache.spark.sql.catalyst.expressions.Cast;
 import org.apache.spark.sql.catalyst.expressions.EqualTo;
 import org.apache.spark.sql.catalyst.expressions.ExprId;
 import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.In;
 import org.apache.spark.sql.catalyst.expressions.NamedExpression;
+import org.apache.spark.sql.catalyst.plans.logical.ConstraintHelper;
 import org.apache.spark.sql.catalyst.plans.logical.Filter;
 import org.apache.spark.sql.catalyst.plans.logical.Join;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
@@ -78,7 +78,8 @@ public final class StopInference extends Rule<LogicalPlan> {
               Expressions.hasStrictCall(condition)
                   && !(operator instanceof Filter && Conditions.couldBeKey(condition));
       List<Attribute> readByCalls =
-          Stream.concat(equated.stream(), conditions.stream().flatMap(StopInference::madeConstantBy))
+          Stream.concat(
+                  equated.stream(), conditions.stream().flatMap(StopInference::madeConstantBy))
               .filter(
                   column ->
                       conditions.stream()
@@ -140,7 +141,8 @@ public final class StopInference extends Rule<LogicalPlan> {
   /** Returns the column for which Spark may put in a constant, or none. */
   private static Stream<Attribute> madeConstantBy(Expression condition) {
     boolean isEquality =
-        condition instanceof EqualTo || (condition instanceof In && condition.children().size() == 2);
+        condition instanceof EqualTo
+            || (condition instanceof In && condition.children().size() == 2);
     return INFERS_FROM_CONSTANTS && isEquality && condition.children().exists(Expression::foldable)
         ? Expressions.children(condition).stream()
             .map(side -> side instanceof Cast cast ? cast.child() : side)
