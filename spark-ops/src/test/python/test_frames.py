@@ -81,7 +81,7 @@ def test_history_and_future(spark: SparkSession) -> None:
     rows = events.where("n = 2")
     by_number, by_time = EventLog.of(events, "user", "n"), EventLog.of(events, "user", "time")
     results = [
-        by_number.history(rows, at="n", collect="n", max_length=9),
+        by_number.history(rows, at="n", collect="n"),
         by_number.history(rows, "n", ["n"], 9, within=1, inclusive=True, prefix="last_").select("last_n"),
         by_number.future(rows, "n", "n", 9, within=1.5),
         by_number.future(rows, "n", "n", 9, within=2**70),

@@ -53,14 +53,15 @@ class EventLog:
         rows: DataFrame,
         at: str,
         collect: str | Sequence[str],
-        max_length: int,
+        max_length: int | None = None,
         within: float | Decimal | timedelta | None = None,
         inclusive: bool = False,
         prefix: str = "history_",
     ) -> DataFrame:
         """Each row once, with lists of its key's last ``max_length`` events before the time in its column ``at``.
 
-        ``inclusive`` adds the events at that time. ``within`` keeps only the times from ``at - within`` on.
+        ``inclusive`` adds the events at that time. ``within`` keeps only the times from ``at - within`` on. Without
+        ``max_length``, a row gets all such events.
 
         Examples
         --------
@@ -78,7 +79,7 @@ class EventLog:
         rows: DataFrame,
         at: str,
         collect: str | Sequence[str],
-        max_length: int,
+        max_length: int | None = None,
         within: float | Decimal | timedelta | None = None,
         prefix: str = "future_",
     ) -> DataFrame:
@@ -91,10 +92,11 @@ class EventLog:
             method(java.rows(rows), java.name("at", at), java.names("collect", collect), window), rows
         )
 
-    def _window(self, max_length: int, within: float | Decimal | timedelta | None, prefix: str) -> Any:
+    def _window(self, max_length: int | None, within: float | Decimal | timedelta | None, prefix: str) -> Any:
         java = self._java
         java.require("prefix", prefix, str, "a string")
-        window = java.jvm.io.sparkragged.EventWindow.of(java.integer("max_length", max_length, bits=32)).prefix(prefix)
+        most = 2**31 - 1 if max_length is None else java.integer("max_length", max_length, bits=32)
+        window = java.jvm.io.sparkragged.EventWindow.of(most).prefix(prefix)
         if within is None:
             return window
         if isinstance(within, timedelta):
