@@ -5,6 +5,7 @@ import static io.sparkragged.kernels.testing.Types.DOUBLE;
 import static io.sparkragged.kernels.testing.Types.FLOAT;
 import static io.sparkragged.kernels.testing.Types.LONG;
 import static io.sparkragged.kernels.testing.Types.lists;
+import static org.assertj.core.api.Assertions.assertThat;
 
 import io.sparkragged.kernels.internal.memory.Column;
 import io.sparkragged.kernels.internal.reduce.NumberType;
@@ -27,6 +28,7 @@ import org.apache.arrow.memory.RootAllocator;
 import org.apache.arrow.vector.FieldVector;
 import org.apache.arrow.vector.types.pojo.Field;
 import org.junit.jupiter.api.DynamicTest;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestFactory;
 
 class EmbeddingsTest {
@@ -129,6 +131,23 @@ class EmbeddingsTest {
         });
   }
 
+  @Test
+  void aTableOfManyWideVectorsSurvivesSerialization() {
+    List<Object> ids = Lists.tabulate(HEIGHT, id -> (long) id);
+    List<Object> vectors =
+        Lists.tabulate(HEIGHT, id -> Lists.tabulate(1001, cell -> (float) (id * 1001 + cell)));
+    Table table = new Table(ids, vectors, FLOAT, 1001, Skipping.NOTHING);
+    Embeddings copy = ValueIdsTest.deserializedCopy(table.flat(new Generator(1)));
+    Call bag =
+        Call.of(
+            (in, context) ->
+                copy.bag(in.get(0), Reduction.SUM, Skipping.NOTHING, context.batch(in.get(0))),
+            lists(1, LONG));
+
+    assertThat(bag.on(ids))
+        .isEqualTo(table.sum(ids, ids.stream().mapToDouble(id -> 1).toArray(), 1));
+  }
+
   private static Object weighted(
       Table table, List<Object> all, List<Object> given, Reduction combiner) {
     Refusal.require(all.size() == given.size() && given.stream().allMatch(Objects::nonNull));
@@ -176,16 +195,20 @@ class EmbeddingsTest {
   /** The reference, which searches the rows for each id. */
   private record Table(
       List<Object> ids, List<Object> vectors, Field number, int width, Skipping skipping) {
-    /** A few ids are NULL, repeated, missing or past the height, and a few vectors are faulty. */
+    /**
+     * A few ids are NULL, repeated, missing or past the height, and a few vectors are faulty. Some
+     * tables have so few rows that their ids are not dense.
+     */
     static Table random(Generator random) {
       Field number = random.oneOf(FLOAT, DOUBLE);
       int width = random.between(0, 4);
+      int rows = random.oneOf(HEIGHT + 1, HEIGHT + 1, 22, 0);
       return new Table(
           Lists.tabulate(
-              HEIGHT + 1,
+              rows,
               row -> random.oneIn(20) ? random.index(HEIGHT) : (Object) (long) (HEIGHT - row)),
           random.listOf(
-              HEIGHT + 1,
+              rows,
               () ->
                   random.oneIn(15)
                       ? random.value(lists(1, number))
@@ -200,12 +223,14 @@ class EmbeddingsTest {
           FieldVector keys = Vectors.write(LONG, ids, allocator, junk);
           FieldVector values = Vectors.write(lists(1, number), vectors, allocator, junk)) {
         Column lists = new Column(values);
-        return new Embeddings(
-            List.of(Embeddings.pack(new Column(keys), lists, width)),
-            lists.elements().width() == Float.BYTES ? NumberType.FLOAT : NumberType.DOUBLE,
-            "v",
-            HEIGHT,
-            width);
+        Embeddings table =
+            new Embeddings(
+                List.of(Embeddings.pack(new Column(keys), lists, width)),
+                lists.elements().width() == Float.BYTES ? NumberType.FLOAT : NumberType.DOUBLE,
+                "v",
+                HEIGHT,
+                width);
+        return junk.oneIn(2) ? table : ValueIdsTest.deserializedCopy(table);
       }
     }
 

@@ -80,22 +80,12 @@ class ValueIdsTest {
   }
 
   @Test
-  void aDeserializedCopyFindsTheSameIds() throws IOException, ClassNotFoundException {
-    ByteArrayOutputStream bytes = new ByteArrayOutputStream();
-    try (ObjectOutputStream out = new ObjectOutputStream(bytes)) {
-      out.writeObject(numbered(List.of("a", "é"), STRING));
-    }
-    try (ObjectInputStream in =
-        new ObjectInputStream(new ByteArrayInputStream(bytes.toByteArray()))) {
-      ValueIds copy = (ValueIds) in.readObject();
-      assertThat(
-              Call.of(
-                      (vectors, context) ->
-                          copy.encode(vectors.get(0), context.batch(vectors.get(0))),
-                      STRING)
-                  .on("é"))
-          .isEqualTo(3L);
-    }
+  void aDeserializedCopyFindsTheSameIds() {
+    ValueIds copy = deserializedCopy(numbered(List.of("a", "é"), STRING));
+    Call encode =
+        Call.of((in, context) -> copy.encode(in.get(0), context.batch(in.get(0))), STRING);
+
+    assertThat(encode.on("é")).isEqualTo(3L);
   }
 
   /** So many strings share some of their slots, with each other and with unknown ones. */
@@ -109,6 +99,18 @@ class ValueIdsTest {
 
     assertThat(encode.on(strings))
         .isEqualTo(Lists.tabulate(2 * count, number -> number < count ? number + 2L : 1L));
+  }
+
+  @SuppressWarnings("unchecked")
+  static <T> T deserializedCopy(T table) {
+    ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+    try (ObjectOutputStream out = new ObjectOutputStream(bytes)) {
+      out.writeObject(table);
+      out.flush();
+      return (T) new ObjectInputStream(new ByteArrayInputStream(bytes.toByteArray())).readObject();
+    } catch (IOException | ClassNotFoundException failure) {
+      throw new AssertionError(failure);
+    }
   }
 
   private static List<Object> distinct(Generator random, Field type) {

@@ -18,10 +18,17 @@ public interface FloatAdder {
 
   void add(double[] cells, int at, Column floats, int from, int count);
 
-  /** Adds a multiple of some floats to the first {@code count} cells. */
-  default void addScaled(double[] cells, double factor, float[] floats, int from, int count) {
-    for (int i = 0; i < count; i++) {
-      cells[i] += factor * floats[from + i];
+  /**
+   * Adds multiples of {@code count} slices to the cells, in their order.
+   *
+   * @param starts where each slice starts among the floats; it is as long as the cells
+   */
+  default void addScaled(
+      double[] cells, float[] floats, int[] starts, double[] factors, int count) {
+    for (int slice = 0; slice < count; slice++) {
+      for (int i = 0; i < cells.length; i++) {
+        cells[i] += factors[slice] * floats[starts[slice] + i];
+      }
     }
   }
 

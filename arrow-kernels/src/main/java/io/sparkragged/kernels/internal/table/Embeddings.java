@@ -13,17 +13,18 @@ import io.sparkragged.kernels.internal.memory.Column;
 import io.sparkragged.kernels.internal.memory.Layout;
 import io.sparkragged.kernels.internal.memory.Memory;
 import io.sparkragged.kernels.internal.reduce.DoubleCells;
-import io.sparkragged.kernels.internal.reduce.FloatAdder;
 import io.sparkragged.kernels.internal.reduce.NumberType;
 import io.sparkragged.kernels.internal.reduce.Shape;
 import io.sparkragged.kernels.internal.reduce.SliceBuilder;
 import java.io.Serializable;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.List;
-import java.util.function.IntToDoubleFunction;
+import java.util.LongSummaryStatistics;
 import java.util.function.ObjIntConsumer;
 import org.apache.arrow.vector.FieldVector;
+import org.jspecify.annotations.Nullable;
 
 /**
  * An embedding table in flat arrays. An instance is immutable, and threads may share it. A repeated
@@ -43,31 +44,28 @@ public final class Embeddings implements Serializable {
   private static final long BYTES = Memory.arrayOffset(byte[].class);
   private static final int IS_NULL = -1;
   private static final int HOLDS_NULL = -2;
-  private static final int NUMBERS_PER_CACHE_LINE = 16;
-  private static final int PREFETCHED_NUMBERS = 64;
+  private static final int MAX_PRESIZED_CELLS = 1 << 20;
 
   private final String vectorName;
   private final long height;
   private final int width;
   private final NumberType type;
-  private final LongIndex index;
+  private final FlatVectors numbers;
 
-  /** How many rows have each id. */
+  /**
+   * Numbers the ids, unless they are dense. Then each id is the number of its vector, which saves
+   * the cache misses of a search.
+   */
+  private final @Nullable LongIndex index;
+
+  /** How many rows have each vector's id. */
   private final int[] copies;
 
   /** Each vector's length, {@link #IS_NULL} or {@link #HOLDS_NULL}. */
   private final int[] lengths;
 
-  /** The vectors lie end to end in one of these, and the other is empty. */
-  private final float[] floats;
-
-  private final double[] doubles;
-
-  /**
-   * The number of each id's vector, or {@link LongIndex#ABSENT} if it has no whole one. It saves
-   * four cache misses for each id, and covers the ids up to twice the number of rows.
-   */
-  private final int[] wholeVectors;
+  /** The vectors that are whole and have one row, in few enough bytes to stay in the cache. */
+  private final BitSet sound = new BitSet();
 
   /** Takes the blocks that {@link #pack} made, of floats or of doubles. */
   public Embeddings(
@@ -77,21 +75,15 @@ public final class Embeddings implements Serializable {
     this.width = width;
     this.type = type;
     int rows = Math.toIntExact(blocks.stream().mapToLong(Embeddings::rowsOf).sum());
-    index = new LongIndex(rows);
-    copies = new int[rows];
-    lengths = new int[rows];
-    int count = Math.multiplyExact(rows, width);
-    floats = new float[type == NumberType.FLOAT ? count : 0];
-    doubles = new double[count - floats.length];
-    blocks.forEach(this::store);
-    wholeVectors = new int[(int) Math.min(height, 2L * rows)];
-    Arrays.fill(wholeVectors, ABSENT);
-    for (int vector = 0; vector < index.size(); vector++) {
-      long id = index.key(vector);
-      if (id >= 0 && id < wholeVectors.length && copies[vector] == 1 && lengths[vector] == width) {
-        wholeVectors[(int) id] = vector;
-      }
-    }
+    LongSummaryStatistics ids = new LongSummaryStatistics();
+    forEachRow(blocks, (id, length, block) -> ids.accept(id));
+    boolean isDense = ids.getMax() < rows + rows / 4L;
+    int vectors = isDense ? (int) Math.max(0, ids.getMax() + 1) : rows;
+    index = isDense ? null : new LongIndex(rows);
+    numbers = new FlatVectors(type, vectors, width);
+    copies = new int[vectors];
+    lengths = new int[vectors];
+    forEachRow(blocks, this::store);
   }
 
   /**
@@ -163,7 +155,7 @@ public final class Embeddings implements Serializable {
               int next = found.extend(to - from);
               for (int entry = from; entry < to; entry++) {
                 long id = rows.elements().integer(entry);
-                found.set(next++, isInRange(id) && index.find(id) != ABSENT);
+                found.set(next++, vectorOf(id) != ABSENT);
               }
             });
     return batch.build(result.output(), rows::isNull, row -> result.appendRow(rows, row));
@@ -173,17 +165,18 @@ public final class Embeddings implements Serializable {
   public FieldVector bag(FieldVector idLists, Reduction combiner, Skipping skipping, Batch batch) {
     Column ids = Column.ofIntegers(idLists, 1, "ids");
     Column entries = ids.elements();
+    Terms terms = new Terms();
     return pool(
         batch,
         (sums, row) -> {
           int first = ids.start(row);
-          int[] vectors = new int[length(ids, row)];
-          int count = 0;
-          for (int i = 0; i < vectors.length; i++) {
-            vectors[count] = find(id(entries, first + i), skipping);
-            count += vectors[count] == ABSENT ? 0 : 1;
+          int length = length(ids, row);
+          terms.reset(length);
+          for (int i = 0; i < length; i++) {
+            terms.add(find(id(entries, first + i), skipping), 1);
           }
-          addAll(sums, vectors, count, position -> 1);
+          terms.addTo(sums);
+          int count = terms.count;
           double divisor = divisor(combiner, count, count);
           for (int i = 0; i < width && count > 0; i++) {
             sums[i] /= divisor;
@@ -207,6 +200,7 @@ public final class Embeddings implements Serializable {
     Column weightRows = new Column(weightLists);
     Column weights = weightRows.elements();
     boolean isMask = weights.layout() == Layout.BITS;
+    Terms terms = new Terms();
     return pool(
         batch,
         (sums, row) -> {
@@ -216,30 +210,21 @@ public final class Embeddings implements Serializable {
                 "'%s' has %s entries but '%s' has %s; they must be equally long"
                     .formatted(idsName, length, weightsName, length(weightRows, row)));
           }
-          int[] vectors = new int[length];
-          double[] kept = new double[length];
-          int count = 0;
-          double total = 0;
-          double squares = 0;
+          terms.reset(length);
           for (int i = 0; i < length; i++) {
             long id = id(ids.elements(), ids.start(row) + i);
             int at = weightRows.start(row) + i;
             if (weights.isNull(at)) {
               throw new BadRow("the weight of id " + id + " is NULL");
             }
-            int vector =
-                isMask && !Bits.get(weights.dataAddress(), at) ? ABSENT : find(id, skipping);
-            if (vector != ABSENT) {
-              double weight = isMask ? 1 : weights.number(at);
-              vectors[count] = vector;
-              kept[count++] = weight;
-              total += weight;
-              squares += weight * weight;
+            if (!isMask) {
+              terms.add(find(id, skipping), weights.number(at));
+            } else if (Bits.get(weights.dataAddress(), at)) {
+              terms.add(find(id, skipping), 1);
             }
           }
-          double divisor = divisor(combiner, total, squares);
-          if (divisor != 0) {
-            addAll(sums, vectors, count, position -> kept[position] / divisor);
+          if (terms.divideFactors(combiner)) {
+            terms.addTo(sums);
           }
         });
   }
@@ -248,28 +233,39 @@ public final class Embeddings implements Serializable {
     int at = result.append(new Shape(new int[] {width}), to - from);
     DoubleCells cells = (DoubleCells) result.cells();
     for (int entry = from; entry < to; entry++) {
-      int vector = find(id(ids, entry), skipping);
+      int start = find(id(ids, entry), skipping);
       for (int i = 0; i < width; i++) {
-        cells.set(at++, vector == ABSENT ? 0 : number(vector * width + i));
+        cells.set(at++, start == ABSENT ? 0 : numbers.get(start + i));
       }
     }
   }
 
-  private void store(byte[] bytes) {
-    boolean isFloat = type == NumberType.FLOAT;
-    Object numbers = isFloat ? floats : doubles;
-    long first = Memory.arrayOffset(numbers.getClass());
-    int size = width * (isFloat ? Float.BYTES : Double.BYTES);
-    ByteBuffer block = ByteBuffer.wrap(bytes);
-    for (int rows = block.getInt(); rows > 0; rows--) {
-      int vector = index.add(block.getLong());
-      copies[vector]++;
-      lengths[vector] = block.getInt();
-      if (lengths[vector] == width) {
-        int from = block.position();
-        block.position(from + size);
-        Memory.copy(bytes, BYTES + from, numbers, first + (long) vector * size, size);
+  private interface RowVisitor {
+    /** If the length is the width, {@code block} stands at the vector's numbers. */
+    void visit(long id, int length, ByteBuffer block);
+  }
+
+  /** Visits the rows that can be asked for. */
+  private void forEachRow(List<byte[]> blocks, RowVisitor visitor) {
+    for (byte[] bytes : blocks) {
+      ByteBuffer block = ByteBuffer.wrap(bytes);
+      for (int rows = block.getInt(); rows > 0; rows--) {
+        long id = block.getLong();
+        int length = block.getInt();
+        if (isInRange(id)) {
+          visitor.visit(id, length, block);
+        }
+        block.position(block.position() + (length == width ? width * type.width() : 0));
       }
+    }
+  }
+
+  private void store(long id, int length, ByteBuffer block) {
+    int vector = index == null ? (int) id : index.add(id);
+    lengths[vector] = length;
+    sound.set(vector, ++copies[vector] == 1 && length == width);
+    if (length == width) {
+      numbers.set(vector, block.array(), block.arrayOffset() + block.position());
     }
   }
 
@@ -278,7 +274,8 @@ public final class Embeddings implements Serializable {
     Shape shape = new Shape(new int[] {width});
     SliceBuilder result = new SliceBuilder(batch, 1, Reduction.SUM, type);
     DoubleCells cells = (DoubleCells) result.cells();
-    double[] sums = new double[width + 1];
+    cells.ensureCapacity((int) Math.min((long) batch.rowCount() * width, MAX_PRESIZED_CELLS));
+    double[] sums = new double[width];
     return batch.build(
         result.output(),
         row -> false,
@@ -292,43 +289,6 @@ public final class Embeddings implements Serializable {
         });
   }
 
-  /** {@code sums} has a spare last cell, which keeps the compiler from dropping the first loop. */
-  private void addAll(double[] sums, int[] vectors, int count, IntToDoubleFunction factors) {
-    sums[width] = (double) touch(vectors, count);
-    for (int position = 0; position < count; position++) {
-      int from = vectors[position] * width;
-      double factor = factors.applyAsDouble(position);
-      if (type == NumberType.FLOAT) {
-        FloatAdder.FASTEST.addScaled(sums, factor, floats, from, width);
-      } else {
-        for (int i = 0; i < width; i++) {
-          sums[i] += factor * doubles[from + i];
-        }
-      }
-    }
-  }
-
-  /** Vectors lie anywhere. In a loop that only reads, their cache misses overlap. */
-  private long touch(int[] vectors, int count) {
-    long bits = 0;
-    int last = Math.min(width, PREFETCHED_NUMBERS) - 1;
-    for (int i = 0; width > 0 && i < last + NUMBERS_PER_CACHE_LINE; i += NUMBERS_PER_CACHE_LINE) {
-      int offset = Math.min(i, last);
-      for (int position = 0; position < count; position++) {
-        int at = vectors[position] * width + offset;
-        bits ^=
-            type == NumberType.FLOAT
-                ? Float.floatToRawIntBits(floats[at])
-                : Double.doubleToRawLongBits(doubles[at]);
-      }
-    }
-    return bits;
-  }
-
-  private double number(int at) {
-    return type == NumberType.FLOAT ? floats[at] : doubles[at];
-  }
-
   private static long id(Column ids, int entry) {
     if (ids.isNull(entry)) {
       throw new BadRow("an id is NULL");
@@ -340,29 +300,35 @@ public final class Embeddings implements Serializable {
     return id >= 0 && id < height;
   }
 
-  /** Returns the number of an id's vector, which is whole, or {@code ABSENT} to skip the id. */
-  private int find(long id, Skipping skipping) {
-    if (skipping.isPadding(id)) {
-      return ABSENT;
+  /** Returns the number of an id's vector, or {@code ABSENT} if no row has the id. */
+  private int vectorOf(long id) {
+    if (index != null) {
+      return index.find(id);
     }
-    int vector = id >= 0 && id < wholeVectors.length ? wholeVectors[(int) id] : ABSENT;
-    return vector == ABSENT ? search(id, skipping.missing()) : vector;
+    boolean exists = id >= 0 && id < copies.length && (sound.get((int) id) || copies[(int) id] > 0);
+    return exists ? (int) id : ABSENT;
   }
 
-  private int search(long id, boolean mayLack) {
-    int vector = isInRange(id) ? index.find(id) : ABSENT;
-    if (vector == ABSENT && mayLack) {
+  /** Returns where an id's vector starts, which is whole, or {@code ABSENT} to skip the id. */
+  private int find(long id, Skipping skipping) {
+    int vector = skipping.isPadding(id) ? ABSENT : vectorOf(id);
+    if (vector != ABSENT && sound.get(vector)) {
+      return numbers.start(vector);
+    } else if (vector == ABSENT && (skipping.missing() || skipping.isPadding(id))) {
       return ABSENT;
-    } else if (!isInRange(id)) {
-      throw new BadRow("id " + id + " is outside [0, " + height + ")");
-    } else if (vector == ABSENT) {
-      throw new BadRow("the table has no id " + id);
-    } else if (copies[vector] > 1) {
-      throw new BadRow("the table has " + copies[vector] + " rows with id " + id);
-    } else if (lengths[vector] != width) {
-      throw new BadRow("the '" + vectorName + "' of id " + id + " " + fault(lengths[vector]));
     }
-    return vector;
+    throw new BadRow(whyNot(id, vector));
+  }
+
+  private String whyNot(long id, int vector) {
+    if (!isInRange(id)) {
+      return "id " + id + " is outside [0, " + height + ")";
+    } else if (vector == ABSENT) {
+      return "the table has no id " + id;
+    } else if (copies[vector] > 1) {
+      return "the table has " + copies[vector] + " rows with id " + id;
+    }
+    return "the '" + vectorName + "' of id " + id + " " + fault(lengths[vector]);
   }
 
   private String fault(int length) {
@@ -383,5 +349,51 @@ public final class Embeddings implements Serializable {
       case SQRT_N -> Math.sqrt(squares);
       default -> 1;
     };
+  }
+
+  /** The vectors of one bag, each with its factor. */
+  private final class Terms {
+    private int[] starts = new int[0];
+    private double[] factors = new double[0];
+    private int count;
+
+    /** Keeps the compiler from dropping the reads that load the cache. */
+    @SuppressWarnings("UnusedVariable")
+    private long touched;
+
+    void reset(int capacity) {
+      if (capacity > starts.length) {
+        starts = new int[capacity];
+        factors = new double[capacity];
+      }
+      count = 0;
+    }
+
+    void add(int start, double factor) {
+      if (start != ABSENT) {
+        starts[count] = start;
+        factors[count++] = factor;
+      }
+    }
+
+    /** Turns weights into the combiner's factors, or returns false if their divisor is 0. */
+    boolean divideFactors(Reduction combiner) {
+      double total = 0;
+      double squares = 0;
+      for (int i = 0; i < count; i++) {
+        total += factors[i];
+        squares += factors[i] * factors[i];
+      }
+      double divisor = divisor(combiner, total, squares);
+      for (int i = 0; i < count; i++) {
+        factors[i] /= divisor;
+      }
+      return divisor != 0;
+    }
+
+    void addTo(double[] sums) {
+      touched ^= numbers.touch(starts, count);
+      numbers.addScaled(sums, starts, factors, count);
+    }
   }
 }

@@ -29,11 +29,17 @@ class FloatAdderTest {
         double[] actual = expected.clone();
         FloatAdder.PLAIN.add(expected, 3, floats, count, count);
         FloatAdder.FASTEST.add(actual, 3, floats, count, count);
-        float[] heap = new float[2 * count];
-        IntStream.range(0, heap.length).forEach(i -> heap[i] = vector.get(i));
-        FloatAdder.PLAIN.addScaled(expected, 0.3, heap, count, count);
-        FloatAdder.FASTEST.addScaled(actual, 0.3, heap, count, count);
         assertThat(Arrays.toString(actual)).isEqualTo(Arrays.toString(expected));
+
+        float[] heap = new float[198];
+        IntStream.range(0, heap.length).forEach(i -> heap[i] = random.nextFloat());
+        int[] starts = random.ints(5, 0, 99).toArray();
+        double[] factors = random.doubles(5).toArray();
+        double[] plainSums = random.doubles(count).toArray();
+        double[] fastSums = plainSums.clone();
+        FloatAdder.PLAIN.addScaled(plainSums, heap, starts, factors, count % 6);
+        FloatAdder.FASTEST.addScaled(fastSums, heap, starts, factors, count % 6);
+        assertThat(fastSums).isEqualTo(plainSums);
       }
     }
   }

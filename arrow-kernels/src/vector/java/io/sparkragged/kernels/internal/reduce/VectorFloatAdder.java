@@ -54,19 +54,52 @@ final class VectorFloatAdder implements FloatAdder {
     }
   }
 
+  /** The sums stay in registers while all slices are added. */
   @Override
-  public void addScaled(double[] cells, double factor, float[] floats, int from, int count) {
+  public void addScaled(double[] cells, float[] floats, int[] starts, double[] factors, int count) {
     int done = 0;
-    for (; count - done >= LANES; done += LANES) {
-      DoubleVector numbers =
-          (DoubleVector)
-              FloatVector.fromArray(FLOATS, floats, from + done)
-                  .convertShape(VectorOperators.F2D, DOUBLES, 0);
-      DoubleVector.fromArray(DOUBLES, cells, done).add(numbers.mul(factor)).intoArray(cells, done);
+    for (; cells.length - done >= 4 * LANES; done += 4 * LANES) {
+      addFourScaled(cells, done, floats, starts, factors, count);
     }
-    for (; done < count; done++) {
-      cells[done] += factor * floats[from + done];
+    for (; cells.length - done >= LANES; done += LANES) {
+      DoubleVector sum = DoubleVector.fromArray(DOUBLES, cells, done);
+      for (int slice = 0; slice < count; slice++) {
+        sum = sum.add(widen(floats, starts[slice] + done).mul(factors[slice]));
+      }
+      sum.intoArray(cells, done);
     }
+    for (; done < cells.length; done++) {
+      double sum = cells[done];
+      for (int slice = 0; slice < count; slice++) {
+        sum += factors[slice] * floats[starts[slice] + done];
+      }
+      cells[done] = sum;
+    }
+  }
+
+  private static void addFourScaled(
+      double[] cells, int at, float[] floats, int[] starts, double[] factors, int count) {
+    DoubleVector first = DoubleVector.fromArray(DOUBLES, cells, at);
+    DoubleVector second = DoubleVector.fromArray(DOUBLES, cells, at + LANES);
+    DoubleVector third = DoubleVector.fromArray(DOUBLES, cells, at + 2 * LANES);
+    DoubleVector fourth = DoubleVector.fromArray(DOUBLES, cells, at + 3 * LANES);
+    for (int slice = 0; slice < count; slice++) {
+      int from = starts[slice] + at;
+      DoubleVector factor = DoubleVector.broadcast(DOUBLES, factors[slice]);
+      first = first.add(widen(floats, from).mul(factor));
+      second = second.add(widen(floats, from + LANES).mul(factor));
+      third = third.add(widen(floats, from + 2 * LANES).mul(factor));
+      fourth = fourth.add(widen(floats, from + 3 * LANES).mul(factor));
+    }
+    first.intoArray(cells, at);
+    second.intoArray(cells, at + LANES);
+    third.intoArray(cells, at + 2 * LANES);
+    fourth.intoArray(cells, at + 3 * LANES);
+  }
+
+  private static DoubleVector widen(float[] floats, int from) {
+    return (DoubleVector)
+        FloatVector.fromArray(FLOATS, floats, from).convertShape(VectorOperators.F2D, DOUBLES, 0);
   }
 
   private static void addVector(double[] cells, int at, Object memory, int number) {
