@@ -27,6 +27,9 @@ public final class NextItemExamples {
   private final CopyBuilder targets;
   private final StructBuilder examples;
 
+  /** For each position of the row at hand, how many entries are earlier. */
+  private int[] earlierCounts = {};
+
   private NextItemExamples(Batch batch, Column rows, @Nullable Times times) {
     this.batch = batch;
     this.rows = rows;
@@ -85,14 +88,17 @@ public final class NextItemExamples {
   private void append(int row, long maxLength, long minLength, long last) {
     int size = rows.length(row);
     int firstTime = times == null ? 0 : times.check(row, size);
+    if (earlierCounts.length < size) {
+      earlierCounts = new int[size];
+    }
+    int[] earlier = earlierCounts;
+    for (int position = 0; position < size; position++) {
+      earlier[position] = followsAll(firstTime, position) ? position : earlier[position - 1];
+    }
     int first = size;
     long total = 0;
-    for (int position = 0, earlier = 0; position < size; position++) {
-      earlier = followsAll(firstTime, position) ? position : earlier;
-      if (earlier >= minLength && size - position <= last) {
-        first = Math.min(first, position);
-        total += Math.min(earlier, maxLength);
-      }
+    while (first > 0 && size - first < last && earlier[first - 1] >= minLength) {
+      total += Math.min(earlier[--first], maxLength);
     }
     batch.checkElements(total);
     batch.checkRoom(size - first, Footprint.LIST_BYTES);
@@ -100,14 +106,12 @@ public final class NextItemExamples {
     int start = rows.start(row);
     int next = positions.extend(size - first);
     targets.append(start + first, start + size);
-    for (int position = 0, earlier = 0; position < size; position++) {
-      earlier = followsAll(firstTime, position) ? position : earlier;
-      if (position >= first) {
-        positions.set(next++, position);
-        earlierEntries.append(start + (int) Math.max(0, earlier - maxLength), start + earlier);
-        histories.endList();
-        examples.endStruct();
-      }
+    for (int position = first; position < size; position++) {
+      positions.set(next++, position);
+      earlierEntries.append(
+          start + (int) Math.max(0, earlier[position] - maxLength), start + earlier[position]);
+      histories.endList();
+      examples.endStruct();
     }
   }
 

@@ -32,7 +32,6 @@ final class Examples extends SparkLevel {
 
   private List<Contender> examples(SparkSession spark) {
     Dataset<Row> lists = lists(spark);
-    String history = "slice(items, greatest(i - 49, 1), least(i, 50))";
     return List.of(
         exploded(
             Contender.LIBRARY,
@@ -44,16 +43,11 @@ final class Examples extends SparkLevel {
             lists
                 .selectExpr("id", "items", "posexplode(items) AS (i, target)")
                 .where("i > 0")
-                .selectExpr("id", "bigint(i) AS position", history + " AS history", "target")),
-        exploded(
-            Contender.BUILT_IN,
-            "transform, inline",
-            lists
-                .where("size(items) > 1")
                 .selectExpr(
                     "id",
-                    "inline(transform(sequence(1, size(items) - 1), i -> struct(bigint(i) AS position, %s AS history, items[i] AS target)))"
-                        .formatted(history))));
+                    "bigint(i) AS position",
+                    "slice(items, greatest(i - 49, 1), least(i, 50)) AS history",
+                    "target")));
   }
 
   /** Events come in baskets of three, which share a time. */
@@ -126,6 +120,8 @@ final class Examples extends SparkLevel {
 
   /** SQL draws a few ids more than it needs, which almost always leaves enough. */
   private List<Contender> negatives(int count, SparkSession spark) {
+    // Many draws make a method that is too large for the JIT, unless Spark gives up on fusing it.
+    spark.conf().set("spark.sql.codegen.hugeMethodLimit", 8000);
     Dataset<Row> lists = lists(spark).selectExpr("items", "xxhash64(id) AS seed");
     int draws = count + 3;
     String written =

@@ -8,6 +8,9 @@ public final class LongSet {
   private static final long MIXER = 0x9E3779B97F4A7C15L;
   private static final long MAX_SLOTS = 1 << 30;
 
+  /** A set of so few keys stays in the cache even if it is sparse, which spares it collisions. */
+  private static final int SMALL = 256;
+
   /** A free slot holds 0, so that key is noted apart. */
   private long[] slots = {};
 
@@ -16,7 +19,7 @@ public final class LongSet {
 
   /** Empties the set, and makes room for {@code capacity} keys. It does not grow past them. */
   public void reset(long capacity) {
-    long needed = Long.highestOneBit(4 * Math.max(1, capacity) - 1);
+    long needed = Long.highestOneBit((capacity <= SMALL ? 16 : 4) * Math.max(1, capacity) - 1);
     if (needed > MAX_SLOTS) {
       throw new BadRow("one row has " + capacity + " ids, but can have only " + MAX_SLOTS / 2);
     } else if (needed > slots.length) {

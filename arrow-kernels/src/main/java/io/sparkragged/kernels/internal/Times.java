@@ -63,16 +63,24 @@ public final class Times {
   public int check(int row, int count) {
     Checks.sameCount("values", count, "times", lists.length(row));
     int first = lists.start(row);
-    for (int i = first; i < first + count; i++) {
-      if (times.isNull(i) || (times.holdsFloatingPoint() && Double.isNaN(times.number(i)))) {
-        throw new BadRow(
-            "times[%s] is %s but must be a time"
-                .formatted(i - first, times.isNull(i) ? "NULL" : "NaN"));
-      } else if (i > first && isBefore(i, i - 1)) {
-        throw new BadRow(
-            "times[%s] is %s but must be at least %s, the time before it"
-                .formatted(i - first, spell(i), spell(i - 1)));
+    int end = first + count;
+    if (times.hasNulls(first, end) || times.holdsFloatingPoint()) {
+      for (int i = first; i < end; i++) {
+        if (times.isNull(i) || (times.holdsFloatingPoint() && Double.isNaN(times.number(i)))) {
+          throw new BadRow(
+              "times[%s] is %s but must be a time"
+                  .formatted(i - first, times.isNull(i) ? "NULL" : "NaN"));
+        }
       }
+    }
+    int next = first + 1;
+    while (next < end && !isBefore(next, next - 1)) {
+      next++;
+    }
+    if (next < end) {
+      throw new BadRow(
+          "times[%s] is %s but must be at least %s, the time before it"
+              .formatted(next - first, spell(next), spell(next - 1)));
     }
     return first;
   }
