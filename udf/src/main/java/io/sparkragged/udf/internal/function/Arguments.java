@@ -251,8 +251,10 @@ public final class Arguments {
 
   /** Takes a constant boolean, which is false if it is left out. */
   public boolean flag(String name) {
-    Object value = isGiven(name) ? constant(get(name)) : Boolean.FALSE;
-    if (!(value instanceof Boolean flag)) {
+    if (!isGiven(name)) {
+      return false;
+    }
+    if (!(constant(get(name)) instanceof Boolean flag)) {
       throw new WrongCall(name + " is " + get(name).sql() + " but must be a constant boolean");
     }
     return flag;
