@@ -12,6 +12,10 @@ final class MemoryRun extends Run {
 
   private final boolean descending;
   private final @Nullable Records[] buckets = new Records[(1 << CELL_BITS) / CELLS_IN_BUCKET];
+
+  /** The records in each cell of each bucket. */
+  private final int[][] counts = new int[buckets.length][];
+
   private final RecordSorter sorter = new RecordSorter();
   private long pageBytes;
   private int largestBucket;
@@ -20,7 +24,7 @@ final class MemoryRun extends Run {
   private int bucket = -1;
 
   private long[] addresses = {};
-  private int[] ends = {};
+  private final int[] ends = new int[CELLS_IN_BUCKET];
   private int next;
   private int left;
 
@@ -29,13 +33,16 @@ final class MemoryRun extends Run {
   }
 
   void add(int cellOfRecord, byte[] source, int position) {
-    Records records = buckets[cellOfRecord / CELLS_IN_BUCKET];
+    int number = cellOfRecord / CELLS_IN_BUCKET;
+    Records records = buckets[number];
     long before = records == null ? 0 : records.bytes();
     if (records == null) {
       records = new Records();
-      buckets[cellOfRecord / CELLS_IN_BUCKET] = records;
+      buckets[number] = records;
+      counts[number] = new int[CELLS_IN_BUCKET];
     }
     records.add(cellOfRecord % CELLS_IN_BUCKET, source, position);
+    counts[number][cellOfRecord % CELLS_IN_BUCKET]++;
     pageBytes += records.bytes() - before;
     largestBucket = Math.max(largestBucket, records.size());
   }
@@ -88,7 +95,10 @@ final class MemoryRun extends Run {
       }
       bucket = number;
       if (records != null) {
-        ends = records.groupStarts(CELLS_IN_BUCKET);
+        for (int i = 0, start = 0; i < CELLS_IN_BUCKET; i++) {
+          ends[i] = start;
+          start += counts[number][i];
+        }
         addresses = records.byGroup(ends);
       }
     }

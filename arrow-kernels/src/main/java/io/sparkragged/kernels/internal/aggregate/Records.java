@@ -143,23 +143,6 @@ final class Records {
     return (long) lastPage << 32 | position;
   }
 
-  /** Returns where each group's addresses start if all are listed by group. */
-  int[] groupStarts(int groupCount) {
-    int[] starts = new int[groupCount + 1];
-    for (int number = 0; number <= lastPage; number++) {
-      byte[] page = pages[number];
-      for (int record = Integer.BYTES, length;
-          (length = length(page, record)) > 0;
-          record += length + Integer.BYTES) {
-        starts[(int) INTEGERS.get(page, record - Integer.BYTES) + 1]++;
-      }
-    }
-    for (int group = 0; group < groupCount; group++) {
-      starts[group + 1] += starts[group];
-    }
-    return starts;
-  }
-
   /** Returns all addresses, given where each group's are to start. It advances those positions. */
   long[] byGroup(int[] positions) {
     long[] addresses = new long[size];

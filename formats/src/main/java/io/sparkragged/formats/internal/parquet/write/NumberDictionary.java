@@ -5,6 +5,7 @@ final class NumberDictionary extends Dictionary {
   private static final int MAX_SKETCH_WORDS = 1 << 16;
 
   private final int width;
+  private final int[] misses = new int[256];
 
   NumberDictionary(int width, int maxBytes) {
     super(maxBytes);
@@ -34,34 +35,43 @@ final class NumberDictionary extends Dictionary {
   boolean lookUp(PageValues values, int[] ids) {
     int count = values.count();
     byte[] numbers = values.plain.array();
-    int next = lookUpKnown(numbers, 0, count, ids);
-    while (next < count) {
-      long key = NumberValues.read(numbers, next, width);
-      ids[next] = insert(find(key, keys, slots), key, numbers, next * width, width);
-      if (ids[next] < 0) {
-        return false;
+    for (int start = 0; start < count; start += misses.length) {
+      int missed = lookUpFirstSlots(numbers, start, Math.min(count, start + misses.length), ids);
+      for (int miss = 0; miss < missed; miss++) {
+        int i = misses[miss];
+        long key = NumberValues.read(numbers, i, width);
+        int slot = find(key);
+        ids[i] = slots[slot] != 0 ? slots[slot] - 1 : insert(slot, key, numbers, i * width, width);
+        if (ids[i] < 0) {
+          return false;
+        }
       }
-      next = lookUpKnown(numbers, next + 1, count, ids);
     }
     return true;
   }
 
-  /** Stops at the first new value, so that the table does not change during the loop. */
-  private int lookUpKnown(byte[] numbers, int start, int count, int[] ids) {
+  /**
+   * Finds the values that lie in their first slots, lists the others, and returns their number. It
+   * has no branch to mispredict, so its cache misses overlap.
+   */
+  private int lookUpFirstSlots(byte[] numbers, int start, int end, int[] ids) {
     long[] knownKeys = keys;
     int[] knownSlots = slots;
-    for (int i = start; i < count; i++) {
-      int id = knownSlots[find(NumberValues.read(numbers, i, width), knownKeys, knownSlots)] - 1;
-      if (id < 0) {
-        return i;
-      }
+    int missed = 0;
+    for (int i = start; i < end; i++) {
+      long key = NumberValues.read(numbers, i, width);
+      int slot = firstSlot(key, knownSlots.length);
+      long difference = knownKeys[slot] ^ key;
+      int id = (knownSlots[slot] - 1) | (int) ((difference | -difference) >> 63);
       ids[i] = id;
+      misses[missed] = i;
+      missed += id >>> 31;
     }
-    return count;
+    return missed;
   }
 
   /** The key's slot, or the free one that it would take. */
-  private static int find(long key, long[] keys, int[] slots) {
+  private int find(long key) {
     int slot = firstSlot(key, slots.length);
     while (keys[slot] != key && slots[slot] != 0) {
       slot = (slot + 1) & (slots.length - 1);
