@@ -8,7 +8,7 @@ final class MemoryRun extends Run {
   static final int CELL_BITS = 17;
 
   /** So few that a bucket's records stay in the processor's cache from grouping to reading. */
-  private static final int CELLS_IN_BUCKET = 512;
+  private static final int CELLS_IN_BUCKET = 1024;
 
   private final boolean descending;
   private final @Nullable Records[] buckets = new Records[(1 << CELL_BITS) / CELLS_IN_BUCKET];

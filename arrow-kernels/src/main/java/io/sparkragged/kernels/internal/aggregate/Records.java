@@ -21,7 +21,8 @@ final class Records {
   /** Spark's own operators keep an accumulator for each group, so pages start small. */
   private static final int FIRST_PAGE_BYTES = 128;
 
-  private static final int PAGE_BYTES = 32 << 10;
+  /** Hundreds of pages are being filled at once, and all should stay in the cache meanwhile. */
+  private static final int PAGE_BYTES = 8 << 10;
 
   private byte[][] pages = {new byte[FIRST_PAGE_BYTES]};
   private int lastPage;
