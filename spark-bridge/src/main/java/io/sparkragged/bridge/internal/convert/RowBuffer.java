@@ -23,6 +23,18 @@ public final class RowBuffer {
     size = 0;
   }
 
+  /** Drops what was appended since the buffer had this size. */
+  public void truncate(int newSize) {
+    size = newSize;
+  }
+
+  /** Makes a field of the row at position 0 NULL, with the zero slot that writers expect. */
+  public void clearField(int fieldCount, int ordinal) {
+    int nullWord = (ordinal >>> 6) * Long.BYTES;
+    putLong(nullWord, getLong(nullWord) | 1L << ordinal);
+    putLong(UnsafeRow.calculateBitSetWidthInBytes(fieldCount) + Long.BYTES * ordinal, 0);
+  }
+
   /** Appends a copy of a row. */
   public void append(UnsafeRow row) {
     int at = extend(row.getSizeInBytes());

@@ -33,6 +33,10 @@ public final class RaggedProjectExec extends JavaUnaryExec {
     this.projectList = projectList.toList();
   }
 
+  public scala.collection.immutable.List<NamedExpression> projectList() {
+    return projectList;
+  }
+
   @Override
   public RDD<InternalRow> doExecute() {
     List<Expression> fields =

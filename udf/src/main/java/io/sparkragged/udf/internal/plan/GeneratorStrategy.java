@@ -2,8 +2,12 @@ package io.sparkragged.udf.internal.plan;
 
 import io.sparkragged.bridge.internal.Settings;
 import io.sparkragged.bridge.internal.shim.Scala;
+import io.sparkragged.udf.internal.exec.RaggedGenerateExec;
+import io.sparkragged.udf.internal.exec.RaggedProjectExec;
 import java.util.ArrayList;
 import java.util.List;
+import org.apache.spark.sql.catalyst.expressions.Alias;
+import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.CollectionGenerator;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.Generator;
@@ -28,8 +32,28 @@ public final class GeneratorStrategy extends SparkStrategy {
     if (below.aliases.isEmpty() || !Settings.vectorized()) {
       return Scala.seq(List.of());
     }
-    List<Expression> read = new ArrayList<>(Scala.list(generate.requiredChildOutput()));
+    List<Attribute> carried = Scala.list(generate.requiredChildOutput());
+    List<Expression> read = new ArrayList<>(carried);
     read.add(generator);
+    SparkPlan lists = Planner.plan(below.over(generate.child(), read), generate.child());
+    if (lists instanceof RaggedProjectExec project
+        && !generate.outer()
+        && !generate.generatorOutput().isEmpty()
+        && project.projectList().count(Alias.class::isInstance) == 1
+        && project.projectList().last() instanceof Alias list
+        && list.toAttribute().equals(generator.children().head())
+        && carried.equals(Scala.list(project.output()).subList(0, project.output().size() - 1))) {
+      Expression whole = generator.mapChildren(argument -> list.child());
+      if (RaggedGenerateExec.supports(whole)) {
+        return Scala.seq(
+            List.of(
+                new RaggedGenerateExec(
+                    whole,
+                    generate.requiredChildOutput(),
+                    generate.qualifiedGeneratorOutput(),
+                    project.child())));
+      }
+    }
     return Scala.seq(
         List.of(
             new GenerateExec(
@@ -37,6 +61,6 @@ public final class GeneratorStrategy extends SparkStrategy {
                 generate.requiredChildOutput(),
                 generate.outer(),
                 generate.qualifiedGeneratorOutput(),
-                Planner.plan(below.over(generate.child(), read), generate.child()))));
+                lists)));
   }
 }

@@ -19,7 +19,7 @@ import org.apache.spark.sql.types.ArrayType;
 import org.apache.spark.sql.types.DataTypes;
 
 /** Computes a projection over one partition, its calls a batch at a time. */
-public final class ProjectionIterator extends TaskIterator {
+public sealed class ProjectionIterator extends TaskIterator permits GeneratorIterator {
   private final OperatorMetrics metrics;
   private final KernelProgram program;
   private final BatchSource source;
@@ -29,7 +29,7 @@ public final class ProjectionIterator extends TaskIterator {
   private final int[] resultFields;
   private final ValueWriter[] writers;
   private final List<CopiedList> copiedLists = new ArrayList<>();
-  private final RowBuffer buffer = new RowBuffer();
+  final RowBuffer buffer = new RowBuffer();
   private final UnsafeRow output;
 
   private Column[] results = {};
@@ -90,19 +90,46 @@ public final class ProjectionIterator extends TaskIterator {
 
   @Override
   protected InternalRow takeRow() {
-    buffer.clear();
-    buffer.append(source.carried(position));
+    beginRow(carried());
     for (int i = 0; i < writers.length; i++) {
-      writers[i].writeField(
-          buffer, 0, fieldCount, resultFields[i], results[i], position - computedFrom);
+      writers[i].writeField(buffer, 0, fieldCount, resultFields[i], results[i], resultIndex());
     }
+    skipRow();
+    return endRow();
+  }
+
+  /** Returns the fields that are no calls, once for each input row. */
+  final UnsafeRow carried() {
+    return source.carried(position);
+  }
+
+  final Column result(int call) {
+    return results[call];
+  }
+
+  /** Returns where the input row's entry is in each {@link #result}. */
+  final int resultIndex() {
+    return position - computedFrom;
+  }
+
+  /** Starts an output row with all that passes through from the input row. */
+  final void beginRow(UnsafeRow carried) {
+    buffer.clear();
+    buffer.append(carried);
     for (int i = 0; i < lists.length; i++) {
       CopiedList list = copiedLists.get(i);
       list.writer.writeField(buffer, 0, fieldCount, list.field, lists[i], position);
     }
-    position++;
+  }
+
+  final UnsafeRow endRow() {
     metrics.rows().add(1);
     return buffer.point(output, 0, buffer.size());
+  }
+
+  /** Moves on to the next input row. */
+  final void skipRow() {
+    position++;
   }
 
   @Override
