@@ -99,6 +99,10 @@ def test_vocabulary(spark: SparkSession, tmp_path: Path) -> None:
     assert Vocabulary.fit(spark.range(2**62, 2**62 + 1), "id").values() == [2**62]
     decoded = vocabulary.decode(vocabulary.encode(words, "words", "ids"), "ids", "words")
     assert rows_of(decoded) == [(["é😀", "b", "é😀", None], [2, 3, 2, Vocabulary.UNKNOWN_ID])]
+    both = vocabulary.encode(spark.sql("SELECT 'b' AS x, array('c') AS y"), ["x", "y"], ["x", "ids"])
+    assert rows_of(both) == [(3, ["c"], [Vocabulary.UNKNOWN_ID])]
+    with pytest.raises(ValueError, match="one output for each"):
+        vocabulary.encode(words, ["words", "words"], "ids")
     assert Vocabulary.PADDING_ID == spark._jvm.io.sparkragged.Vocabulary.PADDING_ID
 
     path = tmp_path / "a vocabulary.json"

@@ -51,12 +51,20 @@ class EmbeddingTable:
         return self._java.data_frame(self._table.rows())
 
     def lookup(
-        self, rows: DataFrame, ids: str, output: str, *, padding_id: int | None = None, missing: str = "error"
+        self,
+        rows: DataFrame,
+        ids: str | Sequence[str],
+        output: str | Sequence[str],
+        *,
+        padding_id: int | None = None,
+        missing: str = "error",
     ) -> DataFrame:
         """Adds the column ``output`` with a vector in the place of each id, alone or in lists of any depth."""
         java = self._java
         table = self._skipping(padding_id, missing)
-        looked_up = table.lookup(java.rows(rows), java.name("ids", ids), java.name("output", output))
+        looked_up = java.rows(rows)
+        for source, target in java.pairs("ids", ids, output):
+            looked_up = table.lookup(looked_up, source, target)
         return java.data_frame(looked_up, like=rows)
 
     def lookup_gradient(

@@ -16,7 +16,8 @@ from spark_ragged._java import Java
 class EventLog:
     """Events, with the columns that tell whose they are and that put them in order.
 
-    Make one with :meth:`of`. Where a column's name is taken, a list of names is too. It needs a classic SparkSession.
+    Make one with :meth:`of`. ``key``, ``order_by`` and ``collect`` each take a name or a list of names.
+    It needs a classic SparkSession.
 
     Examples
     --------

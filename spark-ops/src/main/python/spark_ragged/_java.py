@@ -54,6 +54,12 @@ class Java:
         self.require(parameter, value, Sequence, "the name of a column, or a list of names")
         return [self.name(parameter, name) for name in ([value] if isinstance(value, str) else value)]
 
+    def pairs(self, parameter: str, sources: str | Sequence[str], output: str | Sequence[str]) -> list[tuple[str, str]]:
+        columns, outputs = self.names(parameter, sources), self.names("output", output)
+        if len(columns) != len(outputs):
+            raise ValueError(f"{self._class_name}: give one output for each of the columns {columns}, not {outputs}")
+        return list(zip(columns, outputs))
+
     def path(self, value: str | os.PathLike[str]) -> str:
         self.require("path", value, (str, os.PathLike), "a string or a path")
         return os.fspath(value)

@@ -107,12 +107,12 @@ class Vocabulary:
         """Returns the id of a value, or ``UNKNOWN_ID`` if it has none."""
         return int(self._vocabulary.idOf(_value(self._java, "value", value)))
 
-    def encode(self, rows: DataFrame, column: str, output: str) -> DataFrame:
+    def encode(self, rows: DataFrame, column: str | Sequence[str], output: str | Sequence[str]) -> DataFrame:
         """Adds or replaces the column ``output`` with the ``bigint`` id of each value. NULL stays NULL."""
         return self._translate(self._vocabulary.encode, rows, column, output)
 
-    def decode(self, rows: DataFrame, column: str, output: str) -> DataFrame:
-        """Adds or replaces the column ``output`` with the value of each id. The reserved ids give NULL."""
+    def decode(self, rows: DataFrame, column: str | Sequence[str], output: str | Sequence[str]) -> DataFrame:
+        """Adds or replaces the column ``output`` with the value of each id. The ids 0 and 1 give NULL."""
         return self._translate(self._vocabulary.decode, rows, column, output)
 
     def register(self, spark: SparkSession, name: str) -> None:
@@ -154,9 +154,13 @@ class Vocabulary:
     def __repr__(self) -> str:
         return str(self._vocabulary.toString())
 
-    def _translate(self, method: Any, rows: DataFrame, column: str, output: str) -> DataFrame:
+    def _translate(
+        self, method: Any, rows: DataFrame, column: str | Sequence[str], output: str | Sequence[str]
+    ) -> DataFrame:
         java = self._java
-        translated = method(java.rows(rows), java.name("column", column), java.name("output", output))
+        translated = java.rows(rows)
+        for source, target in java.pairs("column", column, output):
+            translated = method(translated, source, target)
         return java.data_frame(translated, like=rows)
 
 

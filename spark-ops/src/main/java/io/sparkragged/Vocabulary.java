@@ -208,8 +208,8 @@ public final class Vocabulary {
   }
 
   /**
-   * Adds or replaces a column with the {@code string} or {@code bigint} value of each id. The
-   * reserved ids give NULL, and an id outside {@code [0, size)} fails the query.
+   * Adds or replaces a column with the {@code string} or {@code bigint} value of each id. The ids 0
+   * and 1 give NULL, and an id outside {@code [0, size)} fails the query.
    */
   public Dataset<Row> decode(Dataset<Row> rows, String column, String outputColumn) {
     TypedColumn encoded = CHECKS.integers(rows, column);

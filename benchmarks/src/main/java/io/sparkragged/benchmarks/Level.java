@@ -17,7 +17,9 @@ abstract class Level implements Runnable {
   @Option(names = "--only", description = "A regular expression for the workloads to measure.")
   Pattern only = Pattern.compile(".*");
 
-  @Option(names = "--against", description = "A regular expression for the tools to compare with.")
+  @Option(
+      names = "--against",
+      description = "A regular expression for the tools, or 'tool: spelling', to compare with.")
   Pattern against = Pattern.compile(".*");
 
   @Option(names = "--warm-up", description = "Rounds that are not counted.")
@@ -59,7 +61,9 @@ abstract class Level implements Runnable {
   final void measure(String name, Supplier<List<Contender>> contenders) {
     if (only.matcher(name).find()) {
       List<Contender> chosen =
-          contenders.get().stream().filter(contender -> isCompared(contender.tool())).toList();
+          contenders.get().stream()
+              .filter(contender -> isCompared(contender.tool() + ": " + contender.spelling()))
+              .toList();
       Measurement measurement = new InterleavedRunner(warmUpRounds, rounds).measure(name, chosen);
       measurements.add(measurement);
       System.out.print(Report.details(measurement));

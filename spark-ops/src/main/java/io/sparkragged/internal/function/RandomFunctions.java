@@ -72,7 +72,8 @@ final class RandomFunctions {
           Hides a share of a list's entries behind `mask`, for a model to guess.
 
           Of the n entries that are not NULL and not in the array `skip`, max(1, round(n * `rate`)) are
-          drawn from the [`seed`](rules.md#seeds), or none if n or `rate` is 0. A half rounds up. The
+          drawn from the [`seed`](rules.md#seeds), or none if n or `rate` is 0. The product is a
+          double, and a half rounds up. The
           result is a `struct<values, positions array<bigint>, labels>`: the list with `mask` in their
           places, those places in ascending order, and what stood there. With `ignore`, `labels` is as
           long as `values`, and holds that value everywhere else.

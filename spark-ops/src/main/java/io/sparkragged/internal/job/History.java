@@ -1,6 +1,7 @@
 package io.sparkragged.internal.job;
 
 import static org.apache.spark.sql.functions.col;
+import static org.apache.spark.sql.functions.lit;
 import static org.apache.spark.sql.functions.monotonically_increasing_id;
 
 import io.sparkragged.EventWindow;
@@ -15,6 +16,8 @@ import org.apache.hadoop.fs.Path;
 import org.apache.spark.sql.Column;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
+import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.StringType;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -159,9 +162,17 @@ final class History implements Job {
     return ColumnNames.require("--at", at, FaultColumns.dropFrom(rows).schema());
   }
 
-  private Dataset<Row> withEvents(JobContext context, Dataset<Row> events, Dataset<Row> rows)
-      throws IOException {
-    String time = timeOf(rows);
+  private Dataset<Row> withEvents(
+      JobContext context, Dataset<Row> readEvents, Dataset<Row> readRows) throws IOException {
+    String time = timeOf(readRows);
+    String eventTime = ColumnNames.names("--order-by", log.order, readEvents.schema()).get(0);
+    Dataset<Row> events = typedLike(readEvents, eventTime, readRows, time);
+    Dataset<Row> typedRows = typedLike(readRows, time, events, eventTime);
+    for (String key : log.keyNames(readEvents.schema())) {
+      events = typedLike(events, key, typedRows, key);
+      typedRows = typedLike(typedRows, key, events, key);
+    }
+    Dataset<Row> rows = typedRows;
     return log.apply(
         context,
         input,
@@ -171,6 +182,22 @@ final class History implements Job {
             future
                 ? all.future(rows, time, lists, window())
                 : all.history(rows, time, lists, window()));
+  }
+
+  /** A text file's column with no value is read as strings, as on a day with no rows. */
+  private static Dataset<Row> typedLike(
+      Dataset<Row> table, String name, Dataset<Row> other, String otherName) {
+    Optional<TypedColumn> text =
+        TypedColumn.find(table, name).filter(column -> column.type() instanceof StringType);
+    Optional<DataType> wanted =
+        TypedColumn.find(other, otherName)
+            .map(TypedColumn::type)
+            .filter(type -> !(type instanceof StringType));
+    return text.isPresent()
+            && wanted.isPresent()
+            && table.where(text.get().column().isNotNull()).isEmpty()
+        ? table.withColumn(text.get().name(), lit(null).cast(wanted.get()))
+        : table;
   }
 
   private EventWindow window() {

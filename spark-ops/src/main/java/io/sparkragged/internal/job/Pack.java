@@ -103,6 +103,7 @@ final class Pack implements Job {
 
   @Mixin final NewColumns newColumns = new NewColumns();
 
+  @Mixin final KeptColumns selected = new KeptColumns();
   @Mixin final Output output = new Output();
 
   @Override
@@ -126,11 +127,12 @@ final class Pack implements Job {
               splitter -> {
                 Dataset<Row> good = splitter.keepGood(withFaults(splitter.input()));
                 return destination.receive(
-                    newColumns.addTo(fill.measure(pack(good))), splitter::finish);
+                    selected.of(newColumns.addTo(fill.measure(pack(good)))), splitter::finish);
               });
     } else {
       summary =
-          destination.receive(newColumns.addTo(fill.measure(pack(input.read(context, false)))));
+          destination.receive(
+              selected.of(newColumns.addTo(fill.measure(pack(input.read(context, false))))));
     }
     context.err().println(fill.report(destination instanceof Preview));
     return summary;

@@ -57,8 +57,11 @@ interface Within {
 
     private static Duration term(MatchResult term) {
       ChronoUnit unit =
-          UNITS.get(
-              UNITS.keySet().stream().filter(term.group(2)::matches).findFirst().orElseThrow());
+          UNITS.entrySet().stream()
+              .filter(names -> term.group(2).matches(names.getKey()))
+              .findFirst()
+              .orElseThrow()
+              .getValue();
       BigDecimal micros =
           new BigDecimal(term.group(1))
               .multiply(BigDecimal.valueOf(unit.getDuration().toNanos(), 3));

@@ -71,6 +71,16 @@ class HistoryJobTest {
   }
 
   @Test
+  void aFileWithOnlyItsHeaderHasNoRowsOrNoEvents() throws IOException {
+    Path allEvents = events;
+    events = Files.writeString(folder.resolve("none.csv"), "user,time,item,at\n");
+    assertThat(lists("--within", "7d")).containsExactly("[]", "[]");
+    rows = events;
+    events = allEvents;
+    assertThat(lists("--within", "7d")).isEmpty();
+  }
+
+  @Test
   void wrongCallsNameTheirCause() throws IOException {
     history("--within", "7").assertFailed(2, "within is a number", "give a duration");
     history("--within", "1 month").assertFailed(2, "--within", "not '1 month'");

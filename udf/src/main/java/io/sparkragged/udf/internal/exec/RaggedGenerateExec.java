@@ -45,12 +45,14 @@ public final class RaggedGenerateExec extends JavaUnaryExec {
     this.generated = generated.toList();
   }
 
+  /** Entries that hold no list are left to Spark, whose generated code loops over them faster. */
   public static boolean supports(Expression generator) {
     return (generator instanceof Explode
             || generator instanceof PosExplode
             || generator instanceof Inline)
         && generator.children().head() instanceof RaggedCall call
-        && call.dataType() instanceof ArrayType;
+        && call.dataType() instanceof ArrayType lists
+        && lists.elementType().existsRecursively(part -> part instanceof ArrayType);
   }
 
   @Override
