@@ -10,7 +10,7 @@ from typing import Any
 
 import matplotlib.pyplot as plt  # type: ignore[import-not-found, unused-ignore]
 
-SECTIONS = ["From events to sequences", "A wide table", "Embeddings and vocabularies"]
+SECTIONS = ["From events to sequences", "Histories", "A wide table", "Embeddings and vocabularies"]
 
 
 def read_ratios(page: str, section: str) -> dict[str, float]:
