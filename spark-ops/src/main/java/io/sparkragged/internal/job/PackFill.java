@@ -5,48 +5,37 @@ import static org.apache.spark.sql.functions.size;
 import static org.apache.spark.sql.functions.udf;
 
 import io.sparkragged.internal.frame.TypedColumn;
-import java.util.HashMap;
 import java.util.Locale;
-import java.util.Map;
-import org.apache.spark.TaskContext;
 import org.apache.spark.sql.Column;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.api.java.UDF1;
 import org.apache.spark.sql.types.DataTypes;
-import org.apache.spark.util.CollectionAccumulator;
-import org.jspecify.annotations.Nullable;
 
-/**
- * Measures how full packs are, on their way to the output. Each task reports its partition's
- * figures, so a partition that is computed twice is counted once.
- */
+/** Measures how full packs are, on their way to the output. */
 final class PackFill {
-  private static final int PARTITION = 0;
-  private static final int PACKS = 1;
-  private static final int ENTRIES = 2;
+  private static final int PACKS = 0;
+  private static final int ENTRIES = 1;
 
-  private final CollectionAccumulator<long[]> reports;
+  private final Tally tally;
   private final int length;
 
   PackFill(SparkSession spark, int length) {
-    reports = spark.sparkContext().collectionAccumulator();
+    tally = new Tally(spark, 2);
     this.length = length;
   }
 
   Dataset<Row> measure(Dataset<Row> packs) {
     Column entries = size(col(TypedColumn.quote(packs.columns()[0])));
     return packs.where(
-        udf(new Counter(reports), DataTypes.BooleanType).asNondeterministic().apply(entries));
+        udf(counter(tally), DataTypes.BooleanType).asNondeterministic().apply(entries));
   }
 
   /** A preview makes only as many packs as it needs. */
   String report(boolean isPreview) {
-    Map<Long, long[]> byPartition = new HashMap<>();
-    reports.value().forEach(report -> byPartition.put(report[PARTITION], report));
-    long packs = byPartition.values().stream().mapToLong(report -> report[PACKS]).sum();
-    long entries = byPartition.values().stream().mapToLong(report -> report[ENTRIES]).sum();
+    long packs = tally.total(PACKS);
+    long entries = tally.total(ENTRIES);
     if (packs == 0) {
       return "No row has entries, so there are no packs.";
     }
@@ -65,26 +54,11 @@ final class PackFill {
         Math.max(0, 100 - full));
   }
 
-  /** Each task has a copy of its own. */
-  private static final class Counter implements UDF1<Integer, Boolean> {
-    private static final long serialVersionUID = 1;
-
-    private final CollectionAccumulator<long[]> reports;
-    private transient long @Nullable [] report;
-
-    Counter(CollectionAccumulator<long[]> reports) {
-      this.reports = reports;
-    }
-
-    @Override
-    public Boolean call(Integer entries) {
-      if (report == null) {
-        report = new long[] {TaskContext.getPartitionId(), 0, 0};
-        reports.add(report);
-      }
-      report[PACKS]++;
-      report[ENTRIES] += entries;
+  private static UDF1<Integer, Boolean> counter(Tally tally) {
+    return entries -> {
+      tally.add(PACKS, 1);
+      tally.add(ENTRIES, entries);
       return true;
-    }
+    };
   }
 }

@@ -128,10 +128,10 @@ public final class Terms {
             || value instanceof Byte;
     if (ofStrings ? !(value instanceof String) : !isInteger) {
       throw checks.refusal(
-          "values must be all strings or all integers, but '%s'%s is not %s"
+          "a vocabulary's values must be all strings or all integers, but '%s'%s is not %s"
               .formatted(
                   value,
-                  value == null ? "" : ", a " + value.getClass().getSimpleName() + ",",
+                  value == null ? "" : ", of the class " + value.getClass().getSimpleName() + ",",
                   ofStrings ? "a string" : "an integer"));
     }
   }
