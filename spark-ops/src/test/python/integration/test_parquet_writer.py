@@ -69,7 +69,7 @@ def random_table(source: random.Random) -> pa.Table:
     for number, scalar in enumerate(SCALARS):
         columns[f"flat{number}"] = random_column(source, scalar, 0)
         columns[f"list{number}"] = random_column(source, scalar, source.randint(1, 3))
-    # These ids are too many for a dictionary, and fill large plain pages.
+    # Large pages of ids take the writer's own Snappy encoder.
     columns["ids"] = pa.array([[source.randrange(1000000) for _ in range(20)] for _ in range(ROWS)])
     return pa.table(columns)
 

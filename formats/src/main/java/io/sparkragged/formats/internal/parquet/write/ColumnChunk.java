@@ -30,6 +30,7 @@ final class ColumnChunk {
   private final PageValues values;
   private final PageCompressor compressor;
   private final PageBuffers buffers;
+  private final @Nullable LongSnappyTrials longSnappy;
   private final List<Page> pages = new ArrayList<>();
 
   /** Null after falling back to the plain encoding, which lasts for the rest of the chunk. */
@@ -50,6 +51,7 @@ final class ColumnChunk {
     this.dictionary = dictionary;
     this.compressor = compressor;
     this.buffers = buffers;
+    longSnappy = compressor.trialsFor(leaf.getPrimitiveType());
   }
 
   /** The size of the pages so far, and of the dictionary. */
@@ -70,12 +72,16 @@ final class ColumnChunk {
     if (dictionary != null && !dictionary.encode(values, buffers, page)) {
       endDictionary();
     }
+    byte[] compressed;
+    int size;
     if (dictionary == null) {
       ByteBuilder plain = values.encodePlain(values.plain);
-      page.addAll(plain.array(), 0, plain.size());
+      size = ByteBuilder.checkSize((long) page.size() + plain.size());
+      compressed = compressor.compress(page, plain, longSnappy);
+    } else {
+      size = page.size();
+      compressed = compressor.compress(page);
     }
-    int size = page.size();
-    byte[] compressed = compressor.compress(page);
     Encoding encoding = dictionary == null ? Encoding.PLAIN : DICTIONARY_ENCODING;
     pages.add(
         new Page(
