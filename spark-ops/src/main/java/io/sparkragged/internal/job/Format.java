@@ -2,6 +2,7 @@ package io.sparkragged.internal.job;
 
 import static java.util.stream.Collectors.joining;
 
+import io.sparkragged.formats.internal.Options;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
@@ -111,6 +112,18 @@ record Format(
   /** By default Spark takes the columns of one file for those of all. */
   Map<String, String> readOptions() {
     return isKnown() ? Map.of("mergeSchema", "true") : Map.of();
+  }
+
+  /** Spark's own sources ignore a misspelt option. The others check theirs. */
+  void requireKnown(String option, Map<String, String> given) {
+    List<String> known = Options.ofSpark(source);
+    try {
+      if (!known.isEmpty()) {
+        Options.requireKnown(name, given.keySet(), known);
+      }
+    } catch (IllegalArgumentException misspelt) {
+      throw new WrongCallException(option, misspelt);
+    }
   }
 
   /** The separator of fields, if this is CSV or TSV. */

@@ -135,6 +135,7 @@ final class Input {
     }
     DataFrameReader reader = reader(context, format);
     if (format.name().equals("orc")) {
+      format.requireKnown("--read-option", readOptions);
       return loadOrc(context, reader, files);
     }
     if (!marked || !format.equals(Format.TFRECORD)) {

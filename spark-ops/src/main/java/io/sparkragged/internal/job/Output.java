@@ -75,6 +75,7 @@ final class Output {
     }
     Path target = folder("--output", path);
     inputs.forEach(input -> input.output = Optional.of(target));
+    format(target).requireKnown("--write-option", writeOptions);
     requirePortableCompression(format(target));
     if (isDeltaTable(context, target)) {
       StagedOutput.requirePermission(target, overwrite);

@@ -108,6 +108,13 @@ class InputTest {
   }
 
   @Test
+  void namesAMisspeltOptionOfSparksWriters(SparkSession spark) throws IOException {
+    Path input = file("in.json", "{\"a\":1}");
+    transform(spark, input, "--output", folder.resolve("out.csv"), "--write-option", "heder=false")
+        .assertFailed(2, "--write-option", "'heder'", "'header'");
+  }
+
+  @Test
   void readsJsonAsWindowsSavesIt(SparkSession spark) throws IOException {
     Path input = file("in.jsonl", "\uFEFF{\"a\":\"é\"}\r\n\r\n  \r\n{\"a\":\"b\"}\r\n\r\n");
     assertThat(transform(spark, input).table()).containsExactly("a", "é", "b");

@@ -63,7 +63,7 @@ public final class RaggedArrowFileFormat extends JavaFileFormat implements Seria
   @Override
   public OutputWriterFactory prepareWrite(
       SparkSession spark, Job job, Map<String, String> options, StructType schema) {
-    return new ArrowWriterFactory(new Options(NAME, options), schema);
+    return new ArrowWriterFactory(checked(options), schema);
   }
 
   @Override
@@ -73,7 +73,7 @@ public final class RaggedArrowFileFormat extends JavaFileFormat implements Seria
     candidates.sort(
         Comparator.comparing((FileStatus file) -> file.getLen() > 0)
             .thenComparing(file -> file.getPath().toString()));
-    boolean all = new Options(NAME, options).isOn("mergeSchema", true);
+    boolean all = checked(options).isOn("mergeSchema", true);
     FileSurvey survey = new FileSurvey(spark, NAME, options);
     TypeMerger merger =
         new TypeMerger(spark.sessionState().conf().caseSensitiveAnalysis(), WiderTypes::of);
@@ -116,13 +116,18 @@ public final class RaggedArrowFileFormat extends JavaFileFormat implements Seria
     return scan(spark, partitionSchema, required, options, hadoop);
   }
 
+  private static Options checked(Map<String, String> given) {
+    return new Options(NAME, given)
+        .requireKnown(List.of("compression", "batchRows", "fixedSize.", "truncateTimes"));
+  }
+
   private static Function1<PartitionedFile, Iterator<InternalRow>> scan(
       SparkSession spark,
       StructType partitionSchema,
       StructType required,
       Map<String, String> given,
       Configuration hadoop) {
-    Options options = new Options(NAME, given);
+    Options options = checked(given);
     boolean caseSensitive = spark.sessionState().conf().caseSensitiveAnalysis();
     ArrowScan scan =
         new ArrowScan(

@@ -2,6 +2,7 @@ package io.sparkragged.formats.internal.tfrecord;
 
 import io.sparkragged.formats.internal.Options;
 import java.io.Serializable;
+import java.util.List;
 import java.util.Locale;
 import org.apache.commons.lang3.math.NumberUtils;
 
@@ -20,6 +21,8 @@ record TfRecordOptions(
 
   static TfRecordOptions of(scala.collection.immutable.Map<String, String> given) {
     Options options = new Options(TfRecordFileFormat.NAME, given);
+    options.requireKnown(
+        List.of(COMPRESSION, "inferScalars", MAX_RECORD_BYTES, "reasonColumn", "recordColumn"));
     return new TfRecordOptions(
         asksForGzip(options),
         options.isOn("inferScalars", true),
