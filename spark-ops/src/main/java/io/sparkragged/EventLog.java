@@ -7,7 +7,6 @@ import static org.apache.spark.sql.functions.struct;
 import io.sparkragged.internal.frame.Checks;
 import io.sparkragged.internal.frame.EventLists;
 import io.sparkragged.internal.frame.TypedColumn;
-import io.sparkragged.kernels.internal.aggregate.EventRange;
 import io.sparkragged.kernels.internal.aggregate.EventRange.Direction;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -77,10 +76,7 @@ public final class EventLog {
 
   /** Keeps only each key's last {@code maxLength} events. */
   public Dataset<Row> sequences(List<String> collect, int maxLength) {
-    if (maxLength < 0) {
-      throw CHECKS.refusal("the maximum length is " + maxLength + " but must be at least 0");
-    }
-    return sequences(collect, List.of(lit(maxLength)));
+    return sequences(collect, List.of(lit(EventWindow.of(maxLength).maxLength)));
   }
 
   private Dataset<Row> sequences(List<String> collect, List<Column> options) {
@@ -140,14 +136,15 @@ public final class EventLog {
 
   private Dataset<Row> lists(
       Dataset<Row> rows, String at, List<String> collect, EventWindow window, Direction direction) {
-    EventRange range = new EventRange(direction, window.maxLength, null);
-    return new EventLists(events, key, order, keepsNullKeys, new Checks(range.operation()))
+
+    return new EventLists(events, key, order, keepsNullKeys, new Checks(direction.operation()))
         .addTo(
             rows,
             at,
             columns(events, "what to collect", collect),
-            Objects.requireNonNullElse(window.prefix, range.operation() + "_"),
-            range,
+            Objects.requireNonNullElse(window.prefix, direction.operation() + "_"),
+            direction,
+            window.maxLength,
             window.within);
   }
 

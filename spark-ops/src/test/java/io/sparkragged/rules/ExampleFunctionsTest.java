@@ -159,7 +159,7 @@ class ExampleFunctionsTest {
           split_by_gap(a, a, INTERVAL 1 DAY)                 | a number
           split_by_gap(a, array(now()), 30)                  | day-time interval
           split_by_gap(a, array(now()), INTERVAL 1 MONTH)    | day-time interval
-          split_by_gap(a, array(now()), INTERVAL -1 SECOND)  | above 0
+          split_by_gap(a, array(now()), INTERVAL -1 SECOND)  | is -1 seconds but must be above 0
           lengths_range(array(1, -7))                        | lengths[1] is -7
           sample_negatives(a, 17, 0, 16, 1)                  | only 16
           sample_negatives(a, a[0], 9, 3, 1)                 | at least low
@@ -196,6 +196,7 @@ class ExampleFunctionsTest {
           pad_sequence(array(a), slice(a, 1, 1), 0)                      | 1 entries     | has 2
           next_item_examples(a, 3, times => array(1, NULL))              | times[1]      | NULL
           next_item_examples(a, 3, times => array(1))                    | 2 entries     | times has 1
+          split_by_gap(a, array(now(), now()), make_dt_interval(0, 0, 0, 2.5 - a[0])) | is -2.5 seconds | above 0
           split_by_gap(a, array(DATE'2024-03-02', DATE'2024-03-01'), INTERVAL 1 DAY) | is 2024-03-01 | 2024-03-02
           sample_negatives(a, 3, 4, 8, 1)                                | count is 3    | only 2
           random_mask(a, a[0], 0, 1)                                     | rate is 5     | 0 to 1

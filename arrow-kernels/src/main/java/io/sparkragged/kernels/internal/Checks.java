@@ -33,12 +33,6 @@ public final class Checks {
     return value;
   }
 
-  public static void positive(String name, Number value) {
-    if (!(value.doubleValue() > 0)) {
-      throw new BadRow(name + " is " + value + " but must be above 0");
-    }
-  }
-
   /** Checks a part of a whole. */
   public static double share(String name, double value) {
     if (!(value >= 0 && value <= 1)) {

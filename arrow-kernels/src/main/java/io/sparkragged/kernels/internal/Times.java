@@ -53,6 +53,17 @@ public final class Times {
     return gaps;
   }
 
+  /** Checks that a gap is positive. That of an interval counts microseconds. */
+  public static void checkGap(Number gap, boolean isInterval) {
+    if (!(gap.doubleValue() > 0)) {
+      String text =
+          isInterval && gap instanceof Long micros
+              ? BigDecimal.valueOf(micros, 6).stripTrailingZeros().toPlainString() + " seconds"
+              : gap.toString();
+      throw new BadRow("gap is " + text + " but must be above 0");
+    }
+  }
+
   public boolean isNull(int row) {
     return lists.isNull(row);
   }
@@ -97,7 +108,7 @@ public final class Times {
   /** Returns a test of whether a time lies more than a row's gap after the time before it. */
   public IntPredicate followsGap(Column gaps, int row) {
     Number gap = number(gaps, row);
-    Checks.positive("gap", gap);
+    checkGap(gap, isDate || type instanceof ArrowType.Timestamp);
     if (isWhole) {
       long whole =
           gap instanceof Long

@@ -34,6 +34,11 @@ public final class Settings {
     return isOn(PARQUET_LIST_READER);
   }
 
+  /** A kernel knows no settings, so its error calls a limit by the last part of its name. */
+  public static String nameIn(String reason) {
+    return reason.replace("maxRowElements", MAX_ROW_ELEMENTS);
+  }
+
   private static boolean isOn(String key) {
     String value = SQLConf.get().getConfString(key, "true").trim();
     if (!value.equalsIgnoreCase("true") && !value.equalsIgnoreCase("false")) {

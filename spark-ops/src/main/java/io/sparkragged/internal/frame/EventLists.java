@@ -31,7 +31,8 @@ public record EventLists(
       String at,
       List<TypedColumn> collected,
       String prefix,
-      EventRange range,
+      EventRange.Direction direction,
+      int maxLength,
       @Nullable TimeSpan within) {
     if (rows.isStreaming() || events.isStreaming()) {
       throw checks.refusal("it takes no stream; call it on each batch, in foreachBatch");
@@ -51,9 +52,7 @@ public record EventLists(
     BigDecimal distance = within == null ? null : within.inUnitsOf(time, checks);
     EventJoin.Matching matching =
         new EventJoin.Matching(
-            new EventRange(range.direction(), range.maxLength(), distance),
-            key.size(),
-            matchesNullKeys);
+            new EventRange(direction, maxLength, distance), key.size(), matchesNullKeys);
     return Installer.joinEvents(
         rows.select(Stream.concat(Stream.of(col("*")), renamed(ofRows)).toArray(Column[]::new)),
         events.select(renamed(ofEvents).toArray(Column[]::new)),

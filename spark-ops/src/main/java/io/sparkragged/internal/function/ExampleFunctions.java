@@ -11,6 +11,7 @@ import io.sparkragged.kernels.NextItemExamples;
 import io.sparkragged.kernels.SliceSequence;
 import io.sparkragged.kernels.SplitByGap;
 import io.sparkragged.kernels.internal.Checks;
+import io.sparkragged.kernels.internal.Times;
 import io.sparkragged.udf.internal.function.Arguments;
 import io.sparkragged.udf.internal.function.BoundFunction;
 import io.sparkragged.udf.internal.function.Parameter;
@@ -200,7 +201,7 @@ final class ExampleFunctions {
         : !(arguments.type("gap") instanceof NumericType)) {
       throw arguments.wrongType("gap", "a number, as the times are");
     }
-    arguments.checkConstants(given -> Checks.positive("gap", given[0]), "gap");
+    arguments.checkConstants(given -> Times.checkGap(given[0], isInterval), "gap");
     return BoundFunction.of(
         Types.nest(values, 1),
         (inputs, context) ->

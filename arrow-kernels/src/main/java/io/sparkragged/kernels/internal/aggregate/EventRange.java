@@ -17,15 +17,15 @@ public record EventRange(Direction direction, int maxLength, @Nullable BigDecima
   public enum Direction {
     BEFORE,
     AT_OR_BEFORE,
-    AT_OR_AFTER
+    AT_OR_AFTER;
+
+    /** Returns the word that messages call the operation by. */
+    public String operation() {
+      return this == AT_OR_AFTER ? "future" : "history";
+    }
   }
 
   public boolean looksAhead() {
     return direction == Direction.AT_OR_AFTER;
-  }
-
-  /** Returns the word that messages call the operation by. */
-  public String operation() {
-    return looksAhead() ? "future" : "history";
   }
 }

@@ -6,11 +6,9 @@ import io.sparkragged.bridge.internal.convert.ValueWriter;
 import io.sparkragged.kernels.RaggedException;
 import io.sparkragged.kernels.internal.aggregate.PartitionKernel;
 import io.sparkragged.kernels.internal.memory.Column;
-import io.sparkragged.kernels.internal.memory.Storage;
 import java.io.Serializable;
 import java.util.Arrays;
 import java.util.List;
-import java.util.function.Supplier;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
@@ -57,15 +55,14 @@ public final class PartitionIterator extends TaskIterator {
     writers = types.stream().map(ValueWriter::create).toArray(ValueWriter[]::new);
     output = new UnsafeRow(writers.length);
     long cached = plan.limits.inputBytes();
-    Supplier<Storage[]> newResults =
-        () ->
-            types.stream()
-                .map(type -> new Storage(workspace.newVector(type)))
-                .toArray(Storage[]::new);
     kernel =
         plan.kernels.create(
             new PartitionKernel.Context(
-                partition, workspace.allocator(), newResults, cached, plan.maxRowElements));
+                partition,
+                workspace.allocator(),
+                () -> workspace.newStorages(types),
+                cached,
+                plan.maxRowElements));
     long buffered = plan.kernels.bufferBytes();
     maxRows = buffered > 0 ? MAX_BUFFER_ROWS : plan.limits.rows();
     BatchSource.Plan reading =
@@ -113,8 +110,7 @@ public final class PartitionIterator extends TaskIterator {
     try {
       return kernel.next();
     } catch (RaggedException e) {
-      String reason = String.valueOf(e.getMessage());
-      throw new RaggedException(reason.replace("maxRowElements", Settings.MAX_ROW_ELEMENTS), 0);
+      throw new RaggedException(Settings.nameIn(String.valueOf(e.getMessage())), 0);
     } finally {
       measure(started);
     }

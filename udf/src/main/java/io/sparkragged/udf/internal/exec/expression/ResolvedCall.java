@@ -63,8 +63,7 @@ public record ResolvedCall(
 
   /** Puts the function's name before a kernel's error, and the setting's in place of a limit's. */
   public RaggedException error(String reason, int row) {
-    return new RaggedException(
-        name + ": " + reason.replace("maxRowElements", Settings.MAX_ROW_ELEMENTS), row);
+    return new RaggedException(name + ": " + Settings.nameIn(reason), row);
   }
 
   /** Leaves the types to the arguments, so that a call equals its like that was bound earlier. */

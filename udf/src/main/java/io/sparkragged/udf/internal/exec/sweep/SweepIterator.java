@@ -80,8 +80,8 @@ final class SweepIterator extends TaskIterator {
       plan.metrics().kernelTime().add(System.nanoTime() - started);
       plan.metrics().batches().add(1);
     } catch (BadRow e) {
-      String reason = e.reason().replace("maxRowElements", Settings.MAX_ROW_ELEMENTS);
-      throw new RaggedException(shape.range().operation() + ": " + reason, 0);
+      String reason = Settings.nameIn(e.reason());
+      throw new RaggedException(shape.range().direction().operation() + ": " + reason, 0);
     } finally {
       memory.endUse();
     }
