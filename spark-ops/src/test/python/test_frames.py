@@ -128,6 +128,7 @@ def test_a_growing_vocabulary(spark: SparkSession) -> None:
     assert [vocabulary.id_of(value) for value in ("[MASK]", "é😀", "z")] == [2, 5, Vocabulary.UNKNOWN_ID]
     assert Vocabulary.from_values(spark, vocabulary.values()) == vocabulary
     assert Vocabulary.from_values(spark, np.array([7, 2**62])).id_of(2**62) == 3
+    assert Vocabulary.from_values(spark, np.array([7.0, 17850.0])).values() == [7, 17850]
 
     vocabulary.register(spark, "word_id")
     assert rows_of(rows.selectExpr("word_id(events.item)")) == [([4, 3],)]

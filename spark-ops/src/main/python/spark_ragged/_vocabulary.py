@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 import json
+import math
 import numbers
 import os
 from collections.abc import Iterable, Sequence
+from decimal import Decimal
 from typing import Any, Final
 
 from pyspark.sql import Column, DataFrame, SparkSession
@@ -171,7 +173,13 @@ def _counting(
     return java.rows(rows), java.names("column", column), java.integer("min_count", min_count), size
 
 
-def _value(java: Java, parameter: str, value: str | int) -> str | int:
+def _value(java: Java, parameter: str, value: str | float | Decimal) -> str | int:
+    if isinstance(value, (float, Decimal)):
+        if not math.isfinite(value) or value != int(value):
+            raise TypeError(f"Vocabulary: {parameter} must be a string or a whole number, not {value}")
+        if isinstance(value, float) and abs(value) >= 2**53:
+            raise ValueError(f"Vocabulary: {parameter} is {value}, but a float that large may have lost digits")
+        value = int(value)
     if isinstance(value, bool) or not isinstance(value, (str, numbers.Integral)):
         raise TypeError(f"Vocabulary: {parameter} must be a string or a whole number, not a {type(value).__name__}")
     return str(value) if isinstance(value, str) else java.integer(parameter, int(value))

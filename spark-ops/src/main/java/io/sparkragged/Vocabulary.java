@@ -32,6 +32,7 @@ import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DataTypes;
+import org.apache.spark.sql.types.NumericType;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -40,8 +41,8 @@ import org.jspecify.annotations.Nullable;
  * <p>The ids from 2 on, after {@link #PADDING_ID} and {@link #UNKNOWN_ID}, go to any reserved words
  * and then to the most frequent values. Instances are immutable and live on the driver, and each
  * executor gets one copy. A column of values may hold them alone or in arrays of any depth, and may
- * be a field such as {@code events.item}. Wrong arguments throw {@link IllegalArgumentException},
- * and bad data fails the query.
+ * be a field such as {@code events.item}. A whole float, double or decimal counts as its integer.
+ * Wrong arguments throw {@link IllegalArgumentException}, and bad data fails the query.
  */
 public final class Vocabulary {
   /** The id that no value gets, to pad lists of ids with. */
@@ -265,14 +266,14 @@ public final class Vocabulary {
       throw CHECKS.refusal("count is " + count + " but must be at least 0");
     }
     DataType seedType = rows.select(seed).schema().fields()[0].dataType();
-    if (!Types.isInteger(seedType)) {
+    if (!(seedType instanceof NumericType)) {
       throw CHECKS.refusal(
           "the seed must be an integer, but its type is " + seedType.catalogString());
     }
     List<Column> arguments = new ArrayList<>();
     // As an argument, the count keeps calls apart that differ in nothing else.
     arguments.add(lit(count));
-    arguments.add(seed);
+    arguments.add(CHECKS.asIntegers(rows, new TypedColumn("seed", seedType, seed)).column());
     excludeColumns.forEach(name -> arguments.add(CHECKS.integers(rows, name).column()));
     Weights ids = weights(rows.sparkSession(), power);
     if (count > ids.drawable()) {
@@ -340,7 +341,7 @@ public final class Vocabulary {
       String kind = valueType.equals(DataTypes.StringType) ? "strings" : "integers";
       throw arguments.wrongType("values", kind + ", alone or in arrays");
     }
-    return type;
+    return arguments.wholeNumbers("values");
   }
 
   private synchronized Weights weights(SparkSession spark, double power) {

@@ -1,6 +1,9 @@
 package io.sparkragged.kernels;
 
+import static java.nio.charset.StandardCharsets.US_ASCII;
+
 import io.sparkragged.kernels.internal.Checks;
+import io.sparkragged.kernels.internal.WholeNumbers;
 import io.sparkragged.kernels.internal.build.Batch;
 import io.sparkragged.kernels.internal.build.ElementWise;
 import io.sparkragged.kernels.internal.build.LongBuilder;
@@ -22,7 +25,8 @@ public final class HashBucket {
 
   /**
    * Gives the bucket of each string, binary value or integer, inside any number of lists. An
-   * integer is hashed as its decimal text, and NULL stays NULL.
+   * integer is hashed as its decimal text, and so is a decimal, which must be whole. NULL stays
+   * NULL.
    *
    * <pre>
    * values [Hello, TensorFlow, 2.x]   bucketCount 3   gives [0, 2, 2]
@@ -79,6 +83,10 @@ public final class HashBucket {
         int start = spell(values.integer(value), text);
         return FINGERPRINT.hashBytes(text, start, text.length - start);
       };
+    } else if (values.holdsDecimals()) {
+      return value ->
+          FINGERPRINT.hashBytes(
+              WholeNumbers.whole("values", values.decimal(value)).toString().getBytes(US_ASCII));
     }
     throw new IllegalArgumentException(
         "values must be strings, binary values or integers, not " + values.field());

@@ -380,7 +380,7 @@ class EmbeddingTableTest {
 
     assertRefused(() -> table.bag(rows, "n", SUM, "out"), "'n'", "arrays of integers");
     assertRefused(() -> table.bag(rows, "ids", "n", SUM, "out"), "'n'", "numbers or booleans");
-    assertRefused(() -> table.lookup(table.rows(), "v", "out"), "'v'", "integers");
+    assertRefused(() -> table.lookup(sql("('x') AS t(v)"), "v", "out"), "'v'", "integers");
     assertRefused(() -> table.lookup(rows, "ids", "N"), "already", "'N'");
     assertRefused(() -> table.bag(rows, "ids", Reduction.MAX, "out"), "combiner", "max");
     assertRefused(() -> table.sgd(gradient, -1), "learningRate", "-1");

@@ -212,10 +212,9 @@ class HistoryTest {
                 .isInstanceOf(IllegalArgumentException.class)
                 .hasMessageContaining(words));
     EventLog hashed =
-        EventLog.of(events.withColumn("user", expr("xxhash64(user)")), "user", "time");
+        EventLog.of(events.withColumn("time", expr("xxhash64(time)")), "user", "time");
     assertThatThrownBy(
-            () ->
-                hashed.history(rows.withColumn("user", expr("1D")), "at", ITEM, 1).collectAsList())
+            () -> hashed.history(rows.withColumn("at", expr("1D")), "at", ITEM, 1).collectAsList())
         .hasMessageContaining("too large to compare with floating-point numbers");
     spark.conf().set("spark.ragged.maxRowElements", 3);
     assertThatThrownBy(() -> log.history(rows, "at", ITEM, 4).collectAsList())

@@ -198,7 +198,7 @@ class IndexedSlicesTest {
 
   @Test
   void wrongArgumentsAreRefusedAtOnce() {
-    assertRefused(() -> slices("(0.5, 1)", 1), "'i'", "integers", "decimal");
+    assertRefused(() -> slices("('0', 1)", 1), "'i'", "integers", "string");
     assertRefused(() -> slices("(0, 'x')", 1), "'v'", "numbers", "string");
     assertRefused(() -> slices("(0, 1)", 1, 2), "arrays of numbers", "int");
     assertRefused(() -> slices("(0, 1)", -1), "[-1]");

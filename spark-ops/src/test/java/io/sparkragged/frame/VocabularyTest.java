@@ -237,7 +237,7 @@ class VocabularyTest {
   void refusesWhatItCannotTranslate(SparkSession spark) throws IOException {
     Vocabulary words = Vocabulary.load(spark, SAMPLE.toString());
     Dataset<Row> rows =
-        spark.range(1).selectExpr("id + 57 AS n", "0.5d AS d", "string(x'ff') AS s");
+        spark.range(1).selectExpr("id + 57 AS n", "true AS d", "string(x'ff') AS s");
     Failures.assertFails(
         "decode",
         () -> words.decode(rows, "n", "out").collectAsList(),

@@ -71,7 +71,7 @@ class AnalysisTest {
           """
           reverse_sequence(n, n)                       | int
           reverse_sequence(a, text)                    | string
-          reverse_sequence(a, 1.5d)                    | double
+          reverse_sequence(a, 1.5d)                    | length holds 1.5
           reverse_sequence(a)                          | length
           reverse_sequence(a, n, 1, 0, 0)              | 5
           reverse_sequence(a, n, 41)                   | 41
@@ -87,7 +87,7 @@ class AnalysisTest {
           sparse_fill_empty_rows(a, a, a, 0)           | indices
           ragged_fill_empty_rows_grad(a, n)            | grad_values
           lengths_tile(n, a)                           | int
-          lengths_tile(a, array(1.5d))                 | double
+          lengths_tile(a, array(1.5d))                 | lengths holds 1.5
           lengths_tile_grad(array(text), n)            | string
           """)
   void aWrongCallFailsAtAnalysis(String call, String named, SparkSession spark) {

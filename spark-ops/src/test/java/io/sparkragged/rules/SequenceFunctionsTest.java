@@ -82,7 +82,8 @@ class SequenceFunctionsTest {
           strip_padding(array(map(1, 2)), NULL)    | <=>
           sliding_windows(a, 2, step => 0)         | at least 1
           hash_bucket(a, 0)                        | at least 1
-          hash_bucket(array(1.5), 2)               | integers
+          hash_bucket(array(1.5), 2)               | values holds 1.5
+          hash_bucket(array(true), 2)              | integers
           row_splits(a)                            | at least 2 deep
           """)
   void wrongCallsFailAtAnalysis(String call, String named, SparkSession spark) {

@@ -9,6 +9,9 @@ import static org.apache.spark.sql.functions.raise_error;
 import static org.apache.spark.sql.functions.size;
 import static org.apache.spark.sql.functions.when;
 
+import io.sparkragged.bridge.internal.convert.Types;
+import io.sparkragged.udf.internal.function.IntegerConversion;
+import io.sparkragged.udf.internal.install.Installer;
 import java.util.Arrays;
 import java.util.OptionalLong;
 import java.util.stream.Collectors;
@@ -44,10 +47,10 @@ public record Checks(String operation) {
     }
   }
 
-  /** Finds a column of integers inside {@code least} to {@code most} arrays. */
+  /** Finds a column of whole numbers inside {@code least} to {@code most} arrays, as integers. */
   public TypedColumn integers(Dataset<Row> rows, String name, int least, int most) {
     TypedColumn column = column(rows, name);
-    if (!NumberTypes.holdsIntegers(column.type())
+    if (!NumberTypes.holdsNumbers(column.type())
         || column.depth() < least
         || column.depth() > most) {
       throw wrongType(
@@ -56,7 +59,23 @@ public record Checks(String operation) {
               .mapToObj(depth -> "arrays of ".repeat(depth) + "integers")
               .collect(Collectors.joining(" or ")));
     }
-    return column;
+    return asIntegers(rows, column);
+  }
+
+  /**
+   * Makes {@code bigint} of any floats, doubles or decimals. One that is not whole fails a task.
+   */
+  public TypedColumn asIntegers(Dataset<Row> rows, TypedColumn column) {
+    if (!IntegerConversion.appliesTo(column.type())) {
+      return column;
+    }
+    Column integers =
+        Installer.asIntegers(
+            rows.sparkSession(), column.column(), operation, "'" + column.name() + "'");
+    return new TypedColumn(
+        column.name(),
+        Types.withLeaf(column.type(), DataTypes.LongType),
+        integers.as(column.name()));
   }
 
   /** Finds a column of numbers inside {@code depth} arrays. */

@@ -1,9 +1,12 @@
 package io.sparkragged.internal.frame;
 
+import static org.apache.spark.sql.functions.abs;
 import static org.apache.spark.sql.functions.coalesce;
 import static org.apache.spark.sql.functions.lit;
+import static org.apache.spark.sql.functions.not;
 import static org.apache.spark.sql.functions.when;
 
+import io.sparkragged.kernels.internal.WholeNumbers;
 import java.util.Optional;
 import org.apache.spark.sql.Column;
 import org.apache.spark.sql.Dataset;
@@ -22,7 +25,6 @@ import org.apache.spark.sql.types.TimestampType;
 
 /** The type in which a column of the events is compared with a column of the rows. */
 final class CommonTypes {
-  private static final long LARGEST_EXACT = 1L << 53;
 
   private CommonTypes() {}
 
@@ -48,8 +50,8 @@ final class CommonTypes {
     return Optional.empty();
   }
 
-  /** Casts a column, and fails on a whole number that a double could not tell from the next. */
-  static Column convert(TypedColumn column, DataType type, Checks checks) {
+  /** Casts a time, and fails on a whole number that a double could not tell from the next. */
+  static Column convertTime(TypedColumn column, DataType type, Checks checks) {
     Column value = column.column();
     if (column.type().sameType(type)) {
       return value;
@@ -60,8 +62,31 @@ final class CommonTypes {
         checks.failure(
             "'%s' holds %s, which is too large to compare with floating-point numbers; give the events and the rows one type",
             column.name(), value);
-    return when(value.lt(-LARGEST_EXACT).or(value.gt(LARGEST_EXACT)), failure)
+    return when(
+            value.lt(-WholeNumbers.DOUBLE_BOUND).or(value.gt(WholeNumbers.DOUBLE_BOUND)), failure)
         .otherwise(value.cast(type));
+  }
+
+  /**
+   * Casts a key. Beside another type, a float or a double that may have lost digits fails, as it
+   * could match a neighbour's id. The other side's large keys then match nothing, rounded or not.
+   */
+  static Column convertKey(TypedColumn column, DataType other, DataType type, Checks checks) {
+    Column value = column.column();
+    Column cast = column.type().sameType(type) ? value : value.cast(type);
+    if (!isFloating(column.type()) || column.type().sameType(other) || other instanceof NullType) {
+      return cast;
+    }
+    double bound =
+        (double)
+            (column.type() instanceof FloatType
+                ? WholeNumbers.FLOAT_BOUND
+                : WholeNumbers.DOUBLE_BOUND);
+    Column failure =
+        checks.failure(
+            "'%s' holds %s, but a %s that large may have lost digits; store such keys as integers",
+            column.name(), value, column.type().catalogString());
+    return when(abs(value).geq(bound).and(not(value.isNaN())), failure).otherwise(cast);
   }
 
   /** Past 38 digits, Spark's common decimal drops some. */

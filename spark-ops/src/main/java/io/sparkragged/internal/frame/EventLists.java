@@ -43,9 +43,16 @@ public record EventLists(
     List<Column> ofEvents = new ArrayList<>();
     List<Column> ofRows = new ArrayList<>();
     for (TypedColumn part : key) {
-      pair(part, column(rows, part.name()), rows, ofEvents, ofRows);
+      TypedColumn ofRow = column(rows, part.name());
+      DataType type = commonType(part, ofRow, rows);
+      ofEvents.add(CommonTypes.convertKey(part, ofRow.type(), type, checks));
+      ofRows.add(CommonTypes.convertKey(ofRow, part.type(), type, checks));
     }
-    TypedColumn time = pair(order.get(0), column(rows, at), rows, ofEvents, ofRows);
+    TypedColumn rowTime = column(rows, at);
+    TypedColumn time =
+        new TypedColumn(order.get(0).name(), commonType(order.get(0), rowTime, rows));
+    ofEvents.add(CommonTypes.convertTime(order.get(0), time.type(), checks));
+    ofRows.add(CommonTypes.convertTime(rowTime, time.type(), checks));
     Stream.concat(order.stream().skip(1), collected.stream())
         .forEach(column -> ofEvents.add(column.column()));
 
@@ -76,27 +83,17 @@ public record EventLists(
     return names;
   }
 
-  /** Adds two columns in the type in which they are compared, and returns the events' in it. */
-  private TypedColumn pair(
-      TypedColumn ofEvent,
-      TypedColumn ofRow,
-      Dataset<Row> rows,
-      List<Column> ofEvents,
-      List<Column> ofRows) {
-    DataType type =
-        CommonTypes.of(ofEvent.type(), ofRow.type(), rows)
-            .orElseThrow(
-                () ->
-                    checks.refusal(
-                        "the events' '%s' has the type %s, but the rows' '%s' has the type %s; give both one type"
-                            .formatted(
-                                ofEvent.name(),
-                                ofEvent.type().catalogString(),
-                                ofRow.name(),
-                                ofRow.type().catalogString())));
-    ofEvents.add(CommonTypes.convert(ofEvent, type, checks));
-    ofRows.add(CommonTypes.convert(ofRow, type, checks));
-    return new TypedColumn(ofEvent.name(), type);
+  private DataType commonType(TypedColumn ofEvent, TypedColumn ofRow, Dataset<Row> rows) {
+    return CommonTypes.of(ofEvent.type(), ofRow.type(), rows)
+        .orElseThrow(
+            () ->
+                checks.refusal(
+                    "the events' '%s' has the type %s, but the rows' '%s' has the type %s; give both one type"
+                        .formatted(
+                            ofEvent.name(),
+                            ofEvent.type().catalogString(),
+                            ofRow.name(),
+                            ofRow.type().catalogString())));
   }
 
   private TypedColumn column(Dataset<Row> rows, String name) {

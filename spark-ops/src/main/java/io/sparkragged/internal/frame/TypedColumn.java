@@ -12,7 +12,10 @@ import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.StructType;
 
 /** A column that the user has named, with its type. A name is plain text, never SQL. */
-public record TypedColumn(String name, DataType type) {
+public record TypedColumn(String name, DataType type, Column column) {
+  public TypedColumn(String name, DataType type) {
+    this(name, type, col(quote(name)));
+  }
 
   /** Finds a column. An exact match goes before one in another letter case. */
   public static Optional<TypedColumn> find(Dataset<Row> rows, String name) {
@@ -29,10 +32,6 @@ public record TypedColumn(String name, DataType type) {
 
   public static String quote(String name) {
     return "`" + name.replace("`", "``") + "`";
-  }
-
-  public Column column() {
-    return col(quote(name));
   }
 
   /** How many arrays lie around the innermost values. */

@@ -29,7 +29,12 @@ public record Vectors(
   private static final String ROW = "row";
 
   public Vectors withRows(Dataset<Row> newRows) {
-    return new Vectors(checks, newRows, id, checks.column(newRows, vector.name()), shape);
+    return new Vectors(
+        checks,
+        newRows,
+        checks.integers(newRows, id.name()),
+        checks.column(newRows, vector.name()),
+        shape);
   }
 
   /** The type of the vectors that come out. */

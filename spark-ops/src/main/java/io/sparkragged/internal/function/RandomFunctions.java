@@ -124,6 +124,9 @@ final class RandomFunctions {
   }
 
   private static BoundFunction bindMask(Arguments arguments) {
+    if (arguments.isGiven("random_rate")) {
+      arguments.wholeNumbers("values");
+    }
     DataType values = takeEntries(arguments);
     arguments.integers("seed", 0);
     for (String name : List.of("rate", "keep_rate", "random_rate")) {

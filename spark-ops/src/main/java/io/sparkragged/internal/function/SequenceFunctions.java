@@ -21,6 +21,9 @@ import java.util.List;
 import org.apache.spark.sql.types.BinaryType;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DataTypes;
+import org.apache.spark.sql.types.Decimal;
+import org.apache.spark.sql.types.DecimalType;
+import org.apache.spark.sql.types.NumericType;
 import org.apache.spark.sql.types.StringType;
 
 /** Defines the functions that shape lists for a trainer. */
@@ -203,8 +206,13 @@ final class SequenceFunctions {
       arguments.cast("values", Types.withLeaf(type, DataTypes.StringType));
     } else if (!(leaf instanceof StringType
         || leaf instanceof BinaryType
-        || Types.isInteger(leaf))) {
+        || leaf instanceof NumericType)) {
       throw arguments.wrongType("values", "strings, binary values or integers");
+    } else if (!(leaf instanceof DecimalType decimal
+        && decimal.precision() - decimal.scale() > Decimal.MAX_LONG_DIGITS())) {
+      // A wider decimal, such as an unsigned 64-bit id, may not fit. The kernel spells it out
+      // itself.
+      arguments.wholeNumbers("values");
     }
     arguments.count("num_buckets", 1);
     if (arguments.isGiven("offset")) {

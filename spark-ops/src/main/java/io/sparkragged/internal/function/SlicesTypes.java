@@ -35,7 +35,7 @@ final class SlicesTypes {
 
   /**
    * Takes IndexedSlices, and returns the type of their field {@code values}. The fields may come in
-   * any order and letter case, with integers of any width. Decimals become doubles.
+   * any order and letter case, with whole numbers of any type. Decimal values become doubles.
    */
   static DataType take(Arguments arguments, String name) {
     return take(arguments, name, Types.nest(DataTypes.DoubleType, 1));
@@ -68,6 +68,7 @@ final class SlicesTypes {
       values = isValues ? type : values;
     }
     arguments.cast(name, taken);
+    arguments.wholeFields(name, field -> !field.equalsIgnoreCase("values"));
     return values;
   }
 
@@ -113,6 +114,8 @@ final class SlicesTypes {
     if (Types.isUntyped(type) && Types.depth(type) <= 1) {
       return INTEGERS;
     }
-    return Types.depth(type) == 1 && Types.isInteger(Types.leaf(type)) ? type.asNullable() : null;
+    return Types.depth(type) == 1 && Types.leaf(type) instanceof NumericType
+        ? type.asNullable()
+        : null;
   }
 }

@@ -69,11 +69,12 @@ final class NewColumns {
    * @param keepGood sets aside the rows that have a fault
    */
   Dataset<Row> addToGoodRows(
-      Dataset<Row> marked,
+      Dataset<Row> input,
       Column identity,
       Consumer<Dataset<Row>> check,
       UnaryOperator<Dataset<Row>> keepGood)
       throws IOException {
+    Dataset<Row> marked = vocabularies.withFaults(input);
     // A vocabulary is fitted on the good rows, but whether a --with fails can depend on its ids. So
     // a first fit finds the bad rows, and a second one leaves them out.
     boolean fitsTwice = vocabularies.countInput() && !definitions.isEmpty();

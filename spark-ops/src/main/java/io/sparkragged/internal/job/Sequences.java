@@ -72,7 +72,7 @@ final class Sequences implements Job {
     Dataset<Row> sequences = sequences(context, splitter.keepParsed());
     List<String> key = log.keyNames(sequences.schema());
     Dataset<Row> rows =
-        newColumns.definitions.isEmpty()
+        newColumns.definitions.isEmpty() && !newColumns.vocabularies.mayRefuse(sequences)
             ? newColumns.addTo(sortedFor(destination, sequences))
             : newColumns.addToGoodRows(
                 FaultColumns.withFault(sequences),

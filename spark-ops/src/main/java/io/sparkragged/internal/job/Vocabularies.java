@@ -1,6 +1,13 @@
 package io.sparkragged.internal.job;
 
+import static org.apache.spark.sql.functions.col;
+import static org.apache.spark.sql.functions.when;
+
 import io.sparkragged.Vocabulary;
+import io.sparkragged.formats.internal.badrows.FaultColumns;
+import io.sparkragged.internal.frame.Checks;
+import io.sparkragged.internal.frame.TypedColumn;
+import io.sparkragged.udf.internal.function.IntegerConversion;
 import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -14,8 +21,10 @@ import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.Path;
+import org.apache.spark.sql.Column;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
@@ -30,6 +39,8 @@ final class Vocabularies {
   private static final String LOAD = "--vocabulary";
   private static final String FIT = "--fit-vocabulary";
   private static final String EXTEND = "--extend-vocabulary";
+
+  private static final Checks CHECKS = new Checks("Vocabulary");
 
   record Use(String column, String path) {}
 
@@ -80,6 +91,14 @@ final class Vocabularies {
     Dataset<Row> apply(Dataset<Row> input) {
       Dataset<Row> rows = input;
       for (Map.Entry<String, Vocabulary> column : columns.entrySet()) {
+        TypedColumn values = CHECKS.column(rows, column.getKey());
+        if (FaultColumns.has(rows, FaultColumns.FAULT)
+            && IntegerConversion.appliesTo(values.type())) {
+          // A bad row may hold a number that has no id.
+          rows =
+              rows.withColumn(
+                  values.name(), when(col(FaultColumns.FAULT).isNull(), values.column()));
+        }
         try {
           rows = column.getValue().encode(rows, column.getKey(), column.getKey());
         } catch (IllegalArgumentException wrongType) {
@@ -99,6 +118,31 @@ final class Vocabularies {
   /** Tells whether a vocabulary depends on the job's input. */
   boolean countInput() {
     return !fitted.isEmpty() || !extended.isEmpty();
+  }
+
+  /** Tells whether a row can hold a value that no vocabulary takes. */
+  boolean mayRefuse(Dataset<Row> rows) {
+    return !convertedColumns(rows).isEmpty();
+  }
+
+  /** Returns the marked rows with a fault for each that has such a value. */
+  Dataset<Row> withFaults(Dataset<Row> marked) {
+    String check = FaultColumns.named("check");
+    Dataset<Row> rows = marked;
+    for (TypedColumn column : convertedColumns(marked)) {
+      Column integers = CHECKS.asIntegers(rows, column).column();
+      rows = FaultColumns.attempt(rows, Map.of(check, integers)).drop(check);
+    }
+    return rows;
+  }
+
+  private List<TypedColumn> convertedColumns(Dataset<Row> rows) {
+    return Stream.of(fitted, extended.stream().map(Extension::next).toList(), loaded)
+        .flatMap(List::stream)
+        .flatMap(use -> ColumnNames.find(use.column(), rows.schema()).stream())
+        .map(name -> CHECKS.column(rows, name))
+        .filter(column -> IntegerConversion.appliesTo(column.type()))
+        .toList();
   }
 
   /**

@@ -4,6 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.sparkragged.bridge.internal.convert.Types;
 import io.sparkragged.internal.frame.Checks;
+import io.sparkragged.kernels.internal.WholeNumbers;
+import io.sparkragged.kernels.internal.build.BadRow;
 import io.sparkragged.kernels.internal.table.ValueIds;
 import io.sparkragged.kernels.internal.table.WeightedIds;
 import java.util.AbstractList;
@@ -12,6 +14,7 @@ import java.util.List;
 import java.util.Optional;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DataTypes;
+import org.apache.spark.sql.types.NumericType;
 import org.apache.spark.sql.types.StringType;
 import org.jspecify.annotations.Nullable;
 
@@ -38,11 +41,12 @@ public final class Terms {
       if (value instanceof String text && !new String(text.getBytes(UTF_8), UTF_8).equals(text)) {
         throw checks.refusal("the value '" + text + "' is not valid Unicode");
       }
+      long integer = ofStrings ? 0 : integer(checks, value);
       try {
         if (value instanceof String text) {
           numbering.add(text.getBytes(UTF_8));
         } else {
-          numbering.add(((Number) value).longValue());
+          numbering.add(integer);
         }
       } catch (IllegalArgumentException repeated) {
         throw checks.refusal("cannot number '" + value + "': " + repeated.getMessage());
@@ -66,7 +70,7 @@ public final class Terms {
     if (leaf instanceof StringType) {
       return Optional.of(DataTypes.StringType);
     }
-    return Types.isInteger(leaf) ? Optional.of(DataTypes.LongType) : Optional.empty();
+    return leaf instanceof NumericType ? Optional.of(DataTypes.LongType) : Optional.empty();
   }
 
   /** Returns {@code string} for {@code String} values, or {@code bigint} for {@code Long} ones. */
@@ -111,7 +115,7 @@ public final class Terms {
     requireKind(checks, type instanceof StringType, value);
     return value instanceof String text
         ? ids.idOf(text.getBytes(UTF_8))
-        : ids.idOf(((Number) value).longValue());
+        : ids.idOf(integer(checks, value));
   }
 
   /** Weighs the values that are not reserved by a power of their counts. */
@@ -120,13 +124,16 @@ public final class Terms {
         ValueIds.FIRST + reserved, ids.size(), id -> counts[id - ValueIds.FIRST], power);
   }
 
+  private static long integer(Checks checks, Object number) {
+    try {
+      return WholeNumbers.exact("a value", (Number) number);
+    } catch (BadRow notWhole) {
+      throw checks.refusal(notWhole.reason());
+    }
+  }
+
   private static void requireKind(Checks checks, boolean ofStrings, @Nullable Object value) {
-    boolean isInteger =
-        value instanceof Long
-            || value instanceof Integer
-            || value instanceof Short
-            || value instanceof Byte;
-    if (ofStrings ? !(value instanceof String) : !isInteger) {
+    if (ofStrings ? !(value instanceof String) : !(value instanceof Number)) {
       throw checks.refusal(
           "a vocabulary's values must be all strings or all integers, but '%s'%s is not %s"
               .formatted(

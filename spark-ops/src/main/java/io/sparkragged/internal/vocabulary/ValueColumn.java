@@ -12,7 +12,12 @@ import org.apache.spark.sql.Row;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.StructType;
 
-/** A column of a vocabulary's values, or a field inside one, with the arrays that lie around it. */
+/**
+ * A column of a vocabulary's values, or a field inside one, with the arrays that lie around it.
+ *
+ * @param type the type that the user has given it
+ * @param column its values, of which any numbers are integers
+ */
 public record ValueColumn(String name, DataType type, Column column) {
 
   /**
@@ -23,7 +28,10 @@ public record ValueColumn(String name, DataType type, Column column) {
     for (int end = path.length(); end > 0; end = path.lastIndexOf('.', end - 1)) {
       Optional<TypedColumn> column = TypedColumn.find(rows, path.substring(0, end));
       if (column.isPresent()) {
-        return of(column.get()).descend(checks, path.substring(end));
+        ValueColumn found = of(column.get()).descend(checks, path.substring(end));
+        TypedColumn values =
+            checks.asIntegers(rows, new TypedColumn(found.name, found.type, found.column));
+        return new ValueColumn(found.name, found.type, values.column());
       }
     }
     return of(checks.column(rows, path));

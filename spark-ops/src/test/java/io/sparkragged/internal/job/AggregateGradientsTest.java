@@ -80,7 +80,8 @@ class AggregateGradientsTest {
           {'i': [1, 2], 'v': [[1]]}                   | 1 | 'i' has 2 entries but 'v' has 1
           {'i': 1, 'v': [1, 1]}; {'i': 1, 'v': [1]}   | 1 | shape
           {'i': 1, 'v': [1, null]}                    | 1 | NULL
-          {'i': 1.5, 'v': [1]}                        | 2 | 'i' must hold integers or arrays of integers
+          {'i': 1.5, 'v': [1]}                        | 1 | 'i' holds 1.5, which is not an integer
+          {'i': true, 'v': [1]}                       | 2 | 'i' must hold integers or arrays of integers
           {'i': 1, 'v': ['x']}                        | 2 | its type is array<string>
           {'i': [1], 'v': 1}                          | 2 | 'v' must hold arrays of numbers
           {'id': 1, 'v': 1}                           | 2 | --indices: there is no column 'i'

@@ -2,12 +2,16 @@ package io.sparkragged.udf.internal.function;
 
 import io.sparkragged.bridge.internal.convert.Types;
 import io.sparkragged.kernels.internal.Checks;
+import io.sparkragged.kernels.internal.WholeNumbers;
 import io.sparkragged.kernels.internal.build.BadRow;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.OptionalInt;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import org.apache.spark.sql.catalyst.expressions.Cast;
 import org.apache.spark.sql.catalyst.expressions.Cast$;
@@ -24,6 +28,8 @@ import org.apache.spark.sql.types.Decimal;
 import org.apache.spark.sql.types.DecimalType;
 import org.apache.spark.sql.types.NullType;
 import org.apache.spark.sql.types.NumericType;
+import org.apache.spark.sql.types.StructField;
+import org.apache.spark.sql.types.StructType;
 import org.apache.spark.unsafe.types.UTF8String;
 import org.jspecify.annotations.Nullable;
 
@@ -36,6 +42,7 @@ public final class Arguments {
   private final boolean nullOnError;
   private final List<Parameter> parameters;
   private final List<Expression> expressions;
+  private final Map<Integer, IntegerConversion> conversions = new HashMap<>();
 
   public Arguments(
       String functionName,
@@ -66,7 +73,8 @@ public final class Arguments {
   }
 
   public DataType type(String name) {
-    return get(name).dataType();
+    IntegerConversion conversion = conversions.get(position(name));
+    return conversion == null ? get(name).dataType() : conversion.type();
   }
 
   public boolean isList(String name) {
@@ -91,15 +99,49 @@ public final class Arguments {
     return (ArrayType) cast(name, Types.nest(DataTypes.NullType, depth));
   }
 
-  /** Takes integers of any width inside exactly {@code depth} arrays. */
+  /** Takes integers of any width, or {@link #wholeNumbers}, inside exactly {@code depth} arrays. */
   public void integers(String name, int depth) {
     DataType type = type(name);
     if (Types.isUntyped(type) && Types.depth(type) <= depth) {
       cast(name, Types.nest(DataTypes.LongType, depth));
-    } else if (Types.depth(type) != depth || !Types.isInteger(Types.leaf(type))) {
+    } else if (Types.depth(type) != depth || !(Types.leaf(type) instanceof NumericType)) {
       throw wrongType(
           name,
           depth == 0 ? "an integer" : "an array of " + "arrays of ".repeat(depth - 1) + "integers");
+    }
+    wholeNumbers(name);
+  }
+
+  /**
+   * Makes {@code bigint} of any floats, doubles or decimals, at any depth, and returns the type. A
+   * row on which one is not whole is bad, and such a constant is refused at once.
+   */
+  public DataType wholeNumbers(String name) {
+    if (IntegerConversion.appliesTo(type(name))) {
+      for (Number number : constantNumbers(name)) {
+        if (number != null) {
+          checkNow(() -> WholeNumbers.exact(name, number));
+        }
+      }
+      conversions.put(position(name), IntegerConversion.of(name, type(name), nullOnError));
+    }
+    return type(name);
+  }
+
+  /** Does the same for the chosen fields of a struct of arrays. */
+  public void wholeFields(String name, Predicate<String> isChosen) {
+    StructType converted = new StructType();
+    List<Integer> fields = new ArrayList<>();
+    for (StructField field : ((StructType) type(name)).fields()) {
+      DataType type = field.dataType().asNullable();
+      if (isChosen.test(field.name()) && IntegerConversion.appliesTo(type)) {
+        fields.add(converted.length());
+        type = Types.withLeaf(type, DataTypes.LongType);
+      }
+      converted = converted.add(field.name(), type);
+    }
+    if (!fields.isEmpty()) {
+      conversions.put(position(name), new IntegerConversion(name, converted, fields, nullOnError));
     }
   }
 
@@ -116,12 +158,13 @@ public final class Arguments {
   /** Takes an array of integers, and refuses at once a constant one with a NULL or one below 0. */
   public void counts(String name) {
     integers(name, 1);
-    if (!nullOnError && constant(get(name)) instanceof ArrayData counts) {
-      for (int i = 0; i < counts.numElements(); i++) {
-        Object count = counts.isNullAt(i) ? "NULL" : counts.get(i, Types.leaf(type(name)));
-        if (!(count instanceof Number number) || number.longValue() < 0) {
-          throw new WrongCall(name + "[" + i + "] is " + count + " but must be at least 0");
-        }
+    List<@Nullable Number> counts = constantNumbers(name);
+    for (int i = 0; i < counts.size(); i++) {
+      Number count = counts.get(i);
+      if (count == null || count.longValue() < 0) {
+        throw new WrongCall(
+            "%s[%s] is %s but must be at least 0"
+                .formatted(name, i, count == null ? "NULL" : count));
       }
     }
   }
@@ -133,20 +176,13 @@ public final class Arguments {
   public void checkConstants(Consumer<Number[]> check, String... names) {
     Number[] values = new Number[names.length];
     for (int i = 0; i < names.length; i++) {
-      Object value = nullOnError || !isGiven(names[i]) ? null : constant(get(names[i]));
-      if (value instanceof Decimal decimal) {
-        values[i] = decimal.toJavaBigDecimal();
-      } else if (value instanceof Number number) {
-        values[i] = number;
-      } else {
+      Number value = nullOnError || !isGiven(names[i]) ? null : number(constant(get(names[i])));
+      if (value == null) {
         return;
       }
+      values[i] = value;
     }
-    try {
-      check.accept(values);
-    } catch (BadRow e) {
-      throw new WrongCall(e.reason());
-    }
+    checkNow(() -> check.accept(values));
   }
 
   /** Takes numbers inside at least {@code depth} arrays. Decimals become doubles. */
@@ -240,12 +276,13 @@ public final class Arguments {
   }
 
   public int integerOption(String name) {
-    Object value = option(name);
-    if ((isGiven(name) && !Types.isInteger(type(name)))
-        || !(value instanceof Number number)
-        || number.longValue() != number.intValue()) {
+    Number number = number(option(name));
+    if (number == null
+        || (isGiven(name) && !(type(name) instanceof NumericType))
+        || number.doubleValue() != number.intValue()) {
       throw new WrongCall(name + " is " + get(name).sql() + " but must be a constant integer");
     }
+    checkNow(() -> WholeNumbers.exact(name, number));
     return number.intValue();
   }
 
@@ -295,6 +332,48 @@ public final class Arguments {
   /** Returns the arguments with the casts that the binder has asked for. */
   public List<Expression> expressions() {
     return expressions;
+  }
+
+  /** Returns the conversions that those arguments still need, by their positions. */
+  public Map<Integer, IntegerConversion> conversions() {
+    return conversions;
+  }
+
+  private static void checkNow(Runnable check) {
+    try {
+      check.run();
+    } catch (BadRow e) {
+      throw new WrongCall(e.reason());
+    }
+  }
+
+  /** Returns all that a constant holds inside any arrays. A {@code try_} call checks none. */
+  private List<@Nullable Number> constantNumbers(String name) {
+    List<@Nullable Number> numbers = new ArrayList<>();
+    Object value = nullOnError ? null : constant(get(name));
+    if (value != null) {
+      addNumbers(value, get(name).dataType(), numbers);
+    }
+    return numbers;
+  }
+
+  private static void addNumbers(
+      @Nullable Object value, DataType type, List<@Nullable Number> numbers) {
+    if (value instanceof ArrayData array) {
+      DataType element = Types.descend(type, 1);
+      for (int i = 0; i < array.numElements(); i++) {
+        addNumbers(array.isNullAt(i) ? null : array.get(i, element), element, numbers);
+      }
+    } else {
+      numbers.add(number(value));
+    }
+  }
+
+  private static @Nullable Number number(@Nullable Object value) {
+    if (value instanceof Decimal decimal) {
+      return decimal.toJavaBigDecimal();
+    }
+    return value instanceof Number number ? number : null;
   }
 
   private static void checkFits(Expression value, ExactCast.Target target) {

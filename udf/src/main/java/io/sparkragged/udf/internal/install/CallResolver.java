@@ -8,6 +8,7 @@ import io.sparkragged.udf.internal.exec.expression.ResolvedCall;
 import io.sparkragged.udf.internal.function.Arguments;
 import io.sparkragged.udf.internal.function.BoundFunction;
 import io.sparkragged.udf.internal.function.ExactCast;
+import io.sparkragged.udf.internal.function.IntegerConversion;
 import io.sparkragged.udf.internal.function.Parameter;
 import io.sparkragged.udf.internal.function.UnboundFunction;
 import io.sparkragged.udf.internal.function.WrongCall;
@@ -42,11 +43,18 @@ final class CallResolver {
       List<Parameter> parameters = definition.parameters();
       Arguments arguments = new Arguments(sqlName, nullOnError, parameters, inOrder(given));
       BoundFunction function = definition.binder().bind(arguments);
-      List<Expression> children = arguments.expressions();
+      List<Expression> children = new ArrayList<>(arguments.expressions());
+      arguments
+          .conversions()
+          .forEach(
+              (i, conversion) -> children.set(i, convert(sqlName, children.get(i), conversion)));
       List<Integer> inputs = arguments.inputs();
       List<Integer> boxed =
           inputs.stream()
-              .filter(i -> children.get(i) instanceof ExactCast cast && cast.isBoxed())
+              .filter(
+                  i ->
+                      (children.get(i) instanceof ExactCast cast && cast.isBoxed())
+                          || (nullOnError && arguments.conversions().containsKey(i)))
               .map(inputs::indexOf)
               .toList();
       List<DataType> types = children.stream().map(Expression::dataType).toList();
@@ -67,6 +75,20 @@ final class CallResolver {
           new AnalysisException(
               "DATATYPE_MISMATCH.TYPE_CHECK_FAILURE_WITH_HINT", Scala.map(message)));
     }
+  }
+
+  /** Returns the call that converts a value, whose errors start with the name of its user. */
+  static Expression convert(String user, Expression value, IntegerConversion conversion) {
+    ResolvedCall call =
+        new ResolvedCall(
+            user,
+            conversion.bound(),
+            List.of(value.dataType()),
+            List.of(0),
+            List.of(),
+            conversion.boxed(),
+            Settings.maxRowElements());
+    return new RaggedCall(call, Scala.seq(List.of(value)));
   }
 
   /** Puts named arguments in their places, and defaults into gaps and for the kernel's inputs. */

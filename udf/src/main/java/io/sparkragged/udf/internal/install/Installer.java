@@ -8,6 +8,7 @@ import io.sparkragged.bridge.internal.shim.SparkLine;
 import io.sparkragged.kernels.internal.aggregate.BatchReducer;
 import io.sparkragged.kernels.internal.aggregate.PartitionKernel;
 import io.sparkragged.udf.internal.function.BoundFunction;
+import io.sparkragged.udf.internal.function.IntegerConversion;
 import io.sparkragged.udf.internal.function.Parameter;
 import io.sparkragged.udf.internal.function.UnboundFunction;
 import io.sparkragged.udf.internal.plan.AfterOptimizer;
@@ -36,10 +37,13 @@ import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.SparkSessionExtensions;
 import org.apache.spark.sql.catalyst.FunctionIdentifier;
 import org.apache.spark.sql.catalyst.analysis.FunctionRegistry;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.ExpressionInfo;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.rules.Rule;
 import org.apache.spark.sql.execution.SparkStrategy;
 import org.apache.spark.sql.functions;
+import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.StructType;
 
@@ -58,6 +62,8 @@ public final class Installer {
           new MapBatches.Strategy(),
           new Sweep.Strategy());
   private static final List<Rule<LogicalPlan>> OPTIMIZATIONS = List.of(AfterOptimizer.RULE);
+
+  private static final String AS_INTEGERS = "ragged_as_integers";
 
   private Installer() {}
 
@@ -189,6 +195,36 @@ public final class Installer {
     } finally {
       registry.dropFunction(name);
     }
+  }
+
+  /**
+   * Returns a column of whole numbers, inside any arrays, as integers, for use in this session.
+   *
+   * @param user the operation that an error starts with
+   * @param name what an error calls the column
+   */
+  public static synchronized Column asIntegers(
+      SparkSession spark, Column numbers, String user, String name) {
+    register(spark, List.of());
+    FunctionRegistry registry = spark.sessionState().functionRegistry();
+    if (!registry.functionExists(FunctionNames.builtIn(AS_INTEGERS))) {
+      registry.registerFunction(
+          FunctionNames.builtIn(AS_INTEGERS),
+          new ExpressionInfo(IntegerConversion.class.getName(), AS_INTEGERS),
+          given ->
+              asIntegers(
+                  given.apply(0),
+                  given.apply(1).eval(null).toString(),
+                  given.apply(2).eval(null).toString()));
+    }
+    return functions.call_function(AS_INTEGERS, numbers, functions.lit(user), functions.lit(name));
+  }
+
+  private static Expression asIntegers(Expression numbers, String user, String name) {
+    DataType type = numbers.dataType();
+    return IntegerConversion.appliesTo(type)
+        ? CallResolver.convert(user, numbers, IntegerConversion.of(name, type, false))
+        : numbers;
   }
 
   /** Returns the rows that a kernel makes of each partition's Arrow batches. */

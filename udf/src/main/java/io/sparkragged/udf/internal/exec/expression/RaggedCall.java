@@ -2,6 +2,7 @@ package io.sparkragged.udf.internal.exec.expression;
 
 import io.sparkragged.bridge.internal.shim.JavaExpression;
 import io.sparkragged.bridge.internal.shim.Scala;
+import io.sparkragged.udf.internal.function.IntegerConversion;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.spark.sql.catalyst.InternalRow;
@@ -112,7 +113,17 @@ public final class RaggedCall extends JavaExpression {
 
   @Override
   public String prettyName() {
-    return function.name();
+    return isConversion() ? "as_integers" : function.name();
+  }
+
+  /** A conversion is implicit, so it shows neither in a column's name nor in a view's text. */
+  @Override
+  public String sql() {
+    return isConversion() ? arguments.head().sql() : super.sql();
+  }
+
+  private boolean isConversion() {
+    return function.scalar().kernel() instanceof IntegerConversion;
   }
 
   @Override
