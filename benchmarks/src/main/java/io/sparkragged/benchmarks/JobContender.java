@@ -26,7 +26,7 @@ final class JobContender implements Contender {
       String tool, String spelling, SparkSession spark, String... arguments) {
     Runnable job =
         () -> {
-          Outcome outcome = Main.run(arguments, verbose -> spark, System.out, System.err);
+          Outcome outcome = Main.run(arguments, needs -> spark, System.out, System.err);
           if (outcome.status() != Outcome.SUCCESS) {
             throw new IllegalStateException(outcome.lastLine());
           }

@@ -9,6 +9,15 @@ import org.apache.spark.sql.execution.datasources.v2.FileDataSourceV2;
 public final class FileSources {
   private FileSources() {}
 
+  public static boolean isPresent(SparkSession spark, String source) {
+    try {
+      DataSource.lookupDataSource(source, spark.sessionState().conf());
+      return true;
+    } catch (Exception absent) {
+      return false;
+    }
+  }
+
   /** Fails as a read would if there is no source of that name. */
   public static boolean includes(SparkSession spark, String source) {
     Class<?> provider = DataSource.lookupDataSource(source, spark.sessionState().conf());

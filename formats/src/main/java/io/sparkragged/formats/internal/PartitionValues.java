@@ -13,6 +13,7 @@ import org.apache.spark.sql.execution.datasources.FileStatusWithMetadata;
 import org.apache.spark.sql.execution.datasources.HadoopFsRelation;
 import org.apache.spark.sql.execution.datasources.LogicalRelation;
 import org.apache.spark.sql.execution.datasources.PartitionDirectory;
+import org.apache.spark.sql.types.StructType;
 
 /** What the folders above a file say, for a reader that opens the file itself. */
 public final class PartitionValues {
@@ -20,8 +21,7 @@ public final class PartitionValues {
 
   /** Takes a plain read of files, and gives each file's row of the partition columns. */
   public static Map<Path, Row> of(Dataset<Row> files) {
-    LogicalRelation scan = (LogicalRelation) files.queryExecution().analyzed();
-    FileIndex index = ((HadoopFsRelation) scan.relation()).location();
+    FileIndex index = index(files);
     Map<Path, Row> values = new HashMap<>();
     for (PartitionDirectory partition :
         Scala.<PartitionDirectory>list(
@@ -32,5 +32,14 @@ public final class PartitionValues {
           .forEach(file -> values.put(file.getPath(), row));
     }
     return values;
+  }
+
+  public static StructType schemaOf(Dataset<Row> files) {
+    return index(files).partitionSchema();
+  }
+
+  private static FileIndex index(Dataset<Row> files) {
+    LogicalRelation scan = (LogicalRelation) files.queryExecution().analyzed();
+    return ((HadoopFsRelation) scan.relation()).location();
   }
 }

@@ -8,16 +8,13 @@ import io.sparkragged.internal.frame.Entries;
 import io.sparkragged.internal.frame.TypedColumn;
 import io.sparkragged.kernels.Reduction;
 import java.io.IOException;
-import java.util.Arrays;
 import java.util.List;
-import java.util.Locale;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ITypeConverter;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.TypeConversionException;
 
 /** Reduces the slices of each index to one. */
 @Command(
@@ -69,13 +66,13 @@ final class AggregateGradients implements Job {
   @Mixin final Output output = new Output();
 
   @Override
-  public Input input() {
-    return input;
+  public List<Input> inputs() {
+    return List.of(input);
   }
 
   @Override
   public String run(JobContext context) throws IOException {
-    Destination destination = output.prepare(context, input);
+    Destination destination = output.prepare(context, inputs());
     if (!output.badRows.isGiven()) {
       return destination.receive(reduce(input.read(context, false), destination));
     }
@@ -114,13 +111,7 @@ final class AggregateGradients implements Job {
   static final class ReductionParser implements ITypeConverter<Reduction> {
     @Override
     public Reduction convert(String text) {
-      List<String> names = Arrays.stream(Reduction.values()).map(Reduction::sqlName).toList();
-      String name = text.strip().toLowerCase(Locale.ROOT);
-      if (!names.contains(name)) {
-        throw new TypeConversionException(
-            "it takes one of %s, not '%s'".formatted(String.join(", ", names), text));
-      }
-      return Reduction.valueOf(name.toUpperCase(Locale.ROOT));
+      return Choices.parse(Reduction.values(), text);
     }
   }
 }

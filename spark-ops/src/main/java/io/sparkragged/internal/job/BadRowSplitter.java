@@ -29,6 +29,8 @@ final class BadRowSplitter {
   private @Nullable BadKeys badKeys;
   private SideOutput.@Nullable Counts counts;
   private long nullKeys;
+  private @Nullable Dataset<Row> earlierEvents;
+  private long earlierTaken;
 
   /** The keys whose lists failed, and the schema of their files. */
   private record BadKeys(SideOutput output, StructType schema, List<String> names) {}
@@ -66,6 +68,11 @@ final class BadRowSplitter {
     return FaultColumns.dropFrom(badKeys.output().rest());
   }
 
+  /** Takes events that are not in the input, but are set aside with their key's others. */
+  void setEarlierEvents(Dataset<Row> events) {
+    earlierEvents = events;
+  }
+
   void setNullKeyCount(long rowsWithNullKey) {
     nullKeys = rowsWithNullKey;
   }
@@ -86,11 +93,14 @@ final class BadRowSplitter {
     SideOutput.Counts rows = Objects.requireNonNull(counts);
     return String.format(
         Locale.ROOT,
-        "read %s: %,d good, %s%,d bad",
+        "read %s: %,d good, %s%,d bad%s",
         Destination.rowCount(rows.all()),
         rows.all() - rows.taken() - nullKeys,
         nullKeys == 0 ? "" : String.format(Locale.ROOT, "%,d with a NULL key, ", nullKeys),
-        rows.taken());
+        rows.taken(),
+        earlierTaken == 0
+            ? ""
+            : String.format(Locale.ROOT, ", and %,d of --previous", earlierTaken));
   }
 
   private long setAsideEvents(BadKeys keys) throws IOException {
@@ -102,14 +112,21 @@ final class BadRowSplitter {
               .read()
               .schema(keys.schema())
               .parquet(TextSource.escapeGlob(keysFolder().toString()));
-      Dataset<Row> parsed =
-          input()
-              .where(col(FaultColumns.FAULT).isNull())
-              .withColumn(FaultColumns.IDENTITY, key(input, keys.names()));
-      events = setAside(FaultColumns.joinFaults(parsed, faults)).commit().taken();
+      events = setAsideEvents(input().where(col(FaultColumns.FAULT).isNull()), keys, faults);
+      if (earlierEvents != null) {
+        Dataset<Row> likeInput =
+            spark.createDataFrame(List.<Row>of(), columns).unionByName(earlierEvents, true);
+        earlierTaken = setAsideEvents(FaultColumns.withFault(likeInput), keys, faults);
+      }
     }
     folder.getFileSystem(spark.sessionState().newHadoopConf()).delete(keysFolder(), true);
     return events;
+  }
+
+  private long setAsideEvents(Dataset<Row> events, BadKeys keys, Dataset<Row> faults)
+      throws IOException {
+    Dataset<Row> keyed = events.withColumn(FaultColumns.IDENTITY, key(events, keys.names()));
+    return setAside(FaultColumns.joinFaults(keyed, faults)).commit().taken();
   }
 
   private SideOutput setAside(Dataset<Row> marked) {

@@ -5,6 +5,7 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import org.apache.commons.io.function.IOFunction;
 import org.apache.commons.io.function.Uncheck;
 import org.apache.hadoop.conf.Configuration;
@@ -39,7 +40,7 @@ final class BadRows {
   }
 
   /** Call this before reading, so that a refusal comes at once. */
-  void prepare(JobContext context, List<Input> inputs, @Nullable String output, boolean overwrite)
+  void prepare(JobContext context, List<Input> inputs, Optional<Path> output, boolean overwrite)
       throws IOException {
     if (path == null) {
       return;
@@ -47,12 +48,12 @@ final class BadRows {
     Attempts.prepare(context.spark(), RowFaults.JUDGE);
     Path target = Output.folder("--bad-rows", path);
     for (Input input : inputs) {
-      for (Path source : InputFiles.realMatches(context.hadoop(), input.path())) {
+      for (Path source : input.places(context)) {
         requireApart(context.hadoop(), target, input.option, source);
       }
     }
-    if (output != null) {
-      requireApart(context.hadoop(), target, "--output", new Path(output));
+    if (output.isPresent()) {
+      requireApart(context.hadoop(), target, "--output", output.get());
     }
     staged =
         StagedOutput.prepare(context, "--bad-rows", target, inputs, overwrite).keepingNewFolder();

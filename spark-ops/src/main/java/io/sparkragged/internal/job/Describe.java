@@ -3,6 +3,7 @@ package io.sparkragged.internal.job;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import picocli.CommandLine.Command;
@@ -45,8 +46,8 @@ final class Describe implements Job {
   boolean overwrite;
 
   @Override
-  public Input input() {
-    return input;
+  public List<Input> inputs() {
+    return List.of(input);
   }
 
   @Override
@@ -56,7 +57,7 @@ final class Describe implements Job {
         throw new WrongCallException("--lengths takes numbers of at least 1, not " + length);
       }
     }
-    badRows.prepare(context, List.of(input), null, overwrite);
+    badRows.prepare(context, List.of(input), Optional.empty(), overwrite);
     if (!badRows.isGiven()) {
       return describe(context, input.read(context, false));
     }

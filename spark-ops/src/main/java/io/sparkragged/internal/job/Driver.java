@@ -11,13 +11,23 @@ import org.jspecify.annotations.Nullable;
 
 /** Starts and stops the process's Spark. Each setting made here yields to one of the user's. */
 final class Driver implements AutoCloseable {
+  private static final String CATALOG = "spark.sql.catalogImplementation";
+  private static final String WAREHOUSE = "spark.sql.warehouse.dir";
+  private static final String SCRATCH = "spark-ragged-" + UUID.randomUUID();
+
   private @Nullable SparkSession spark;
 
   static boolean isInCluster() {
     return "cluster".equals(System.getProperty("spark.submit.deployMode"));
   }
 
-  SparkSession start(boolean verbose) {
+  /** Tells whether the session's own catalog and its tables' files end with the job. */
+  static boolean forgetsTables(SparkSession spark) {
+    return spark.conf().get(WAREHOUSE).endsWith(SCRATCH);
+  }
+
+  SparkSession start(SparkStarter.Needs needs) {
+    boolean verbose = needs.verbose();
     // In a cluster the driver's log is all that is left of a run, and nobody watches it scroll.
     if (!verbose && !isInCluster()) {
       Logs.quietUnlessConfigured();
@@ -33,8 +43,13 @@ final class Driver implements AutoCloseable {
       // The executor is this process: ending it for lack of memory would skip the last line.
       settings.setIfMissing("spark.executor.killOnFatalError.depth", "0");
     }
-    if (settings.get("spark.sql.catalogImplementation", "in-memory").equals("in-memory")) {
-      settings.setIfMissing("spark.sql.warehouse.dir", scratchWarehouse());
+    // The job then sees the tables that spark-sql and pyspark see.
+    if (needs.catalog()
+        && Driver.class.getResource("/org/apache/hadoop/hive/conf/HiveConf.class") != null) {
+      settings.setIfMissing(CATALOG, "hive");
+    }
+    if (settings.get(CATALOG, "in-memory").equals("in-memory")) {
+      settings.setIfMissing(WAREHOUSE, scratchWarehouse());
     }
     String plugins = settings.get("spark.plugins", "");
     settings.set(
@@ -55,10 +70,9 @@ final class Driver implements AutoCloseable {
     }
   }
 
-  /** No job makes a table, but Spark creates the folder for them, by default in the working one. */
+  /** Spark creates a folder for tables even if there are none, by default in the working one. */
   private static String scratchWarehouse() {
-    File folder =
-        new File(System.getProperty("java.io.tmpdir"), "spark-ragged-" + UUID.randomUUID());
+    File folder = new File(System.getProperty("java.io.tmpdir"), SCRATCH);
     folder.deleteOnExit();
     return "file:" + folder.getAbsolutePath();
   }

@@ -7,9 +7,9 @@ import io.sparkragged.formats.internal.SplitRank;
 import io.sparkragged.formats.internal.badrows.FaultColumns;
 import java.io.IOException;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.apache.spark.sql.Column;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
@@ -18,10 +18,14 @@ import org.apache.spark.sql.types.StructType;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.ITypeConverter;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.TypeConversionException;
 
 /** The options that make an {@link EventLog} of a job's input. */
 final class EventOptions {
+  /** The columns that give an event's place in the input, under {@code --ties input}. */
+  static final String SPLIT = FaultColumns.named("split");
+
+  static final String ROW = FaultColumns.named("row");
+
   @Option(
       names = "--key",
       required = true,
@@ -74,22 +78,28 @@ final class EventOptions {
    * @param options those that are at fault if the operation refuses its arguments
    */
   Dataset<Row> apply(
-      JobContext context, Input input, Dataset<Row> events, String options, Operation operation)
+      JobContext context,
+      Input input,
+      Dataset<Row> events,
+      Optional<EarlierEvents> earlier,
+      String options,
+      Operation operation)
       throws IOException {
     StructType columns = FaultColumns.dropFrom(events).schema();
     List<String> orderBy = new ArrayList<>(ColumnNames.names("--order-by", order, columns));
-    List<String> text =
-        orderBy.stream()
-            .filter(name -> columns.apply(name).dataType() instanceof StringType)
-            .toList();
     List<String> key = keyNames(columns);
     List<String> lists = ColumnNames.names("--collect", collected, columns);
     nullKeys = new NullKeys(context.spark());
     Dataset<Row> kept = keepNullKeys ? events : nullKeys.leaveOut(events, keyColumns(columns));
     Dataset<Row> ordered = ties == Ties.VALUE ? kept : numbered(context, input, kept, orderBy);
+    Dataset<Row> all = earlier.isPresent() ? earlier.get().before(ordered, orderBy) : ordered;
+    List<String> text =
+        ColumnNames.names("--order-by", order, columns).stream()
+            .filter(name -> all.schema().apply(name).dataType() instanceof StringType)
+            .toList();
     Dataset<Row> result;
     try {
-      EventLog log = EventLog.of(ordered, key, orderBy);
+      EventLog log = EventLog.of(all, key, orderBy);
       result = operation.apply(keepNullKeys ? log.keepingNullKeys() : log, lists);
     } catch (Exception failure) {
       text.forEach(name -> requireTyped(name, input));
@@ -98,6 +108,23 @@ final class EventOptions {
     }
     text.forEach(name -> checkTextOrder(name, context, input));
     return result;
+  }
+
+  static void checkMaxLength(@Nullable Integer maxLength) {
+    if (maxLength != null && maxLength < 0) {
+      throw new WrongCallException("--max-length is " + maxLength + " but must be at least 0");
+    }
+  }
+
+  /** The columns that the options name, each once. */
+  List<String> columnNames(StructType schema) {
+    return Stream.of(
+            keyNames(schema),
+            ColumnNames.names("--order-by", order, schema),
+            ColumnNames.names("--collect", collected, schema))
+        .flatMap(List::stream)
+        .distinct()
+        .toList();
   }
 
   List<String> keyNames(StructType schema) {
@@ -134,16 +161,14 @@ final class EventOptions {
           .err()
           .printf(
               "The source '%s' has no stable order of rows, so ties go by the collected values, as with --ties value.%n",
-              input.formatName);
+              input.table == null ? input.formatName : input.table);
       return events;
     }
-    String split = FaultColumns.named("split");
-    String row = FaultColumns.named("row");
-    orderBy.addAll(List.of(split, row));
+    orderBy.addAll(List.of(SPLIT, ROW));
     // One task reads a split from start to end, so its ids ascend however the files are cut.
     return events
-        .withColumn(split, SplitRank.among(context.spark(), files.get().paths()))
-        .withColumn(row, monotonically_increasing_id());
+        .withColumn(SPLIT, SplitRank.among(context.spark(), files.get().paths()))
+        .withColumn(ROW, monotonically_increasing_id());
   }
 
   /** Refuses a column that was read as text only because of some of its values. */
@@ -175,11 +200,7 @@ final class EventOptions {
   static final class TiesParser implements ITypeConverter<Ties> {
     @Override
     public Ties convert(String text) {
-      return Arrays.stream(Ties.values())
-          .filter(ties -> ties.name().equalsIgnoreCase(text.strip()))
-          .findFirst()
-          .orElseThrow(
-              () -> new TypeConversionException("it takes input or value, not '" + text + "'"));
+      return Choices.parse(Ties.values(), text);
     }
   }
 }

@@ -82,6 +82,11 @@ record Format(
         .orElse(new Format(name, name, List.of(), List.of(), Map.of()));
   }
 
+  /** The format of a table's files, which must be written as the table's own options say. */
+  static Format ofTable(String source, Map<String, String> options) {
+    return new Format(source, source, List.of(), List.of(), options);
+  }
+
   static Optional<Format> ofFileName(String fileName) {
     String name = uncompressed(fileName);
     int dot = name.lastIndexOf('.');
@@ -129,6 +134,10 @@ record Format(
   /** The separator of fields, if this is CSV or TSV. */
   Optional<String> separator() {
     return Optional.ofNullable(writeOptions.get("delimiter"));
+  }
+
+  boolean isText() {
+    return equals(JSON) || separator().isPresent();
   }
 
   /** Whether this is one of the formats above, and not just the name of some data source. */

@@ -8,7 +8,6 @@ import io.sparkragged.EventWindow;
 import io.sparkragged.formats.internal.badrows.FaultColumns;
 import io.sparkragged.internal.frame.TypedColumn;
 import java.io.IOException;
-import java.net.URI;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -85,23 +84,15 @@ final class History implements Job {
   @Mixin final Output output = new Output();
 
   @Override
-  public Input input() {
-    return input;
-  }
-
-  /** A row that fails may come from either input. */
-  @Override
-  public Optional<URI> onlyFile() {
-    return Optional.empty();
+  public List<Input> inputs() {
+    return List.of(rowsInput.beside(input), input);
   }
 
   @Override
   public String run(JobContext context) throws IOException {
-    if (maxLength < 0) {
-      throw new WrongCallException("--max-length is " + maxLength + " but must be at least 0");
-    }
+    EventOptions.checkMaxLength(maxLength);
     Input source = rowsInput.beside(input);
-    Destination destination = output.prepare(context, source, input);
+    Destination destination = output.prepare(context, List.of(source, input));
     boolean marked = output.badRows.isGiven();
     Dataset<Row> rows = read(context, source, marked);
     Dataset<Row> events = input.read(context, marked);
@@ -177,6 +168,7 @@ final class History implements Job {
         context,
         input,
         events,
+        Optional.empty(),
         "--key, --order-by, --at, --collect or --within",
         (all, lists) ->
             future

@@ -2,6 +2,7 @@ package io.sparkragged.internal.job;
 
 import io.sparkragged.formats.internal.FileSources;
 import io.sparkragged.formats.internal.OrcSchemas;
+import io.sparkragged.formats.internal.RowFilter;
 import io.sparkragged.formats.internal.badrows.FaultColumns;
 import io.sparkragged.formats.internal.text.TextOptions;
 import io.sparkragged.formats.internal.text.TextSource;
@@ -10,6 +11,7 @@ import io.sparkragged.formats.internal.text.json.JsonInput;
 import java.io.IOException;
 import java.net.URI;
 import java.time.DateTimeException;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
@@ -27,11 +29,17 @@ import picocli.CommandLine.Option;
 final class Input {
   @Option(
       names = "--input",
-      required = true,
       paramLabel = "PATH",
       order = 10,
       description = "A file, a folder or a glob.")
-  String path = "";
+  @Nullable String path;
+
+  @Option(
+      names = "--input-table",
+      paramLabel = "NAME",
+      order = 10,
+      description = "A table or view of a catalog, in place of --input.")
+  @Nullable String table;
 
   @Option(
       names = "--input-format",
@@ -55,6 +63,13 @@ final class Input {
       description = "An option for Spark's reader. May be repeated.")
   Map<String, String> readOptions = new TreeMap<>();
 
+  @Option(
+      names = "--where",
+      paramLabel = "SQL",
+      order = 13,
+      description = "Read only the rows for which this condition holds.")
+  @Nullable String where;
+
   /** The option that names the path, for messages. */
   String option = "--input";
 
@@ -66,17 +81,56 @@ final class Input {
 
   private @Nullable InputFiles files;
 
+  /** Refuses options that name no input, or two. */
+  void checkCall() {
+    if ((path == null) == (table == null)) {
+      throw new WrongCallException("Give either %1$s PATH or %1$s-table NAME".formatted(option));
+    } else if (table != null && (formatName != null || schema != null)) {
+      throw new WrongCallException(
+          "%s-table has a format and a schema of its own; give neither".formatted(option));
+    }
+  }
+
+  /** The path or the table, for messages. */
+  String name() {
+    return Objects.requireNonNullElse(table == null ? path : table, "");
+  }
+
+  /**
+   * The real paths of the files and folders that the input stands for, as far as they are known.
+   */
+  List<Path> places(JobContext context) throws IOException {
+    return table == null
+        ? InputFiles.realMatches(context.hadoop(), path())
+        : new InputTable(context, option, table).places();
+  }
+
   /** The file that is being read, if it is known to be the only one. */
   Optional<URI> onlyFile() {
     return Optional.ofNullable(files).flatMap(InputFiles::onlyFile);
   }
 
-  /** The files, as they were at the first call. A table or a database has none to go by. */
+  /**
+   * The files, as they were at the first call, with those that {@code --where} leaves out. A
+   * database, a view or a table with a log has none to go by.
+   */
   Optional<InputFiles> files(JobContext context) throws IOException {
-    if (files == null && readsFiles(context)) {
+    if (files == null && table != null) {
+      files = new InputTable(context, option, table).files().orElse(null);
+    } else if (files == null && readsFiles(context)) {
       files = new InputSearch(context, path(), options(), output).find();
     }
     return Optional.ofNullable(files);
+  }
+
+  /** Tells whether the columns' types are inferred from text. */
+  boolean isText(JobContext context) throws IOException {
+    Optional<InputFiles> found = files(context);
+    return table == null && found.isPresent() && format(context, found.get()).isText();
+  }
+
+  private Format format(JobContext context, InputFiles files) throws IOException {
+    return formatName == null ? files.format(context.hadoop()) : Format.named(formatName);
   }
 
   boolean isRecursive() {
@@ -94,7 +148,10 @@ final class Input {
     return options;
   }
 
-  private boolean readsFiles(JobContext context) {
+  private boolean readsFiles(JobContext context) throws IOException {
+    if (formatName == null) {
+      formatName = Table.sourceAt(context, path()).orElse(null);
+    }
     try {
       return formatName == null
           || Format.named(formatName).isKnown()
@@ -104,8 +161,8 @@ final class Input {
     }
   }
 
-  Path path() {
-    if (path.isBlank()) {
+  private Path path() {
+    if (path == null || path.isBlank()) {
       throw new WrongCallException(option + " is empty; give a file, a folder or a glob");
     }
     return new Path(path);
@@ -118,19 +175,32 @@ final class Input {
   Dataset<Row> read(JobContext context, boolean marked) throws IOException {
     Dataset<Row> rows = rows(context, marked);
     if (FaultColumns.dropFrom(rows).schema().isEmpty()) {
-      throw new JobFailedException(path + " has no row to take the columns from; give --schema");
+      throw new JobFailedException(name() + " has no row to take the columns from; give --schema");
     }
-    return rows;
+    if (where == null) {
+      return rows;
+    }
+    try {
+      RowFilter filter = new RowFilter(where);
+      return marked ? filter.applyKeepingFaults(rows) : filter.apply(rows);
+    } catch (Exception failure) {
+      // Only analysis has run, so the condition is at fault and not the data.
+      throw new WrongCallException(
+          option.equals("--input") ? "--where" : option + "-where", failure);
+    }
   }
 
   private Dataset<Row> rows(JobContext context, boolean marked) throws IOException {
+    if (table != null) {
+      return new InputTable(context, option, table).read(readOptions);
+    }
     Optional<InputFiles> found = files(context);
     if (found.isEmpty()) {
-      return load(reader(context, Format.named(Objects.requireNonNull(formatName))), path);
+      return load(reader(context, Format.named(Objects.requireNonNull(formatName))), name());
     }
-    InputFiles files = found.get();
-    Format format = formatName == null ? files.format(context.hadoop()) : Format.named(formatName);
-    if (format.equals(Format.JSON) || format.separator().isPresent()) {
+    InputFiles files = where == null ? found.get() : pruned(context, found.get(), where);
+    Format format = format(context, files);
+    if (format.isText()) {
       return readText(context, format, files, marked);
     }
     DataFrameReader reader = reader(context, format);
@@ -146,6 +216,18 @@ final class Input {
         .map(given -> given.add(FaultColumns.FAULT, "string").add(FaultColumns.RECORD, "binary"))
         .ifPresent(reader::schema);
     return load(reader, files.pattern());
+  }
+
+  /**
+   * Leaves out the partitions that hold no wanted row, before any file is opened for its schema.
+   */
+  private InputFiles pruned(JobContext context, InputFiles all, String condition) {
+    Optional<InputFiles> fewer =
+        new PartitionPruner(context, options(), schema()).prune(all, new RowFilter(condition));
+    if (fewer.isPresent() && !options().containsKey(PartitionPruner.BASE_PATH)) {
+      readOptions.put(PartitionPruner.BASE_PATH, all.input().toString());
+    }
+    return fewer.orElse(all);
   }
 
   private Dataset<Row> readText(JobContext context, Format format, InputFiles files, boolean marked)
@@ -193,7 +275,7 @@ final class Input {
     try {
       return reader.load(location);
     } catch (Exception failure) {
-      throw new JobFailedException("Cannot read " + path, failure);
+      throw new JobFailedException("Cannot read " + name(), failure);
     }
   }
 

@@ -9,6 +9,7 @@ import java.io.PrintWriter;
 import java.util.Locale;
 import java.util.Objects;
 import java.util.Optional;
+import org.apache.spark.sql.SparkSession;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.IVersionProvider;
@@ -110,7 +111,12 @@ public final class Main {
             "Name a command: " + String.join(", ", commandLine.getSubcommands().keySet()));
       }
       job = (Job) call.subcommand().commandSpec().userObject();
-      JobContext context = new JobContext(starter.start(main.verbose), out, err);
+      job.inputs().forEach(Input::checkCall);
+      boolean namesTable =
+          call.subcommand().matchedOptions().stream()
+              .anyMatch(option -> option.longestName().endsWith("-table"));
+      SparkSession spark = starter.start(new SparkStarter.Needs(main.verbose, namesTable));
+      JobContext context = new JobContext(spark, out, err);
       Ragged.register(context.spark());
       String summary = job.run(context);
       double seconds = (System.nanoTime() - start) / 1e9;

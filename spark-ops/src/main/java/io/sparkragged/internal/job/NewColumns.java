@@ -13,6 +13,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
 import java.util.regex.Matcher;
@@ -21,6 +22,7 @@ import java.util.stream.Collectors;
 import org.apache.spark.sql.Column;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
+import org.apache.spark.sql.types.StructType;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.ITypeConverter;
 import picocli.CommandLine.Mixin;
@@ -99,6 +101,25 @@ final class NewColumns {
     }
     encoding.save(marked.sparkSession());
     return keepGood.apply(attempts.compute(encoding));
+  }
+
+  /** Tells what these options make of a column. */
+  ListOrigin originOf(String column, StructType schema) {
+    if (definitions.stream().anyMatch(definition -> names(definition.name(), column, schema))) {
+      return ListOrigin.EXPRESSION;
+    }
+    return vocabularies.columns().anyMatch(name -> names(name, column, schema))
+        ? ListOrigin.VOCABULARY
+        : ListOrigin.EVENTS;
+  }
+
+  /** Tells whether a column is encoded with the ids that a saved vocabulary has given before. */
+  boolean keepsIdsOf(String column, StructType schema) {
+    return vocabularies.savedColumns().anyMatch(name -> names(name, column, schema));
+  }
+
+  private static boolean names(String typed, String column, StructType schema) {
+    return ColumnNames.find(typed, schema).equals(Optional.of(column));
   }
 
   /** The folders that the job replaces, by their options. */

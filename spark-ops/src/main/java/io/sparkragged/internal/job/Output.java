@@ -1,23 +1,14 @@
 package io.sparkragged.internal.job;
 
-import static org.apache.spark.sql.functions.count;
-import static org.apache.spark.sql.functions.lit;
-
-import io.sparkragged.formats.internal.text.csv.CsvOutput;
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.TreeMap;
-import java.util.function.Consumer;
-import org.apache.commons.io.function.IORunnable;
-import org.apache.commons.io.function.Uncheck;
 import org.apache.hadoop.fs.Path;
-import org.apache.spark.sql.Dataset;
-import org.apache.spark.sql.Observation;
-import org.apache.spark.sql.Row;
-import org.apache.spark.sql.SaveMode;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -30,6 +21,20 @@ final class Output {
       order = 30,
       description = "The folder to write. Default: print the first rows.")
   @Nullable String path;
+
+  @Option(
+      names = "--output-table",
+      paramLabel = "NAME",
+      order = 30,
+      description = "The table of a catalog to write, in place of --output.")
+  @Nullable String table;
+
+  @Option(
+      names = "--partition-by",
+      paramLabel = "A,B",
+      order = 32,
+      description = "The columns whose values name the output's subfolders, as in day=7.")
+  List<String> partitionBy = new ArrayList<>();
 
   @Option(
       names = "--output-format",
@@ -54,50 +59,65 @@ final class Output {
 
   @Mixin final BadRows badRows = new BadRows();
 
-  /** Gives a writer the folder to fill. */
-  private interface Place {
-    void write(Consumer<Path> writer) throws IOException;
-  }
-
   /** Call this before reading: it may restore the input, and a refusal should come at once. */
-  Destination prepare(JobContext context, Input... inputs) throws IOException {
-    Destination destination = destination(context, List.of(inputs));
-    badRows.prepare(context, List.of(inputs), path, overwrite);
+  Destination prepare(JobContext context, List<Input> inputs) throws IOException {
+    Optional<Path> folder = Optional.ofNullable(path).map(given -> folder("--output", given));
+    Destination destination;
+    if (folder.isPresent() && table != null) {
+      throw new WrongCallException("Give --output or --output-table, not both");
+    } else if (folder.isPresent()) {
+      inputs.forEach(input -> input.output = folder);
+      destination =
+          FolderOutput.prepare(
+              context, folder.get(), writer(context, folder.get()), inputs, overwrite);
+    } else if (table != null) {
+      destination =
+          new TableOutput(context, table, tableWriter(context), formatName != null, inputs)
+              .prepare(overwrite);
+    } else if (formatName != null || !writeOptions.isEmpty() || !partitionBy.isEmpty()) {
+      throw new WrongCallException(
+          "--output-format, --write-option and --partition-by need --output or --output-table");
+    } else {
+      destination = new Preview(context);
+    }
+    badRows.prepare(context, inputs, folder, overwrite);
     return destination;
   }
 
-  private Destination destination(JobContext context, List<Input> inputs) throws IOException {
-    if (path == null) {
-      if (formatName != null || !writeOptions.isEmpty()) {
-        throw new WrongCallException("--output-format and --write-option need --output");
-      }
-      return new Preview(context);
+  private ResultWriter writer(JobContext context, Path target) throws IOException {
+    Optional<String> named =
+        formatName == null ? Table.sourceAt(context, target) : Optional.of(formatName);
+    Format format =
+        named
+            .map(Format::named)
+            .or(() -> Format.ofFileName(target.getName()))
+            .orElse(Format.PARQUET);
+    requirePortableCompression(format);
+    Map<String, String> options = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+    if (target.getName().toLowerCase(Locale.ROOT).endsWith(".gz")) {
+      options.put("compression", "gzip");
     }
-    Path target = folder("--output", path);
-    inputs.forEach(input -> input.output = Optional.of(target));
-    format(target).requireKnown("--write-option", writeOptions);
-    requirePortableCompression(format(target));
-    if (isDeltaTable(context, target)) {
-      StagedOutput.requirePermission(target, overwrite);
-      // A new version in the table's own log replaces the rows at once, and keeps the history.
-      return (rows, lastStep) ->
-          write(rows, lastStep, target, SaveMode.Overwrite, writer -> writer.accept(target));
-    }
-    StagedOutput staged = StagedOutput.prepare(context, "--output", target, inputs, overwrite);
-    return (rows, lastStep) -> write(rows, lastStep, target, SaveMode.ErrorIfExists, staged::write);
+    options.putAll(writeOptions);
+    return new ResultWriter(format, options, partitionBy);
   }
 
-  private Format format(Path target) {
-    return formatName == null
-        ? Format.ofFileName(target.getName()).orElse(Format.PARQUET)
-        : Format.named(formatName);
+  private ResultWriter tableWriter(JobContext context) {
+    String name =
+        Objects.requireNonNullElse(
+            formatName, context.spark().conf().get("spark.sql.sources.default"));
+    // A table that names this library's source could not be read without the library.
+    Format format =
+        name.equalsIgnoreCase("parquet") ? Format.ofTable("parquet", Map.of()) : Format.named(name);
+    requirePortableCompression(format);
+    return new ResultWriter(format, writeOptions, partitionBy);
   }
 
   private void requirePortableCompression(Format format) {
-    boolean text = format.equals(Format.JSON) || format.separator().isPresent();
     writeOptions.forEach(
         (key, value) -> {
-          if (text && key.matches("(?i)compression|codec") && value.matches("(?i)lz4|snappy")) {
+          if (format.isText()
+              && key.matches("(?i)compression|codec")
+              && value.matches("(?i)lz4|snappy")) {
             throw new WrongCallException(
                 "%s=%s would write %s in Hadoop's block format, which other tools cannot open; use gzip"
                     .formatted(key, value, format.name()));
@@ -105,57 +125,10 @@ final class Output {
         });
   }
 
-  /** Whether the output is a Delta table that is to be written as one. */
-  private boolean isDeltaTable(JobContext context, Path target) throws IOException {
-    Path real = RealPaths.of(context.hadoop(), target);
-    return Table.Kind.DELTA.source.equalsIgnoreCase(formatName)
-        && Table.around(context.hadoop(), List.of(real))
-            .equals(Optional.of(new Table(Table.Kind.DELTA, real)));
-  }
-
   static Path folder(String option, String path) {
     if (path.isBlank()) {
       throw new WrongCallException(option + " is empty; give the folder to write");
     }
     return new Path(path);
-  }
-
-  private String write(
-      Dataset<Row> rows, IORunnable lastStep, Path target, SaveMode mode, Place place)
-      throws IOException {
-    Format format = format(target);
-    boolean gzip = target.getName().toLowerCase(Locale.ROOT).endsWith(".gz");
-    Dataset<Row> cells =
-        format.separator().isEmpty()
-            ? rows
-            : CsvOutput.flatten(
-                rows,
-                Format.JSON.writeOptions(),
-                writeOptions.getOrDefault("nullValue", CsvOutput.ROW_OF_NULLS));
-    Observation written = new Observation();
-    place.write(
-        folder -> {
-          cells
-              .observe(written, count(lit(1)).as("rows"))
-              .write()
-              .mode(mode)
-              .format(format.source())
-              .options(format.writeOptions())
-              .options(gzip ? Map.of("compression", "gzip") : Map.<String, String>of())
-              .options(writeOptions)
-              .save(folder.toString());
-          Uncheck.run(lastStep);
-        });
-    return "Wrote %s to %s as %s"
-        .formatted(Destination.rowCount(rowCount(written)), target, format.name());
-  }
-
-  private static long rowCount(Observation written) {
-    try {
-      return (Long) written.getAsJava().getOrDefault("rows", 0L);
-    } catch (InterruptedException interrupted) {
-      Thread.currentThread().interrupt();
-      throw new JobFailedException("The job was interrupted");
-    }
   }
 }

@@ -15,6 +15,8 @@ import org.apache.hadoop.fs.Path;
 
 /** Lets {@code --overwrite} delete an earlier output, or input that the job reads, and no more. */
 final class OverwriteGuard {
+  static final String FILTERED_INPUT = "is the input, of which --where leaves rows unread";
+
   /** The files that committers and file systems leave in an output. */
   private static final Pattern BOOKKEEPING =
       Pattern.compile(
@@ -65,13 +67,16 @@ final class OverwriteGuard {
     }
     List<Input> inPlace = new ArrayList<>();
     for (Input input : inputs) {
-      List<Path> sources = InputFiles.realMatches(hadoop, input.path());
+      List<Path> sources = input.places(context);
       // The output has the rows of the first input, so it may take the place of no other.
       if (sources.equals(List.of(output)) && (input.equals(inputs.get(0)) || !inPlace.isEmpty())) {
         inPlace.add(input);
       } else if (sources.stream().anyMatch(source -> RealPaths.isWithin(source, output))) {
         throw refusal("holds the input");
       }
+    }
+    if (inPlace.contains(inputs.get(0)) && inputs.get(0).where != null) {
+      throw refusal(FILTERED_INPUT);
     }
     List<FileStatus> entries = new ArrayList<>();
     list(fileSystem.getFileStatus(output), entries);

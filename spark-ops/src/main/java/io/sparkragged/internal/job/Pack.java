@@ -19,7 +19,6 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
-import java.util.Locale;
 import org.apache.spark.sql.Column;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
@@ -28,7 +27,6 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.ITypeConverter;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.TypeConversionException;
 
 /** Joins the lists of many rows into packs of one length. */
 @Command(
@@ -107,8 +105,8 @@ final class Pack implements Job {
   @Mixin final Output output = new Output();
 
   @Override
-  public Input input() {
-    return input;
+  public List<Input> inputs() {
+    return List.of(input);
   }
 
   @Override
@@ -116,7 +114,7 @@ final class Pack implements Job {
     if (length < 1) {
       throw new WrongCallException("--length is " + length + " but must be at least 1");
     }
-    Destination destination = output.prepare(context, input);
+    Destination destination = output.prepare(context, inputs());
     PackFill fill = new PackFill(context.spark(), length);
     String summary;
     if (output.badRows.isGiven()) {
@@ -198,28 +196,17 @@ final class Pack implements Job {
         Arrays.stream(parts).map(part -> lit(part)).toArray(Column[]::new));
   }
 
-  private static <E extends Enum<E>> E choice(E[] choices, String text) {
-    List<String> names =
-        Arrays.stream(choices).map(choice -> choice.name().toLowerCase(Locale.ROOT)).toList();
-    int position = names.indexOf(text.strip().toLowerCase(Locale.ROOT));
-    if (position < 0) {
-      throw new TypeConversionException(
-          "it takes one of %s, not '%s'".formatted(String.join(", ", names), text));
-    }
-    return choices[position];
-  }
-
   static final class StrategyParser implements ITypeConverter<Strategy> {
     @Override
     public Strategy convert(String text) {
-      return choice(Strategy.values(), text);
+      return Choices.parse(Strategy.values(), text);
     }
   }
 
   static final class OverflowParser implements ITypeConverter<Overflow> {
     @Override
     public Overflow convert(String text) {
-      return choice(Overflow.values(), text);
+      return Choices.parse(Overflow.values(), text);
     }
   }
 }

@@ -1,8 +1,9 @@
 package io.sparkragged.internal.job;
 
-import java.io.IOException;
 import java.util.List;
+import java.util.Optional;
 import org.apache.commons.io.function.IORunnable;
+import org.apache.commons.io.function.Uncheck;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import scala.Console;
@@ -15,10 +16,10 @@ record Preview(JobContext context) implements Destination {
   private static final int CELL_WIDTH = 100;
 
   @Override
-  public String receive(Dataset<Row> rows, IORunnable lastStep) throws IOException {
+  public String write(Dataset<Row> rows, Optional<IORunnable> lastStep) {
     // Taken first because show does not tell how many rows it found.
     List<Row> first = rows.takeAsList(ROWS + 1);
-    lastStep.run();
+    lastStep.ifPresent(Uncheck::run);
     Console.withOut(
         context.out(),
         () -> {

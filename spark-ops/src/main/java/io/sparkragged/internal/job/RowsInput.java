@@ -2,6 +2,7 @@ package io.sparkragged.internal.job;
 
 import java.io.IOException;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.regex.Pattern;
@@ -13,11 +14,24 @@ import picocli.CommandLine.Option;
 final class RowsInput {
   @Option(
       names = "--rows",
-      required = true,
       paramLabel = "PATH",
       order = 14,
       description = "The rows that get their key's events: a file, a folder or a glob.")
-  String path = "";
+  @Nullable String path;
+
+  @Option(
+      names = "--rows-table",
+      paramLabel = "NAME",
+      order = 14,
+      description = "A table or view of a catalog, in place of --rows.")
+  @Nullable String table;
+
+  @Option(
+      names = "--rows-where",
+      paramLabel = "SQL",
+      order = 14,
+      description = "As --where, for the rows.")
+  @Nullable String where;
 
   @Option(
       names = "--rows-format",
@@ -42,13 +56,18 @@ final class RowsInput {
 
   /** Rows that are the events themselves are read as those are, unless an option says otherwise. */
   Input beside(Input events) {
-    Input defaults = path.equals(events.path) ? events : new Input();
+    Input defaults =
+        Objects.equals(path, events.path) && Objects.equals(table, events.table)
+            ? events
+            : new Input();
     Input rows = new Input();
     rows.option = "--rows";
     rows.path = path;
+    rows.table = table;
+    rows.where = where;
     rows.formatName = formatName == null ? defaults.formatName : formatName;
     rows.schema = schema == null ? defaults.schema : schema;
-    rows.readOptions = readOptions.isEmpty() ? defaults.readOptions : readOptions;
+    rows.readOptions.putAll(readOptions.isEmpty() ? defaults.readOptions : readOptions);
     return rows;
   }
 

@@ -5,9 +5,14 @@ import static org.apache.spark.sql.functions.struct;
 import io.sparkragged.EventLog;
 import io.sparkragged.formats.internal.badrows.FaultColumns;
 import java.io.IOException;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
+import org.apache.spark.sql.types.StructType;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -38,21 +43,25 @@ final class Sequences implements Job {
       description = "Keep only the last N events of each key.")
   @Nullable Integer maxLength;
 
+  @Mixin final Previous previous = new Previous();
   @Mixin final NewColumns newColumns = new NewColumns();
   @Mixin final KeptColumns kept = new KeptColumns();
   @Mixin final Output output = new Output();
 
+  /** What this run makes of the columns of the key, the order and the lists. */
+  private final Map<String, ListOrigin> origins = new LinkedHashMap<>();
+
+  private Optional<EarlierEvents> earlier = Optional.empty();
+
   @Override
-  public Input input() {
-    return input;
+  public List<Input> inputs() {
+    return previous.input().map(earlier -> List.of(earlier, input)).orElse(List.of(input));
   }
 
   @Override
   public String run(JobContext context) throws IOException {
-    if (maxLength != null && maxLength < 0) {
-      throw new WrongCallException("--max-length is " + maxLength + " but must be at least 0");
-    }
-    Destination destination = output.prepare(context, input);
+    EventOptions.checkMaxLength(maxLength);
+    Destination destination = output.prepare(context, inputs());
     String summary;
     if (output.badRows.isGiven()) {
       summary =
@@ -60,7 +69,7 @@ final class Sequences implements Job {
               context, input, splitter -> runWithoutBadRows(context, splitter, destination));
     } else {
       Dataset<Row> sequences = sequences(context, input.read(context, false));
-      summary = destination.receive(kept.of(newColumns.addTo(sortedFor(destination, sequences))));
+      summary = destination.receive(result(newColumns.addTo(sortedFor(destination, sequences))));
     }
     log.reportNullKeys(context, "row");
     return summary;
@@ -70,6 +79,7 @@ final class Sequences implements Job {
   private String runWithoutBadRows(
       JobContext context, BadRowSplitter splitter, Destination destination) throws IOException {
     Dataset<Row> sequences = sequences(context, splitter.keepParsed());
+    earlier.ifPresent(events -> splitter.setEarlierEvents(events.withFiles()));
     List<String> key = log.keyNames(sequences.schema());
     Dataset<Row> rows =
         newColumns.definitions.isEmpty() && !newColumns.vocabularies.mayRefuse(sequences)
@@ -79,23 +89,61 @@ final class Sequences implements Job {
                 struct(log.keyColumns(sequences.schema())),
                 kept::of,
                 marked -> sortedFor(destination, splitter.keepGoodKeys(marked, key)));
-    String summary = destination.receive(kept.of(rows), splitter::finish);
+    String summary = destination.receive(result(rows), splitter::finish);
     splitter.setNullKeyCount(log.nullKeyCount());
     return summary;
   }
 
   private Dataset<Row> sequences(JobContext context, Dataset<Row> events) throws IOException {
+    StructType columns = FaultColumns.dropFrom(events).schema();
+    log.columnNames(columns).forEach(name -> origins.put(name, newColumns.originOf(name, columns)));
+    if (previous.input().isPresent()) {
+      earlier = Optional.of(readEarlier(context, previous.input().get(), events, columns));
+    }
     Integer limit = maxLength;
     return log.apply(
         context,
         input,
         events,
+        earlier,
         "--key, --order-by or --collect",
-        (counted, lists) -> {
+        (counted, collected) -> {
+          List<String> lists = Stream.concat(collected.stream(), idColumns().stream()).toList();
           // Any NULL keys that are left are wanted, so a second filter would only cost time.
           EventLog all = counted.keepingNullKeys();
           return limit == null ? all.sequences(lists) : all.sequences(lists, limit);
         });
+  }
+
+  private EarlierEvents readEarlier(
+      JobContext context, Input source, Dataset<Row> events, StructType columns)
+      throws IOException {
+    EarlierEvents found =
+        new EarlierEvents(context, source, events, log.keyNames(columns), origins);
+    for (String name : found.encoded()) {
+      if (ColumnNames.names("--order-by", log.order, columns).contains(name)) {
+        throw new WrongCallException(
+            "--previous: its '%s' holds ids, which cannot order the events".formatted(name));
+      } else if (!newColumns.keepsIdsOf(name, columns)) {
+        throw new WrongCallException(
+            "--previous: its '%s' holds a vocabulary's ids; give that vocabulary with --vocabulary or --extend-vocabulary"
+                .formatted(name));
+      }
+    }
+    newColumns.definitions.addAll(0, found.merges());
+    return found;
+  }
+
+  private List<String> idColumns() {
+    return earlier.map(EarlierEvents::idColumns).orElse(List.of());
+  }
+
+  /** A result that has all it takes to be a later run's {@code --previous} says what it holds. */
+  private Dataset<Row> result(Dataset<Row> rows) {
+    Dataset<Row> result = kept.of(rows.drop(idColumns().toArray(String[]::new)));
+    return List.of(result.columns()).containsAll(origins.keySet())
+        ? ListOrigin.note(result, origins)
+        : result;
   }
 
   private Dataset<Row> sortedFor(Destination destination, Dataset<Row> sequences) {

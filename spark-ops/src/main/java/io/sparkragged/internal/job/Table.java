@@ -1,5 +1,6 @@
 package io.sparkragged.internal.job;
 
+import io.sparkragged.formats.internal.FileSources;
 import java.io.IOException;
 import java.nio.file.AccessDeniedException;
 import java.util.Arrays;
@@ -41,6 +42,15 @@ record Table(Kind kind, Path folder) {
       }
     }
     return Optional.empty();
+  }
+
+  /** The data source for the table that is at this very path, if Spark has its jar. */
+  static Optional<String> sourceAt(JobContext context, Path path) throws IOException {
+    Path real = RealPaths.of(context.hadoop(), path);
+    return around(context.hadoop(), List.of(real))
+        .filter(table -> table.folder.equals(real) && table.kind != Kind.STREAM)
+        .map(table -> table.kind.source)
+        .filter(source -> FileSources.isPresent(context.spark(), source));
   }
 
   /** A table that one of the folders is, or lies in. */

@@ -3,6 +3,7 @@ package io.sparkragged.internal.job;
 import static org.apache.spark.sql.functions.monotonically_increasing_id;
 
 import java.io.IOException;
+import java.util.List;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import picocli.CommandLine.Command;
@@ -34,13 +35,13 @@ final class Transform implements Job {
   @Mixin final Output output = new Output();
 
   @Override
-  public Input input() {
-    return input;
+  public List<Input> inputs() {
+    return List.of(input);
   }
 
   @Override
   public String run(JobContext context) throws IOException {
-    Destination destination = output.prepare(context, input);
+    Destination destination = output.prepare(context, inputs());
     if (output.badRows.isGiven()) {
       return output.badRows.run(
           context, input, splitter -> runWithoutBadRows(splitter, destination));

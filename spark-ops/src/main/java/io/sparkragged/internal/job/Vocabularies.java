@@ -115,6 +115,16 @@ final class Vocabularies {
     }
   }
 
+  /** The columns that get a vocabulary, as the user typed them. */
+  Stream<String> columns() {
+    return Stream.concat(fitted.stream().map(Use::column), savedColumns());
+  }
+
+  /** Those of them whose vocabulary comes from a file, extended or not. */
+  Stream<String> savedColumns() {
+    return Stream.concat(loaded.stream(), extended.stream().map(Extension::old)).map(Use::column);
+  }
+
   /** Tells whether a vocabulary depends on the job's input. */
   boolean countInput() {
     return !fitted.isEmpty() || !extended.isEmpty();

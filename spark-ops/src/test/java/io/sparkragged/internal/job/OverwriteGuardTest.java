@@ -112,7 +112,7 @@ class OverwriteGuardTest {
         StagedOutput.prepare(
             new JobContext(spark, System.out, System.err),
             "--output",
-            source.path(),
+            new org.apache.hadoop.fs.Path(source.path),
             List.of(source),
             true);
     assertThatThrownBy(

@@ -18,7 +18,7 @@ record Run(int status, String out, String remarks, String lastLine) {
     Outcome outcome =
         Main.run(
             Arrays.stream(arguments).map(String::valueOf).toArray(String[]::new),
-            verbose -> spark,
+            needs -> spark,
             new PrintStream(out, true, UTF_8),
             new PrintStream(err, true, UTF_8));
     return new Run(outcome.status(), out.toString(UTF_8), err.toString(UTF_8), outcome.lastLine());

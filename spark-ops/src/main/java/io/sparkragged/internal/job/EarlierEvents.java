@@ -1,0 +1,259 @@
+package io.sparkragged.internal.job;
+
+import static org.apache.spark.sql.functions.arrays_zip;
+import static org.apache.spark.sql.functions.col;
+import static org.apache.spark.sql.functions.greatest;
+import static org.apache.spark.sql.functions.input_file_name;
+import static org.apache.spark.sql.functions.lit;
+import static org.apache.spark.sql.functions.posexplode;
+import static org.apache.spark.sql.functions.size;
+import static org.apache.spark.sql.functions.when;
+
+import io.sparkragged.bridge.internal.convert.Types;
+import io.sparkragged.formats.internal.badrows.FaultColumns;
+import io.sparkragged.internal.frame.Checks;
+import io.sparkragged.internal.frame.TypedColumn;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.apache.spark.sql.Column;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.types.ArrayType;
+import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.DataTypes;
+import org.apache.spark.sql.types.FractionalType;
+import org.apache.spark.sql.types.StringType;
+import org.apache.spark.sql.types.StructField;
+import org.apache.spark.sql.types.StructType;
+
+/**
+ * The events in an earlier output of {@code sequences}, taken out of their lists again.
+ *
+ * <p>Where that output holds a vocabulary's ids, the values are gone. Such ids travel in a column
+ * of their own, and take their places once the new values have been encoded.
+ */
+final class EarlierEvents {
+  private static final Checks CHECKS = new Checks("--previous");
+  private static final String POSITION = FaultColumns.named("position");
+  private static final String ENTRY = FaultColumns.named("entry");
+
+  private final Dataset<Row> events;
+  private final Dataset<Row> sequences;
+  private final List<String> key;
+  private final List<String> lists;
+  private final List<String> encoded = new ArrayList<>();
+
+  /**
+   * Reads the earlier output, and refuses one that the new events cannot be added to.
+   *
+   * @param origins what this run makes of the key's columns and of the lists that it needs
+   */
+  EarlierEvents(
+      JobContext context,
+      Input previous,
+      Dataset<Row> events,
+      List<String> key,
+      Map<String, ListOrigin> origins)
+      throws IOException {
+    this.events = events;
+    this.key = key;
+    lists = origins.keySet().stream().filter(name -> !key.contains(name)).toList();
+    Dataset<Row> found = previous.read(context, false);
+    origins.forEach((name, origin) -> check(field(found, name), name, origin));
+    Optional<StructType> schema = schemaWithoutGuesses(found, previous.isText(context));
+    schema.ifPresent(types -> previous.schema = types.toDDL());
+    sequences =
+        schema.isPresent() && previous.table == null ? previous.read(context, false) : found;
+  }
+
+  /** Returns the events under the input's names, each with its file. */
+  Dataset<Row> withFiles() {
+    return explode(List.of(input_file_name().as(FaultColumns.FILE)))
+        .drop(POSITION)
+        .drop(idColumns().toArray(String[]::new));
+  }
+
+  /**
+   * Returns these events and the new ones, and adds to the order what puts these first among ties.
+   */
+  Dataset<Row> before(Dataset<Row> newer, List<String> orderBy) {
+    Dataset<Row> older = explode(List.of());
+    Dataset<Row> typed = newer;
+    for (String name : Stream.concat(key.stream(), lists.stream()).toList()) {
+      if (!encoded.contains(name)) {
+        typed = inTypeOf(older.schema().apply(name).dataType(), typed, name);
+      }
+    }
+    // Ids cannot be compared with values, so they keep their order even under --ties value.
+    if (!encoded.isEmpty() && !orderBy.contains(EventOptions.ROW)) {
+      orderBy.addAll(List.of(EventOptions.SPLIT, EventOptions.ROW));
+      typed = typed.withColumn(EventOptions.SPLIT, lit(0L)).withColumn(EventOptions.ROW, lit(0L));
+    }
+    return older
+        .withColumn(EventOptions.SPLIT, lit(-1L))
+        .withColumnRenamed(POSITION, EventOptions.ROW)
+        .unionByName(typed, true);
+  }
+
+  /** The further columns to collect, and to drop once {@link #merges} have used them. */
+  List<String> idColumns() {
+    return encoded.stream().map(EarlierEvents::idColumn).toList();
+  }
+
+  /** The expressions that put the earlier ids among the new ones. */
+  List<NewColumns.Definition> merges() {
+    return encoded.stream()
+        .map(
+            name ->
+                new NewColumns.Definition(
+                    name,
+                    "zip_with(%s, %s, (earlier, newer) -> coalesce(earlier, newer))"
+                        .formatted(TypedColumn.quote(idColumn(name)), TypedColumn.quote(name))))
+        .toList();
+  }
+
+  private static String idColumn(String name) {
+    return "earlier ids of " + name;
+  }
+
+  private StructField field(Dataset<Row> rows, String name) {
+    return TypedColumn.find(rows, name)
+        .filter(column -> key.contains(name) || column.type() instanceof ArrayType)
+        .map(column -> rows.schema().apply(column.name()))
+        .orElseThrow(
+            () ->
+                refusal(
+                    key.contains(name)
+                        ? "it lacks the key's column '%s'".formatted(name)
+                        : "it has no list '%s'; the run that writes it must --collect the columns of --order-by too, and keep all its lists"
+                            .formatted(name)));
+  }
+
+  private void check(StructField field, String name, ListOrigin wanted) {
+    boolean mayBeIds = Types.isInteger(Types.leaf(field.dataType()));
+    ListOrigin origin =
+        ListOrigin.of(field)
+            .orElseGet(
+                () -> {
+                  if (wanted == ListOrigin.EVENTS
+                      || (wanted == ListOrigin.VOCABULARY && !mayBeIds)) {
+                    return ListOrigin.EVENTS;
+                  } else if (wanted == ListOrigin.VOCABULARY
+                      && Types.leaf(typeOf(name)) instanceof StringType) {
+                    return ListOrigin.VOCABULARY;
+                  }
+                  throw refusal(
+                      "it does not say whether its '%s' has been changed already as this run changes it; keep the events' own values in it, and change them in a second step, with transform"
+                          .formatted(name));
+                });
+    if (origin == ListOrigin.EXPRESSION
+        || (origin == ListOrigin.VOCABULARY && key.contains(name))) {
+      throw refusal(
+          "its '%s' no longer holds the events' values, since %s replaced them; keep those in it, and change them in a second step, with transform"
+              .formatted(name, origin == ListOrigin.EXPRESSION ? "a --with" : "a vocabulary"));
+    } else if (origin == ListOrigin.VOCABULARY) {
+      encoded.add(name);
+    }
+  }
+
+  /** The lists that hold ids already, so that this run must use the vocabulary that gave them. */
+  List<String> encoded() {
+    return encoded;
+  }
+
+  /**
+   * The types of text and of partition folders are guesses, such as a number for the key "007".
+   * Returns a schema with the events' own types for those, if it differs.
+   */
+  private Optional<StructType> schemaWithoutGuesses(Dataset<Row> found, boolean isText) {
+    StructField[] fields = found.schema().fields().clone();
+    for (String name : Stream.concat(key.stream(), lists.stream()).toList()) {
+      StructField field = field(found, name);
+      DataType own = key.contains(name) ? typeOf(name) : Types.nest(typeOf(name), 1);
+      boolean isGuess =
+          isText
+              ? !encoded.contains(name)
+                  && !(Types.isInteger(Types.leaf(own))
+                      && Types.leaf(field.dataType()) instanceof FractionalType)
+              : key.contains(name)
+                  && own instanceof StringType
+                  && Arrays.stream(found.inputFiles())
+                      .anyMatch(file -> file.contains("/" + field.name() + "="));
+      if (isGuess && !own.sameType(field.dataType()) && !isBlank(events, name)) {
+        fields[found.schema().fieldIndex(field.name())] =
+            DataTypes.createStructField(field.name(), own.asNullable(), true);
+      }
+    }
+    return Optional.of(new StructType(fields)).filter(schema -> !schema.equals(found.schema()));
+  }
+
+  private Dataset<Row> explode(List<Column> extra) {
+    List<Column> kept = new ArrayList<>(extra);
+    key.forEach(name -> kept.add(earlier(name).as(name)));
+    Column first = earlier(lists.get(0));
+    Column zipped =
+        arrays_zip(
+            IntStream.range(0, lists.size())
+                .mapToObj(i -> earlier(lists.get(i)).as("_" + i))
+                .toArray(Column[]::new));
+    for (String other : lists.subList(1, lists.size())) {
+      Column failure =
+          CHECKS.failure(
+              "a row has %s entries in '%s' but %s in '%s'; the lists of an earlier output must line up",
+              sizeOf(first), lists.get(0), sizeOf(earlier(other)), other);
+      zipped = when(sizeOf(first).notEqual(sizeOf(earlier(other))), failure).otherwise(zipped);
+    }
+    kept.add(posexplode(zipped).as(new String[] {POSITION, ENTRY}));
+    Dataset<Row> entries = sequences.select(kept.toArray(Column[]::new));
+    StructType entry = (StructType) entries.schema().apply(ENTRY).dataType();
+    for (int i = 0; i < lists.size(); i++) {
+      String name = lists.get(i);
+      entries =
+          entries.withColumn(
+              encoded.contains(name) ? idColumn(name) : name,
+              col(ENTRY).getField(entry.fieldNames()[i]));
+    }
+    return entries.drop(ENTRY);
+  }
+
+  /** Numbers and times widen as they do between files, but Spark would also mix them with text. */
+  private static Dataset<Row> inTypeOf(DataType earlier, Dataset<Row> newer, String name) {
+    DataType own = newer.schema().apply(name).dataType();
+    if (Types.leaf(own) instanceof StringType == Types.leaf(earlier) instanceof StringType) {
+      return newer;
+    } else if (isBlank(newer, name)) {
+      return newer.withColumn(name, lit(null).cast(earlier));
+    }
+    throw refusal(
+        "its '%s' holds %s, but the input's holds %s; give the input that type with --schema"
+            .formatted(name, earlier.catalogString(), own.catalogString()));
+  }
+
+  /** A text file's column with no value is read as strings, as on a day with no events. */
+  private static boolean isBlank(Dataset<Row> rows, String name) {
+    return rows.schema().apply(name).dataType() instanceof StringType
+        && rows.where(col(TypedColumn.quote(name)).isNotNull()).isEmpty();
+  }
+
+  private DataType typeOf(String name) {
+    return events.schema().apply(name).dataType();
+  }
+
+  private Column earlier(String name) {
+    return col(TypedColumn.quote(field(sequences, name).name()));
+  }
+
+  private static Column sizeOf(Column list) {
+    return greatest(size(list), lit(0));
+  }
+
+  private static WrongCallException refusal(String reason) {
+    return new WrongCallException("--previous: " + reason);
+  }
+}
