@@ -15,12 +15,7 @@ final class Choices {
     int position = names.indexOf(text.strip().toLowerCase(Locale.ROOT));
     if (position < 0) {
       throw new TypeConversionException(
-          "it takes %s, not '%s'"
-              .formatted(
-                  names.size() == 2
-                      ? String.join(" or ", names)
-                      : "one of " + String.join(", ", names),
-                  text));
+          "it takes one of %s, not '%s'".formatted(String.join(", ", names), text));
     }
     return choices[position];
   }

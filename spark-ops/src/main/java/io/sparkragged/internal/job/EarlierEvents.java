@@ -179,13 +179,14 @@ final class EarlierEvents {
       boolean isGuess =
           isText
               ? !encoded.contains(name)
+                  && !isBlank(events, name)
                   && !(Types.isInteger(Types.leaf(own))
                       && Types.leaf(field.dataType()) instanceof FractionalType)
               : key.contains(name)
                   && own instanceof StringType
                   && Arrays.stream(found.inputFiles())
                       .anyMatch(file -> file.contains("/" + field.name() + "="));
-      if (isGuess && !own.sameType(field.dataType()) && !isBlank(events, name)) {
+      if (isGuess && !own.sameType(field.dataType())) {
         fields[found.schema().fieldIndex(field.name())] =
             DataTypes.createStructField(field.name(), own.asNullable(), true);
       }

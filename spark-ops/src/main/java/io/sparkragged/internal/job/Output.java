@@ -92,7 +92,7 @@ final class Output {
             .map(Format::named)
             .or(() -> Format.ofFileName(target.getName()))
             .orElse(Format.PARQUET);
-    requirePortableCompression(format);
+    checkOptions(format);
     Map<String, String> options = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
     if (target.getName().toLowerCase(Locale.ROOT).endsWith(".gz")) {
       options.put("compression", "gzip");
@@ -108,11 +108,12 @@ final class Output {
     // A table that names this library's source could not be read without the library.
     Format format =
         name.equalsIgnoreCase("parquet") ? Format.ofTable("parquet", Map.of()) : Format.named(name);
-    requirePortableCompression(format);
+    checkOptions(format);
     return new ResultWriter(format, writeOptions, partitionBy);
   }
 
-  private void requirePortableCompression(Format format) {
+  private void checkOptions(Format format) {
+    format.requireKnown("--write-option", writeOptions);
     writeOptions.forEach(
         (key, value) -> {
           if (format.isText()

@@ -17,6 +17,7 @@ import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.apache.commons.lang3.StringUtils;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
@@ -32,8 +33,9 @@ import org.junit.jupiter.params.provider.ValueSource;
 @ExtendWith(LocalSpark.class)
 class ManualExamplesTest {
   private static final Path ROOT = Path.of("..").toAbsolutePath().normalize();
-  private static final Set<String> PATH_OPTIONS = Set.of("--input", "--output", "--bad-rows");
-  private static final Pattern SHELL_WORD = Pattern.compile("'([^']*)'|([^\\s\\\\]+)");
+  private static final Set<String> PATH_OPTIONS =
+      Set.of("--input", "--output", "--bad-rows", "--previous");
+  private static final Pattern SHELL_WORD = Pattern.compile("(['\"])(.*?)\\1|([^\\s\\\\]+)");
 
   @ParameterizedTest
   @ValueSource(strings = {"README.md", "docs/jobs.md"})
@@ -70,10 +72,11 @@ class ManualExamplesTest {
   @Test
   void commandsOnInputAndOutputWriteWhatThePageSays(SparkSession spark, @TempDir Path folder)
       throws IOException {
-    List<Run> runs = runAll("docs/input-output.md", spark, folder);
+    List<Run> runs = runAll(text("docs/input-output.md"), spark, folder);
 
     assertThat(folder.resolve("records")).isDirectoryContaining("glob:**.tfrecord");
     assertThat(runs.get(2).out()).contains("items", "counts");
+    assertThat(runs.get(4).table()).hasSize(3).allMatch(row -> row.matches(".*\\|(user|ada)"));
     Path baskets = folder.resolve("baskets.csv.gz");
     assertThat(baskets).isDirectoryContaining("glob:**.csv.gz");
     assertThat(Run.transform(spark, baskets, "--select", "user,items").table())
@@ -81,9 +84,20 @@ class ManualExamplesTest {
   }
 
   @Test
+  void dailyRunsGiveTheRowsOfOneRun(SparkSession spark, @TempDir Path folder) throws IOException {
+    runAll(
+        StringUtils.substringBetween(text("docs/jobs.md"), "### A daily run", "## pack"),
+        spark,
+        folder);
+
+    assertThat(Run.transform(spark, folder.resolve("latest"), "--select", "user,item").table())
+        .containsExactlyInAnyOrder("user|item", "ada|[12, 13]", "bo|[31]", "cy|[21, 22]");
+  }
+
+  @Test
   void commandsOnBadRowsSetOneAsideAndPrintIt(SparkSession spark, @TempDir Path folder)
       throws IOException {
-    List<Run> runs = runAll("docs/bad-rows.md", spark, folder);
+    List<Run> runs = runAll(text("docs/bad-rows.md"), spark, folder);
 
     String account = "read 4 rows: 3 good, 1 bad";
     assertThat(ROOT.resolve("docs/bad-rows.md")).content(UTF_8).contains(account);
@@ -110,10 +124,9 @@ class ManualExamplesTest {
   }
 
   /** Runs a page's commands in turn, as if in a folder that starts with only the examples. */
-  private static List<Run> runAll(String page, SparkSession spark, Path folder) throws IOException {
+  private static List<Run> runAll(String text, SparkSession spark, Path folder) throws IOException {
     List<Run> runs = new ArrayList<>();
-    Matcher block =
-        Pattern.compile("(?s)```sh\\R(.*?)\\R```").matcher(Files.readString(ROOT.resolve(page)));
+    Matcher block = Pattern.compile("(?s)```sh\\R(.*?)\\R```").matcher(text);
     while (block.find()) {
       Object[] words = arguments(block.group(1));
       for (int i = 1; i < words.length; i++) {
@@ -124,6 +137,10 @@ class ManualExamplesTest {
       runs.add(Run.of(spark, words).assertSucceeded());
     }
     return runs;
+  }
+
+  private static String text(String page) throws IOException {
+    return Files.readString(ROOT.resolve(page));
   }
 
   private static String firstBlock(String page, String language) throws IOException {
@@ -145,7 +162,7 @@ class ManualExamplesTest {
         .matcher(command)
         .results()
         .skip(1)
-        .map(word -> word.group(1) != null ? word.group(1) : word.group(2))
+        .map(word -> word.group(2) != null ? word.group(2) : word.group(3))
         .map(word -> word.startsWith("examples/") ? ROOT.resolve(word).toString() : word)
         .toArray();
   }

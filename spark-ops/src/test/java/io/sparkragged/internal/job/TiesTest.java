@@ -126,7 +126,7 @@ class TiesTest {
     }
     assertThat(run().table()).containsExactly("user|item", "1|[9, 2, 8, 1, 5]");
     assertThat(run("--ties", "value").table()).containsExactly("user|item", "1|[1, 2, 5, 8, 9]");
-    run("--ties", "random").assertFailed(2, "input or value");
+    run("--ties", "random").assertFailed(2, "one of input, value");
   }
 
   @Test
