@@ -153,6 +153,10 @@ def write_fixtures(folder: Path) -> None:
     write(folder / "pyarrow-lz4.arrows", table(), stream=True, compression="lz4")
     write(folder / "dictionaries.arrows", changing_dictionaries(), stream=True, emit_dictionary_deltas=True)
     write(folder / "awkward.arrow", awkward())
+    union, ids = awkward()["union"], awkward()["id"]
+    legacy = pa.table([union, ids, ids, ids], names=["union", "twice", "twice", "id"])
+    for name, stream in [("legacy.arrow", False), ("legacy.arrows", True)]:
+        write(folder / name, legacy, stream=stream, use_legacy_format=True, metadata_version=pa.ipc.MetadataVersion.V4)
     polars_frame().write_ipc(folder / "polars-zstd.arrow", compression="zstd")
 
 

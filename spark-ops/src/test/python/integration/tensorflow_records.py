@@ -1,7 +1,7 @@
 """TensorFlow's side of test_tfrecord.py, which runs this in TensorFlow's environment.
 
 It writes the rows of FOLDER/rows.pickle to FOLDER/theirs, and replaces them with the rows that
-TensorFlow's parsers find in FOLDER/examples and FOLDER/sequences.
+TensorFlow's parsers find in FOLDER/examples, FOLDER/sequences and FOLDER/structs.
 """
 
 import pickle
@@ -65,13 +65,30 @@ def read(folder: Path, sequences: bool) -> list[Row]:
     return rows
 
 
+def read_structs(folder: Path) -> list[Row]:
+    records = [record.numpy() for record in tf.data.TFRecordDataset([str(file) for file in folder.glob("part-*")])]
+    context, steps, _ = tf.io.parse_sequence_example(
+        records,
+        {
+            "id": tf.io.FixedLenFeature([], tf.int64),
+            "examples.target.item": tf.io.RaggedFeature(tf.int64),
+            "examples.target.page": tf.io.RaggedFeature(tf.string),
+        },
+        {"examples.history.item": tf.io.RaggedFeature(tf.int64)},
+    )
+    ids = context.pop("id").numpy().tolist()
+    columns = {name: tensor.to_list() for name, tensor in (context | steps).items()} | {"id": ids}
+    return [{name: values[index] for name, values in columns.items()} for index in range(len(records))]
+
+
 def main(folder: Path) -> None:
     exchange = folder / "rows.pickle"
     rows = pickle.loads(exchange.read_bytes())
     (folder / "theirs").mkdir()
     write(folder / "theirs" / "plain.tfrecord", "", rows[::2])
     write(folder / "theirs" / "gzip-without-saying-so.tfrecord", "GZIP", rows[1::2])
-    exchange.write_bytes(pickle.dumps((read(folder / "examples", False), read(folder / "sequences", True))))
+    found = read(folder / "examples", False), read(folder / "sequences", True), read_structs(folder / "structs")
+    exchange.write_bytes(pickle.dumps(found))
 
 
 if __name__ == "__main__":

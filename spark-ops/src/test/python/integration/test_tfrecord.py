@@ -74,13 +74,31 @@ def test_records_go_to_tensorflow_and_come_from_it(jobs: Jobs, tmp_path: Path) -
     assert remarks.count("'weights' lose precision") == 1
     convert("rows.parquet", "sequences", "--output-format", SOURCE, "--write-option", "compression=gzip")
 
+    events = "array(named_struct('item', id, 'page', 'a'), named_struct('item', 7L, 'page', 'b'))"
+    convert(
+        "rows.parquet",
+        "structs",
+        *["--with", f"examples=next_item_examples(concat({events}, {events}), 2)"],
+        *["--select", "id,examples", "--output-format", SOURCE],
+    )
+
     exchange = tmp_path / "rows.pickle"
     exchange.write_bytes(pickle.dumps(rows))
     python = install_beside_tools("tensorflow", "tensorflow-cpu", "2.19.1") / "python"
     run(python, Path(__file__).with_name("tensorflow_records.py"), tmp_path)
-    examples, sequences = pickle.loads(exchange.read_bytes())
+    examples, sequences, structs = pickle.loads(exchange.read_bytes())
     assert_rows(examples, [{name: row[name] for name in EXAMPLE_COLUMNS} for row in rows])
     assert_rows(sequences, rows)
+    parallel = [
+        {
+            "id": user,
+            "examples.target.item": [7, user, 7],
+            "examples.target.page": [b"b", b"a", b"b"],
+            "examples.history.item": [[user], [user, 7], [7, user]],
+        }
+        for user in range(len(rows))
+    ]
+    assert_rows(structs, parallel)
 
     convert("theirs", "back", "--input-format", SOURCE)
     assert_rows(pq.read_table(tmp_path / "back").to_pylist(), rows)

@@ -67,7 +67,8 @@ class SkippedFilesTest {
     String path = Path.of("src/test/resources/arrow/awkward.arrow").toAbsolutePath().toString();
     DataFrameReader reader = spark.read().format("ragged-arrow").option("ignoreCorruptFiles", true);
 
-    assertThatThrownBy(() -> reader.load(path)).hasMessageContaining("Arrow's union");
+    assertThatThrownBy(() -> reader.load(path).select("union").collectAsList())
+        .hasStackTraceContaining("Arrow's union");
     assertThatThrownBy(() -> reader.schema("nanos timestamp").load(path).collectAsList())
         .hasStackTraceContaining("finer than timestamp");
   }

@@ -9,6 +9,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Pattern;
+import org.apache.commons.lang3.StringUtils;
 
 /**
  * A Spark data source, with the options that keep it from losing data in silence.
@@ -65,12 +66,15 @@ record Format(
               "arrow",
               "ragged-arrow",
               List.of("arrow", "feather", "ipc"),
-              List.of("ARROW1"),
+              // A stream starts with the marker of a message.
+              List.of("ARROW1", "\u00ff".repeat(4)),
               Map.of()),
           TFRECORD);
 
   /** Endings that any file may have, but that tables often do. */
-  private static final Pattern PLAIN_TEXT = Pattern.compile(".*\\.(txt|tab|psv|dat)");
+  private static final List<String> PLAIN_TEXT = List.of("txt", "tab", "psv", "dat");
+
+  private static final Pattern SHARD_SUFFIX = Pattern.compile("([-_.]\\d+)+(-of-\\d+)?$");
 
   private static final Pattern COMPRESSION_SUFFIX =
       Pattern.compile("\\.(gz|bz2|deflate|snappy|lz4|zst)$");
@@ -93,21 +97,31 @@ record Format(
     return dot < 0 ? Optional.empty() : ofExtension(name.substring(dot + 1));
   }
 
-  /** The format of a file whose name does not settle it, from its first bytes as Latin-1. */
-  static Optional<Format> ofFileStart(String fileName, String start) {
-    // Without a byte order mark, white space and the zeros of UTF-16.
-    String visible = start.replaceAll("[^!-~]", "");
+  /** The format of an input file, whose extension may be followed by the number of a shard. */
+  static Optional<Format> ofInputName(String fileName) {
+    return ofExtension(inputExtension(fileName));
+  }
+
+  /** The same for all files that may be parts of one table of text. */
+  static String kindOfText(String fileName) {
+    String extension = inputExtension(fileName);
+    return PLAIN_TEXT.contains(extension) || !extension.matches("[a-z]+") ? "txt" : extension;
+  }
+
+  /** The format of a file whose name does not settle it. */
+  static Optional<Format> ofFileStart(String fileName, FileStart start) {
+    if (start.isTfRecord()) {
+      return Optional.of(TFRECORD);
+    }
+    // Text may well start with the letters of a signature, as "ORCID" does.
+    boolean isText = start.isText();
+    String first = isText ? start.visible() : start.bytes();
+    boolean isTable = PLAIN_TEXT.contains(inputExtension(fileName)) || start.isTable();
     return KNOWN.stream()
-        .filter(
-            format ->
-                format.signatures.stream()
-                    .anyMatch((format.equals(JSON) ? visible : start)::startsWith))
+        .filter(format -> format.equals(JSON) == isText)
+        .filter(format -> format.signatures.stream().anyMatch(first::startsWith))
         .findFirst()
-        .or(
-            () ->
-                PLAIN_TEXT.matcher(uncompressed(fileName)).matches()
-                    ? Optional.of(CSV)
-                    : Optional.empty());
+        .or(() -> isTable ? Optional.of(CSV) : Optional.empty());
   }
 
   static String names() {
@@ -161,6 +175,11 @@ record Format(
     Map<String, String> all = new HashMap<>(MICROSECONDS);
     all.putAll(options);
     return Map.copyOf(all);
+  }
+
+  private static String inputExtension(String fileName) {
+    return StringUtils.substringAfterLast(
+        SHARD_SUFFIX.matcher(uncompressed(fileName)).replaceFirst(""), ".");
   }
 
   private static String uncompressed(String fileName) {

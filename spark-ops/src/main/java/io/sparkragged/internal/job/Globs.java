@@ -3,8 +3,12 @@ package io.sparkragged.internal.job;
 import static java.util.stream.Collectors.joining;
 
 import io.sparkragged.formats.internal.text.TextSource;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.apache.commons.lang3.StringUtils;
 import org.apache.hadoop.fs.Path;
 
@@ -49,6 +53,31 @@ final class Globs {
                 start.group(2).isEmpty()
                     ? name.equals(start.group(1))
                     : name.startsWith(start.group(1)));
+  }
+
+  /** A glob for file names that matches the wanted ones and no others, short however many. */
+  static String ofNames(List<Path> wanted, List<Path> others) {
+    Set<String> taken = new HashSet<>();
+    for (Path other : others) {
+      starts(other.getName()).forEach(taken::add);
+    }
+    return wanted.stream()
+        .map(Path::getName)
+        .map(
+            name ->
+                starts(name)
+                    .filter(start -> !taken.contains(start))
+                    .findFirst()
+                    .map(start -> TextSource.escapeGlob(start) + "*")
+                    .orElse(TextSource.escapeGlob(name)))
+        .map(choice -> choice.replace(",", "\\,"))
+        .distinct()
+        .collect(joining(",", "{", "}"));
+  }
+
+  private static Stream<String> starts(String name) {
+    return IntStream.rangeClosed(1, name.codePointCount(0, name.length()))
+        .mapToObj(letters -> name.substring(0, name.offsetByCodePoints(0, letters)));
   }
 
   /** A glob that matches just these qualified paths of one file system. */

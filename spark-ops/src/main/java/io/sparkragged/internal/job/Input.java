@@ -118,7 +118,8 @@ final class Input {
     if (files == null && table != null) {
       files = new InputTable(context, option, table).files().orElse(null);
     } else if (files == null && readsFiles(context)) {
-      files = new InputSearch(context, path(), options(), output).find();
+      boolean readsAnyFile = formatName != null && !Format.named(formatName).isKnown();
+      files = new InputSearch(context, path(), options(), output, readsAnyFile).find();
     }
     return Optional.ofNullable(files);
   }
@@ -145,6 +146,9 @@ final class Input {
   private Map<String, String> options() {
     Map<String, String> options = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
     options.putAll(readOptions);
+    Optional.ofNullable(files)
+        .flatMap(InputFiles::nameFilter)
+        .ifPresent(filter -> options.put("pathGlobFilter", filter));
     return options;
   }
 
@@ -234,7 +238,7 @@ final class Input {
       throws IOException {
     TextOptions options;
     try {
-      options = new TextOptions(readOptions, marked);
+      options = new TextOptions(options(), marked);
     } catch (IllegalArgumentException | DateTimeException wrong) {
       throw new WrongCallException("--read-option", wrong);
     }
@@ -266,7 +270,7 @@ final class Input {
             .read()
             .format(format.source())
             .options(format.readOptions())
-            .options(readOptions);
+            .options(options());
     schema().ifPresent(reader::schema);
     return reader;
   }

@@ -1,14 +1,11 @@
 package io.sparkragged.internal.job;
 
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
-import static java.util.stream.Collectors.joining;
-
 import java.io.IOException;
-import java.io.InputStream;
 import java.net.URI;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.FileSystem;
@@ -19,10 +16,9 @@ import org.apache.hadoop.fs.Path;
  *
  * @param pattern the path to give Spark
  * @param paths qualified and sorted
+ * @param nameFilter the {@code pathGlobFilter} to give Spark, if other files lie among these
  */
-record InputFiles(Path input, String pattern, List<Path> paths) {
-  private static final int START_BYTES = 64;
-
+record InputFiles(Path input, String pattern, List<Path> paths, Optional<String> nameFilter) {
   /** Whether Spark passes over a file or folder of this name. */
   static boolean isHidden(String name) {
     return name.startsWith(".")
@@ -63,27 +59,44 @@ record InputFiles(Path input, String pattern, List<Path> paths) {
   Format format(Configuration hadoop) throws IOException {
     List<Format> formats =
         paths.stream()
-            .flatMap(file -> Format.ofFileName(file.getName()).stream())
+            .flatMap(file -> Format.ofInputName(file.getName()).stream())
             .distinct()
             .toList();
-    if (formats.size() > 1) {
-      throw new WrongCallException(
-          "%s mixes %s files; pick one kind with a glob"
-              .formatted(
-                  input, formats.stream().map(Format::name).sorted().collect(joining(" and "))));
-    }
+    requireOneKind(formats.stream().map(Format::name));
     if (formats.size() == 1) {
       return formats.get(0);
     }
     Path first = paths.get(0);
-    try (InputStream stream = first.getFileSystem(hadoop).open(first)) {
-      return Format.ofFileStart(
-              first.getName(), new String(stream.readNBytes(START_BYTES), ISO_8859_1))
-          .orElseThrow(
-              () ->
-                  new WrongCallException(
-                      "Cannot tell the format of %s; give --input-format (%s)"
-                          .formatted(input, Format.names())));
+    FileStart start = FileStart.of(first, hadoop);
+    for (int i = 1; i < paths.size() && start.bytes().isEmpty(); i++) {
+      first = paths.get(i);
+      start = FileStart.of(first, hadoop);
+    }
+    Format format =
+        Format.ofFileStart(first.getName(), start)
+            .orElseThrow(
+                () ->
+                    new WrongCallException(
+                        "Cannot tell the format of %s; give --input-format (%s)"
+                            .formatted(input, Format.names())));
+    if (start.isHiddenGzip() && !format.equals(Format.TFRECORD)) {
+      throw new WrongCallException(
+          "%s is %s compressed with gzip; decompress it or, if it is text, end its name in .gz"
+              .formatted(RealPaths.display(first), format.name()));
+    }
+    if (format.equals(Format.CSV)) {
+      // RecBole and MovieLens keep different tables in one folder, told apart by their extensions.
+      requireOneKind(paths.stream().map(file -> "." + Format.kindOfText(file.getName())));
+    }
+    return format;
+  }
+
+  private void requireOneKind(Stream<String> ofFiles) {
+    List<String> kinds = ofFiles.distinct().sorted().toList();
+    if (kinds.size() > 1) {
+      throw new WrongCallException(
+          "%s mixes %s files; pick one kind with a glob"
+              .formatted(input, String.join(" and ", kinds)));
     }
   }
 }

@@ -1,13 +1,18 @@
 package io.sparkragged.internal.job;
 
+import static java.util.stream.Collectors.partitioningBy;
 import static java.util.stream.Collectors.toSet;
 
+import io.sparkragged.bridge.internal.shim.Scala;
+import io.sparkragged.formats.internal.DatasetFiles;
+import io.sparkragged.formats.internal.FileException;
 import io.sparkragged.formats.internal.PartitionValues;
 import io.sparkragged.formats.internal.text.TextSource;
 import java.io.IOException;
 import java.nio.file.AccessDeniedException;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -30,6 +35,8 @@ final class InputSearch {
   private final FileSystem fileSystem;
   private final Map<String, String> options;
   private final Optional<Path> output;
+  private final boolean readsAnyFile;
+  private final DatasetFiles dataset;
   private final List<Path> filesWithBytes = new ArrayList<>();
 
   /** Spark lists none of these, but their names tell the format of an input without rows. */
@@ -40,17 +47,55 @@ final class InputSearch {
    *
    * @param options those for Spark's reader, in any letter case
    * @param output the job's output, which may lie in the input without being part of it
+   * @param readsAnyFile whether the source could take a README for data, as Spark's text does
    */
-  InputSearch(JobContext context, Path input, Map<String, String> options, Optional<Path> output)
+  InputSearch(
+      JobContext context,
+      Path input,
+      Map<String, String> options,
+      Optional<Path> output,
+      boolean readsAnyFile)
       throws IOException {
     this.context = context;
     this.input = input;
     this.fileSystem = input.getFileSystem(context.hadoop());
     this.options = options;
     this.output = output;
+    Map<String, String> withPath = new HashMap<>(options);
+    withPath.put("path", input.toString());
+    dataset = new DatasetFiles(context.hadoop(), Scala.map(withPath));
+    this.readsAnyFile = readsAnyFile;
   }
 
   InputFiles find() throws IOException {
+    Optional<Path> below = onlySubfolder();
+    return below.isPresent()
+        ? new InputSearch(context, below.get(), options, output, false).find(true)
+        : find(false);
+  }
+
+  /** Where the data is, if a folder has only a description and one subfolder, such as a split. */
+  private Optional<Path> onlySubfolder() throws IOException {
+    if (options.containsKey(RECURSIVE) || readsAnyFile || !fileSystem.exists(input)) {
+      return Optional.empty();
+    }
+    List<FileStatus> entries = new ArrayList<>();
+    for (FileStatus entry : fileSystem.listStatus(input)) {
+      if (!InputFiles.isHidden(entry.getPath().getName())) {
+        entries.add(entry);
+      }
+    }
+    boolean isDescribed =
+        entries.removeIf(
+            entry -> entry.isFile() && DatasetFiles.describesData(entry.getPath().getName()));
+    return entries.stream()
+        .filter(entry -> isDescribed && entries.size() == 1 && entry.isDirectory())
+        .map(entry -> new Path(input, new Path(null, null, "./" + entry.getPath().getName())))
+        .filter(folder -> !InputFiles.isPartition(folder.getName()))
+        .findFirst();
+  }
+
+  private InputFiles find(boolean isDescribed) throws IOException {
     boolean literal = fileSystem.exists(input);
     List<FileStatus> matches = InputFiles.matches(fileSystem, input);
     if (matches.isEmpty()) {
@@ -67,23 +112,44 @@ final class InputSearch {
     }
     String pattern = literal ? TextSource.escapeGlob(input.toString()) : pattern(matches, roots);
     List<Path> files = new ArrayList<>(emptyFiles);
-    if (!filesWithBytes.isEmpty()) {
-      Set<Path> scanned = scanned(pattern, Map.of());
-      checkSkipped(pattern, scanned);
-      files.addAll(scanned);
-    }
-    if (files.isEmpty()) {
+    Set<Path> scanned = filesWithBytes.isEmpty() ? Set.of() : scanned(pattern, Map.of());
+    files.addAll(scanned);
+    Map<Boolean, List<Path>> byUse =
+        files.stream()
+            .distinct()
+            .sorted(Comparator.comparing(Path::toString))
+            .collect(partitioningBy(this::holdsRows));
+    List<Path> data = byUse.getOrDefault(true, List.of());
+    List<Path> others = byUse.getOrDefault(false, List.of());
+    checkSkipped(pattern, scanned, data);
+    if (data.isEmpty()) {
       throw new WrongCallException(
           input
               + " gives no file to read; "
-              + (filesWithBytes.isEmpty()
-                  ? "names that start with '.' or '_' do not count"
-                  : "see whether a --read-option leaves all out"));
+              + (!others.isEmpty()
+                  ? "files such as " + others.get(0).getName() + " do not count"
+                  : filesWithBytes.isEmpty()
+                      ? "names that start with '.' or '_' do not count"
+                      : "see whether a --read-option leaves all out"));
     }
+    Optional<String> mix = dataset.mixedSplits(data);
+    if (mix.isPresent() && (isDescribed || !others.isEmpty())) {
+      throw new WrongCallException(mix.get());
+    }
+    mix.ifPresent(remark -> context.err().println("Reading all files, though " + remark + "."));
     return new InputFiles(
         input,
         pattern,
-        files.stream().distinct().sorted(Comparator.comparing(Path::toString)).toList());
+        data,
+        others.isEmpty() ? Optional.empty() : Optional.of(Globs.ofNames(data, others)));
+  }
+
+  private boolean holdsRows(Path file) {
+    try {
+      return readsAnyFile || dataset.isData(file);
+    } catch (FileException refusal) {
+      throw new WrongCallException("--input", refusal);
+    }
   }
 
   /** Spark passes over the hidden files that a glob matches, but not over hidden folders. */
@@ -163,16 +229,18 @@ final class InputSearch {
     }
   }
 
-  private void checkSkipped(String pattern, Set<Path> scanned) throws IOException {
+  private void checkSkipped(String pattern, Set<Path> scanned, List<Path> data) throws IOException {
     if (scanned.containsAll(filesWithBytes) || keepsOutOfSubfolders()) {
       return;
     }
-    Set<String> extensions = scanned.stream().map(InputSearch::extension).collect(toSet());
+    Set<String> extensions =
+        data.stream().filter(scanned::contains).map(InputSearch::extension).collect(toSet());
     Optional<Path> earlierOutput = earlierOutput();
     // What the user's filters leave out is missing from this listing too.
     for (Path file : scanned(pattern, Map.of(RECURSIVE, "true")).stream().sorted().toList()) {
       if (!scanned.contains(file)
           && isData(file, extensions)
+          && holdsRows(file)
           && !(earlierOutput.isPresent()
               && RealPaths.isWithin(RealPaths.of(context.hadoop(), file), earlierOutput.get()))) {
         throw new WrongCallException(
@@ -204,7 +272,7 @@ final class InputSearch {
         || extensionsRead.contains(extension(file))
         || extension(file).isEmpty()
         || file.getName().startsWith("part-")
-        || Format.ofFileName(file.getName()).isPresent();
+        || Format.ofInputName(file.getName()).isPresent();
   }
 
   private static String extension(Path file) {

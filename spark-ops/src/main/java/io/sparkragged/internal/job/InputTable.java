@@ -27,7 +27,8 @@ record InputTable(JobContext context, String option, String name) {
 
   /** Returns the files of a table that has nothing but plain files. */
   Optional<InputFiles> files() {
-    return folder().map(folder -> new InputFiles(folder, folder.toString(), listed()));
+    return folder()
+        .map(folder -> new InputFiles(folder, folder.toString(), listed(), Optional.empty()));
   }
 
   /** Returns real paths that hold the rows, but none for a table whose log protects its files. */

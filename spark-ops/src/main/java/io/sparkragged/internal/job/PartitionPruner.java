@@ -50,7 +50,7 @@ record PartitionPruner(
       String folders = Globs.of(files.stream().map(Path::getParent).distinct().toList());
       Dataset<Row> part = listing(Map.of(BASE_PATH, input.toString()), folders);
       return PartitionValues.schemaOf(part).equals(PartitionValues.schemaOf(whole))
-          ? Optional.of(new InputFiles(input, folders, files))
+          ? Optional.of(new InputFiles(input, folders, files, Optional.empty()))
           : Optional.empty();
     } catch (AnalysisException | IOException failure) {
       // Reading it all meets the same fault, and names it.

@@ -2,6 +2,7 @@ package io.sparkragged.formats.internal.arrow;
 
 import io.sparkragged.bridge.internal.shim.SparkLine;
 import io.sparkragged.formats.internal.DamageFilter;
+import io.sparkragged.formats.internal.DatasetFiles;
 import io.sparkragged.formats.internal.FileException;
 import io.sparkragged.formats.internal.FileSchemas;
 import io.sparkragged.formats.internal.FileSurvey;
@@ -21,6 +22,7 @@ import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.mapreduce.Job;
+import org.apache.spark.broadcast.Broadcast;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.execution.datasources.FileFormat;
@@ -29,6 +31,7 @@ import org.apache.spark.sql.execution.datasources.PartitionedFile;
 import org.apache.spark.sql.sources.Filter;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.StructType;
+import org.apache.spark.util.SerializableConfiguration;
 import scala.Function1;
 import scala.Option;
 import scala.collection.Iterator;
@@ -68,7 +71,8 @@ public final class RaggedArrowFileFormat extends JavaFileFormat implements Seria
 
   @Override
   protected Option<StructType> schemaOf(
-      SparkSession spark, Map<String, String> options, List<FileStatus> candidates) {
+      SparkSession spark, Map<String, String> options, List<FileStatus> files) {
+    List<FileStatus> candidates = DatasetFiles.among(spark, options, files);
     // Scans skip empty files, so schema inference is the only place that can report one.
     candidates.sort(
         Comparator.comparing((FileStatus file) -> file.getLen() > 0)
@@ -129,12 +133,14 @@ public final class RaggedArrowFileFormat extends JavaFileFormat implements Seria
       Configuration hadoop) {
     Options options = checked(given);
     boolean caseSensitive = spark.sessionState().conf().caseSensitiveAnalysis();
+    Broadcast<SerializableConfiguration> settings = broadcast(spark, hadoop);
     ArrowScan scan =
         new ArrowScan(
             new ReadSettings(required, caseSensitive, options.isOn("truncateTimes", false)),
             partitionSchema,
             options.isOn(FileFormat.OPTION_RETURNING_BATCH(), false),
-            broadcast(spark, hadoop));
-    return DamageFilter.around(scan, given, FileException::isDamage);
+            settings);
+    return DamageFilter.around(
+        DatasetFiles.around(scan, settings, given), given, FileException::isDamage);
   }
 }

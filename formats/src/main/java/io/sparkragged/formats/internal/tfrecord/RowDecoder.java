@@ -5,7 +5,7 @@ import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.util.Arrays;
 import java.util.List;
-import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
+import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.codegen.UnsafeArrayWriter;
 import org.apache.spark.sql.catalyst.expressions.codegen.UnsafeRowWriter;
 import org.apache.spark.sql.catalyst.expressions.codegen.UnsafeWriter;
@@ -25,18 +25,25 @@ final class RowDecoder {
 
   private final FeatureValues values = new FeatureValues();
   private final UnsafeRowWriter row;
+  private final @Nullable StructAssembler structs;
+  private InternalRow decoded;
 
   RowDecoder(StructType schema, boolean caseSensitive) {
     columns = FeatureColumn.allOf(schema);
     entries = new Message[columns.length];
     misplaced = new boolean[columns.length];
     row = new UnsafeRowWriter(columns.length);
-    names = new FeatureNames(schema.fieldNames(), caseSensitive);
+    names =
+        new FeatureNames(
+            Arrays.stream(columns).map(FeatureColumn::name).toArray(String[]::new), caseSensitive);
+    boolean hasStructs = Arrays.stream(columns).anyMatch(FeatureColumn::isField);
+    structs = hasStructs ? new StructAssembler(schema, columns) : null;
+    decoded = row.getRow();
   }
 
   /** The row of the record decoded last. */
-  UnsafeRow row() {
-    return row.getRow();
+  InternalRow row() {
+    return decoded;
   }
 
   void decode(Message record) throws IOException {
@@ -64,6 +71,7 @@ final class RowDecoder {
         writeFeature(column, ordinal);
       }
     }
+    decoded = structs == null ? row.getRow() : structs.assemble(row.getRow());
   }
 
   private void findEntries(Section section, Message record) throws IOException {

@@ -3,16 +3,19 @@ package io.sparkragged.formats.internal.tfrecord;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.protobuf.CodedOutputStream;
+import io.sparkragged.formats.internal.tfrecord.FeatureColumn.Field;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.math.BigDecimal;
 import java.util.Arrays;
+import java.util.List;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.SpecializedGetters;
 import org.apache.spark.sql.catalyst.util.ArrayData;
 import org.apache.spark.sql.types.Decimal;
 import org.apache.spark.sql.types.DecimalType;
 import org.apache.spark.sql.types.StructType;
+import org.jspecify.annotations.Nullable;
 
 /** Turns rows into Examples or, if a column holds lists of lists, SequenceExamples. */
 final class RowEncoder {
@@ -44,15 +47,19 @@ final class RowEncoder {
   }
 
   private void addSection(Section section, InternalRow row) throws IOException {
-    for (int ordinal = 0; ordinal < columns.length; ordinal++) {
-      FeatureColumn column = columns[ordinal];
-      if (column.section() == section && !row.isNullAt(ordinal)) {
-        entry.addField(Section.ENTRY_NAME, names[ordinal]);
+    for (int i = 0; i < columns.length; i++) {
+      FeatureColumn column = columns[i];
+      List<Field> route = column.routes().get(0);
+      SpecializedGetters holder =
+          column.section() == section ? holder(row, column.ordinal(), route) : null;
+      if (holder != null) {
+        int slot = slot(column.ordinal(), route);
+        entry.addField(Section.ENTRY_NAME, names[i]);
         MessageBuffer value =
             switch (column.depth()) {
-              case 0 -> feature(column, row, ordinal, ordinal + 1);
-              case 1 -> feature(column, row.getArray(ordinal));
-              default -> featureList(column, row.getArray(ordinal));
+              case 0 -> feature(column, holder, slot, slot + 1);
+              case 1 -> feature(column, holder.getArray(slot));
+              default -> featureList(column, holder.getArray(slot));
             };
         value.moveTo(entry, Section.ENTRY_VALUE);
         entry.moveTo(map, Section.ITEM);
@@ -62,9 +69,10 @@ final class RowEncoder {
   }
 
   private MessageBuffer featureList(FeatureColumn column, ArrayData steps) throws IOException {
+    List<Field> route = column.routes().get(1);
     for (int step = 0; step < steps.numElements(); step++) {
-      requireValue(column, steps, step);
-      feature(column, steps.getArray(step)).moveTo(featureList, Section.ITEM);
+      ArrayData values = requireValue(column, steps, step, route).getArray(slot(step, route));
+      feature(column, values).moveTo(featureList, Section.ITEM);
     }
     return featureList;
   }
@@ -73,12 +81,14 @@ final class RowEncoder {
     return feature(column, values, 0, values.numElements());
   }
 
-  private MessageBuffer feature(FeatureColumn column, SpecializedGetters values, int from, int to)
+  private MessageBuffer feature(FeatureColumn column, SpecializedGetters entries, int from, int to)
       throws IOException {
     ElementType element = column.element();
     CodedOutputStream numbers = packed.out;
-    for (int index = from; index < to; index++) {
-      requireValue(column, values, index);
+    List<Field> route = column.depth() == 0 ? List.of() : column.routes().get(column.depth());
+    for (int position = from; position < to; position++) {
+      SpecializedGetters values = requireValue(column, entries, position, route);
+      int index = slot(position, route);
       switch (element) {
         case BOOLEAN -> numbers.writeBoolNoTag(values.getBoolean(index));
         case BYTE -> numbers.writeInt64NoTag(values.getByte(index));
@@ -134,13 +144,33 @@ final class RowEncoder {
             .formatted(value));
   }
 
-  private static void requireValue(FeatureColumn column, SpecializedGetters list, int index) {
-    if (list.isNullAt(index)) {
+  /** Leaving a NULL out would shift the later values against those of the parallel features. */
+  private static SpecializedGetters requireValue(
+      FeatureColumn column, SpecializedGetters list, int index, List<Field> route) {
+    SpecializedGetters holder = holder(list, index, route);
+    if (holder == null) {
       throw refusal(
           column,
           "has a NULL at position %d of a list, which TFRecord cannot hold; replace or remove it"
               .formatted(index));
     }
+    return holder;
+  }
+
+  /** What has the route's value at {@link #slot}, or null if that or a struct around it is NULL. */
+  private static @Nullable SpecializedGetters holder(
+      SpecializedGetters start, int index, List<Field> route) {
+    SpecializedGetters holder = start;
+    int slot = index;
+    for (int i = 0; i < route.size() && !holder.isNullAt(slot); i++) {
+      holder = holder.getStruct(slot, route.get(i).count());
+      slot = route.get(i).ordinal();
+    }
+    return holder.isNullAt(slot) ? null : holder;
+  }
+
+  private static int slot(int index, List<Field> route) {
+    return route.isEmpty() ? index : route.get(route.size() - 1).ordinal();
   }
 
   private static TfRecordException refusal(FeatureColumn column, String reason) {

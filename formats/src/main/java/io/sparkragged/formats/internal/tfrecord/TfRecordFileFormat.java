@@ -2,18 +2,21 @@ package io.sparkragged.formats.internal.tfrecord;
 
 import io.sparkragged.bridge.internal.shim.SparkLine;
 import io.sparkragged.formats.internal.DamageFilter;
+import io.sparkragged.formats.internal.DatasetFiles;
 import io.sparkragged.formats.internal.FileException;
 import io.sparkragged.formats.internal.JavaFileFormat;
 import java.util.List;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.mapreduce.Job;
+import org.apache.spark.broadcast.Broadcast;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.execution.datasources.OutputWriterFactory;
 import org.apache.spark.sql.execution.datasources.PartitionedFile;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.StructType;
+import org.apache.spark.util.SerializableConfiguration;
 import scala.Function1;
 import scala.Option;
 import scala.collection.Iterator;
@@ -31,17 +34,23 @@ public final class TfRecordFileFormat extends JavaFileFormat {
     return NAME;
   }
 
+  /** Whether bytes start with a record's length and the checksum of that. */
+  public static boolean startsFile(byte[] bytes) {
+    return bytes.length >= Framing.HEADER_BYTES && Framing.isIntact(bytes, Long.BYTES);
+  }
+
   /** Spark refuses any other type, naming the column. */
   @Override
   public boolean supportDataType(DataType type) {
     SparkLine.check();
-    return FeatureColumn.of("", type).isPresent();
+    return FeatureColumn.canHold(type);
   }
 
   @Override
   public OutputWriterFactory prepareWrite(
       SparkSession spark, Job job, Map<String, String> options, StructType schema) {
     boolean gzip = TfRecordOptions.of(options).gzip();
+    FeatureColumn.requireDistinct(schema, spark.sessionState().conf().caseSensitiveAnalysis());
     for (FeatureColumn column : FeatureColumn.allOf(schema)) {
       if (column.losesPrecision()) {
         // Not through the log, which the jobs and many users turn off.
@@ -57,10 +66,11 @@ public final class TfRecordFileFormat extends JavaFileFormat {
   @Override
   protected Option<StructType> schemaOf(
       SparkSession spark, Map<String, String> options, List<FileStatus> files) {
-    if (files.isEmpty()) {
+    List<FileStatus> data = DatasetFiles.among(spark, options, files);
+    if (data.isEmpty()) {
       return Option.empty();
     }
-    return Option.apply(SchemaInference.of(spark, files, options));
+    return Option.apply(SchemaInference.of(spark, data, options));
   }
 
   @Override
@@ -71,9 +81,11 @@ public final class TfRecordFileFormat extends JavaFileFormat {
       Map<String, String> options,
       Configuration hadoop) {
     boolean caseSensitive = spark.sessionState().conf().caseSensitiveAnalysis();
+    FeatureColumn.requireDistinct(all, caseSensitive);
+    Broadcast<SerializableConfiguration> settings = broadcast(spark, hadoop);
     RowReader reader =
-        new RowReader(
-            all, required, caseSensitive, broadcast(spark, hadoop), TfRecordOptions.of(options));
-    return DamageFilter.around(reader, options, FileException::isDamage);
+        new RowReader(all, required, caseSensitive, settings, TfRecordOptions.of(options));
+    return DamageFilter.around(
+        DatasetFiles.around(reader, settings, options), options, FileException::isDamage);
   }
 }

@@ -17,6 +17,7 @@ import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Reads files of pyarrow and Polars, which {@code arrow_samples.py} writes. */
 @ExtendWith(LocalSpark.class)
@@ -88,11 +89,25 @@ class ArrowReadingTest {
   @Test
   void readsPastColumnsThatItRefuses(SparkSession spark) {
     String path = sample("awkward.arrow");
-    assertThatThrownBy(() -> reader(spark).load(path))
-        .hasMessageContaining("column 'union' uses Arrow's union");
+    Dataset<Row> all = reader(spark).load(path);
+    assertThat(text(all.select("id"))).isEqualTo("[[1], [2]]");
+    assertThatThrownBy(() -> all.select("id", "union").collectAsList())
+        .rootCause()
+        .hasMessageContaining("column 'union' holds Arrow's union");
     Dataset<Row> rows =
         reader(spark).schema("id long, nanos timestamp").option("truncateTimes", true).load(path);
     assertThat(text(rows.selectExpr("id", "unix_micros(nanos)"))).isEqualTo("[[1,-1], [2,1]]");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"legacy.arrow", "legacy.arrows"})
+  void readsTheFormatBeforeVersionOne(String name, SparkSession spark) {
+    Dataset<Row> rows = reader(spark).load(sample(name));
+    assertThat(rows.columns()).containsExactly("union", "twice", "id");
+    assertThat(text(rows.select("id"))).isEqualTo("[[1], [2]]");
+    assertThatThrownBy(() -> rows.select("twice").collectAsList())
+        .rootCause()
+        .hasMessageContaining("2 columns match the name 'twice'");
   }
 
   @Test

@@ -75,6 +75,38 @@ class TfRecordSourceTest {
   }
 
   @Test
+  void writesStructsAsParallelFeatures() {
+    String event = "named_struct('item', i, 'at', named_struct('page', string(i), 'x', float(i)))";
+    String events = "transform(slice(sequence(id, id + 3), 1, int(id % 4)), i -> " + event + ")";
+    Dataset<Row> rows =
+        spark
+            .range(0, 12, 1, 1)
+            .selectExpr(
+                "id",
+                "if(id = 5, NULL, " + events + ") events",
+                "array_repeat(named_struct('n', id, 'history', "
+                    + events
+                    + "), int(id % 3)) examples",
+                "if(id = 6, NULL, named_struct('age', nullif(id, 2), 'tags', array('a'))) user");
+    rows.write().format(SOURCE).save(out);
+
+    assertThat(json(reader().schema(rows.schema()).load(out))).hasSize(12).isEqualTo(json(rows));
+    Dataset<Row> flat = reader().load(out).where("id = 2");
+    assertThat(json(flat.select("`events.item`", "`examples.history.at.page`", "`user.age`")))
+        .containsExactly("{'events.item':[2,3],'examples.history.at.page':[['2','3'],['2','3']]}");
+    assertThat(json(reader().schema("events array<struct<gone int, item int>>").load(out)))
+        .contains("{'events':[{'item':2},{'item':3}]}");
+  }
+
+  @Test
+  void refusesFeaturesThatAreNotParallel() {
+    spark.sql("SELECT array(1, 2) `a.x`, array(3) `a.y`").write().format(SOURCE).save(out);
+
+    assertThatThrownBy(() -> reader().schema("a array<struct<x int, y int>>").load(out).head())
+        .hasStackTraceContaining("'a.x' and 'a.y' have 2 and 1 entries");
+  }
+
+  @Test
   void infersAcrossPartitionsAndAppends() {
     spark
         .sql(
@@ -120,7 +152,10 @@ class TfRecordSourceTest {
         "cast(16777217 AS decimal(20, 0)) | the integer 16777217",
         "array(0.5d, 16777217d) | the integer 16777217",
         "array(array(array(1))) | ARRAY<ARRAY<ARRAY<INT>>>",
-        "array(struct(1)) | STRUCT",
+        "array(named_struct('a', 1, 'b', 2), named_struct('a', 3, 'b', NULL)) | 'culprit.b' has a NULL at position 1",
+        "array(NULL, named_struct('a', array(1))) | 'culprit.a' has a NULL at position 0",
+        "named_struct('a.b', 1, 'A', named_struct('b', 2)) | the feature 'culprit.A.b' would stand",
+        "array(struct(array(array(1)))) | STRUCT",
         "map(1, 2) | MAP"
       })
   void namesTheColumnThatItCannotHold(String value, String reason) {

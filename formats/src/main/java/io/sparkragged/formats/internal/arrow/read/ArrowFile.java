@@ -6,7 +6,6 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import org.apache.arrow.flatbuf.DictionaryBatch;
 import org.apache.arrow.flatbuf.MessageHeader;
 import org.apache.arrow.flatbuf.Schema;
@@ -50,15 +49,7 @@ public final class ArrowFile implements Closeable {
   }
 
   public StructType schema() {
-    for (FileColumn column : columns) {
-      if (column.type() == null) {
-        throw source.refused(
-            messages.schemaOffset(),
-            "column '%s' uses %s, which Spark lacks; give a schema without that column"
-                .formatted(column.path(), column.describeType()));
-      }
-    }
-    return Objects.requireNonNull(SchemaParser.struct(columns));
+    return SchemaParser.struct(columns);
   }
 
   FileInput source() {

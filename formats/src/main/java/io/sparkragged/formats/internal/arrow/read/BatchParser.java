@@ -8,7 +8,9 @@ import java.util.List;
 import org.apache.arrow.flatbuf.BodyCompression;
 import org.apache.arrow.flatbuf.BodyCompressionMethod;
 import org.apache.arrow.flatbuf.FieldNode;
+import org.apache.arrow.flatbuf.MetadataVersion;
 import org.apache.arrow.flatbuf.RecordBatch;
+import org.apache.spark.sql.types.DataTypes;
 import org.jspecify.annotations.Nullable;
 
 /** Assigns a record batch's field nodes and buffers to the columns of the schema. */
@@ -51,7 +53,8 @@ final class BatchParser {
     check(
         nodesTaken == batch.nodesLength() && buffersTaken == batch.buffersLength(),
         "a batch has more columns or buffers than the schema");
-    FileColumn all = new FileColumn("", "", new ColumnLayout.Structs(), null, columns);
+    FileColumn all =
+        new FileColumn("", "", new ColumnLayout.Structs(), DataTypes.NullType, columns);
     return new ColumnData(all, ipc.offset(), rows, false, inDictionary, List.of(), nodes);
   }
 
@@ -68,6 +71,12 @@ final class BatchParser {
     ColumnLayout layout = column.layout();
     List<BodyBuffer> buffers = new ArrayList<>();
     for (int i = 0; i < layout.buffers(); i++) {
+      buffers.add(buffer(inDictionary));
+    }
+    // Before Arrow 1.0 a union had a validity bitmap too.
+    if (layout instanceof ColumnLayout.Unsupported unsupported
+        && unsupported.name().equals(ColumnLayout.Unsupported.UNION)
+        && ipc.message().version() < MetadataVersion.V5) {
       buffers.add(buffer(inDictionary));
     }
     if (layout instanceof ColumnLayout.Views) {

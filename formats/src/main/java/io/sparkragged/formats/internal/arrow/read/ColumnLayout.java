@@ -58,5 +58,7 @@ sealed interface ColumnLayout {
   record Indices(int width, boolean signed, long dictionary) implements ColumnLayout {}
 
   /** A type that Spark lacks. Its buffer count lets the reader skip to the next column. */
-  record Unsupported(String name, int buffers) implements ColumnLayout {}
+  record Unsupported(String name, int buffers) implements ColumnLayout {
+    static final String UNION = "union";
+  }
 }

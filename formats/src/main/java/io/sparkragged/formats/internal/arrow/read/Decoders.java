@@ -5,7 +5,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Collectors;
 import org.apache.spark.sql.types.ArrayType;
@@ -47,6 +46,11 @@ final class Decoders {
     ColumnLayout layout = node.column().layout();
     if (layout instanceof ColumnLayout.Nulls) {
       return new ScalarDecoders.NullDecoder(source, node);
+    } else if (layout instanceof ColumnLayout.Unsupported unsupported) {
+      throw source.refused(
+          node.offset(),
+          "column '%s' holds Arrow's %s, which Spark lacks; select the other columns, or convert it"
+              .formatted(node.column().path(), unsupported.name()));
     } else if (layout instanceof ColumnLayout.Indices indices) {
       return new DictionaryDecoder(
           source, node, indices, file.dictionary(indices.dictionary()), part -> create(part, type));
@@ -70,7 +74,10 @@ final class Decoders {
       throw source.refused(
           node.offset(),
           "column '%s' holds %s, which cannot be read as %s"
-              .formatted(node.column().path(), node.column().describeType(), type.catalogString()));
+              .formatted(
+                  node.column().path(),
+                  node.column().type().catalogString(),
+                  type.catalogString()));
     }
     return decoder;
   }
@@ -84,7 +91,11 @@ final class Decoders {
       List<ColumnData> found = byName.getOrDefault(key(field.name()), List.of());
       if (found.size() > 1) {
         throw source.refused(
-            node.offset(), found.size() + " columns match the name '" + field.name() + "'");
+            node.offset(),
+            found.size()
+                + " columns match the name '"
+                + field.name()
+                + "'; rename or leave them out");
       }
       ColumnData child =
           found.isEmpty() ? part(node, new ColumnLayout.Nulls(), node.length()) : found.get(0);
@@ -147,7 +158,7 @@ final class Decoders {
   }
 
   private @Nullable Decoder time(ColumnData node, ColumnLayout.Times from, DataType type) {
-    DataType stored = Objects.requireNonNull(node.column().type());
+    DataType stored = node.column().type();
     long nanos;
     if (type instanceof LongType) {
       nanos = from.nanosPerUnit();
@@ -180,14 +191,15 @@ final class Decoders {
   }
 
   /** Compares classes, because intervals with different fields are stored the same way. */
-  private static boolean sameKind(@Nullable DataType stored, DataType type) {
+  private static boolean sameKind(DataType stored, DataType type) {
     return type.getClass().isInstance(stored);
   }
 
   /** Makes a child that the file does not list, such as a string's bytes or a missing field. */
   private static ColumnData part(
       ColumnData node, ColumnLayout layout, long length, BodyBuffer... buffers) {
-    FileColumn column = new FileColumn("", node.column().path(), layout, null, List.of());
+    FileColumn column =
+        new FileColumn("", node.column().path(), layout, DataTypes.NullType, List.of());
     return new ColumnData(
         column, node.offset(), length, false, node.inDictionary(), List.of(buffers), List.of());
   }

@@ -9,6 +9,7 @@ import org.apache.arrow.flatbuf.Block;
 import org.apache.arrow.flatbuf.Footer;
 import org.apache.arrow.flatbuf.Message;
 import org.apache.arrow.flatbuf.MessageHeader;
+import org.apache.arrow.flatbuf.MetadataVersion;
 import org.apache.arrow.flatbuf.Schema;
 import org.jspecify.annotations.Nullable;
 
@@ -18,6 +19,9 @@ final class MessageReader {
   private static final int PREFIX_BYTES = 8;
   private static final int CONTINUATION = -1;
 
+  /** A stream without markers has no signature, so any file could seem to start with a length. */
+  private static final int MAX_UNMARKED_SCHEMA_BYTES = 1 << 20;
+
   private final FileInput source;
   private long schemaOffset;
 
@@ -25,6 +29,9 @@ final class MessageReader {
   private @Nullable Deque<FooterBlock> footerBlocks;
 
   private long streamPosition;
+
+  /** Before Arrow 0.15 a message began with its length and had no continuation marker. */
+  private int prefixBytes = PREFIX_BYTES;
 
   /** A message, whose body is known to lie within the file. */
   record IpcMessage(long offset, Message message, long body, long bodyLength) {}
@@ -44,7 +51,11 @@ final class MessageReader {
     if (StandardCharsets.US_ASCII.encode("FEA1").equals(first.slice(0, Integer.BYTES))) {
       throw source.refused(0, "it is Feather 1; write it again as Feather 2");
     }
-    IpcMessage ipc = first.getInt(0) == CONTINUATION ? readMessage(0) : null;
+    int word = first.getInt(0);
+    if (word > 0 && word < MAX_UNMARKED_SCHEMA_BYTES && (word + Integer.BYTES) % Long.BYTES == 0) {
+      prefixBytes = Integer.BYTES;
+    }
+    IpcMessage ipc = word == CONTINUATION || prefixBytes < PREFIX_BYTES ? readMessage(0) : null;
     if (ipc == null || ipc.message().headerType() != MessageHeader.Schema) {
       throw source.corrupt(0, "it starts with neither " + MAGIC + " nor a stream's schema");
     }
@@ -108,7 +119,8 @@ final class MessageReader {
     for (FooterBlock entry = listed.poll(); entry != null; entry = listed.poll()) {
       if (entry.headerType() == MessageHeader.DictionaryBatch
           || (entry.start() >= start && entry.start() < end)) {
-        refuseOldFraming(entry);
+        int first = source.read(entry.start(), Integer.BYTES, "a message's prefix").getInt();
+        prefixBytes = first == entry.metadataBytes() - Integer.BYTES ? Integer.BYTES : PREFIX_BYTES;
         IpcMessage ipc = readMessage(entry.start());
         if (ipc == null
             || ipc.message().headerType() != entry.headerType()
@@ -121,14 +133,6 @@ final class MessageReader {
     return null;
   }
 
-  /** Before Arrow 0.15 a message began with its length and had no continuation marker. */
-  private void refuseOldFraming(FooterBlock entry) {
-    int first = source.read(entry.start(), Integer.BYTES, "a message's prefix").getInt();
-    if (first == entry.metadataBytes() - Integer.BYTES) {
-      throw source.refused(entry.start(), "it has the format of Arrow before 0.15; write it again");
-    }
-  }
-
   private @Nullable IpcMessage nextInStream(long end) {
     // The format lets a stream end without its end marker.
     if (streamPosition >= Math.min(end, source.size())) {
@@ -137,7 +141,7 @@ final class MessageReader {
     IpcMessage ipc = readMessage(streamPosition);
     if (ipc != null) {
       streamPosition = ipc.body() + ipc.bodyLength();
-    } else if (streamPosition + PREFIX_BYTES < source.size()) {
+    } else if (streamPosition + prefixBytes < source.size()) {
       throw source.corrupt(streamPosition, "more bytes follow the stream's end marker");
     }
     return ipc;
@@ -145,21 +149,23 @@ final class MessageReader {
 
   /** Returns the message at an offset, or null for the end marker. */
   private @Nullable IpcMessage readMessage(long offset) {
-    ByteBuffer prefix = source.read(offset, PREFIX_BYTES, "a message's prefix");
-    if (prefix.getInt() != CONTINUATION) {
+    ByteBuffer prefix = source.read(offset, prefixBytes, "a message's prefix");
+    if (prefixBytes == PREFIX_BYTES && prefix.getInt() != CONTINUATION) {
       throw source.corrupt(offset, "no message starts here");
     }
     int length = prefix.getInt();
     if (length == 0) {
       return null;
     }
-    ByteBuffer metadata = source.read(offset + PREFIX_BYTES, length, "a message's metadata");
+    ByteBuffer metadata = source.read(offset + prefixBytes, length, "a message's metadata");
     try {
       Message message = Message.getRootAsMessage(metadata);
-      long body = offset + PREFIX_BYTES + length;
+      long body = offset + prefixBytes + length;
       source.require(body, message.bodyLength(), "a message's body");
       if (message.headerType() == MessageHeader.NONE) {
         throw source.corrupt(offset, "a message has no header");
+      } else if (prefixBytes < PREFIX_BYTES && message.version() < MetadataVersion.V4) {
+        throw source.refused(offset, "it has the format of Arrow before 0.8; write it again");
       }
       return new IpcMessage(offset, message, body, message.bodyLength());
     } catch (RuntimeException e) {

@@ -2,8 +2,10 @@ package io.sparkragged.formats.internal.arrow.read;
 
 import com.google.flatbuffers.Table;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
+import java.util.Set;
 import org.apache.arrow.flatbuf.Date;
 import org.apache.arrow.flatbuf.DateUnit;
 import org.apache.arrow.flatbuf.Decimal;
@@ -28,7 +30,6 @@ import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.DecimalType;
 import org.apache.spark.sql.types.StructField;
 import org.apache.spark.sql.types.StructType;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Turns a file's schema into columns. Arrow's own conversion trusts the file, and knows only the
@@ -56,7 +57,7 @@ final class SchemaParser {
    */
   private long budget;
 
-  private record Typed(ColumnLayout layout, @Nullable DataType type) {}
+  private record Typed(ColumnLayout layout, DataType type) {}
 
   private SchemaParser(FileInput source, long offset, long budget) {
     this.source = source;
@@ -66,7 +67,8 @@ final class SchemaParser {
 
   static List<FileColumn> parse(Schema schema, FileInput source, long offset) {
     if (schema.endianness() != Endianness.Little) {
-      throw source.refused(offset, "the file is big-endian");
+      throw source.refused(
+          offset, "the file is big-endian; read it with pyarrow and write it again");
     }
     SchemaParser parser = new SchemaParser(source, offset, 64L * schema.getByteBuffer().limit());
     List<FileColumn> columns = new ArrayList<>();
@@ -76,15 +78,14 @@ final class SchemaParser {
     return columns;
   }
 
-  static @Nullable StructType struct(List<FileColumn> columns) {
-    List<StructField> fields = new ArrayList<>();
-    for (FileColumn column : columns) {
-      if (column.type() == null) {
-        return null;
-      }
-      fields.add(DataTypes.createStructField(column.name(), column.type(), true));
-    }
-    return new StructType(fields.toArray(StructField[]::new));
+  /** A repeated name appears once, so that only a query that uses it is refused. */
+  static StructType struct(List<FileColumn> columns) {
+    Set<String> names = new HashSet<>();
+    return new StructType(
+        columns.stream()
+            .filter(column -> names.add(column.name()))
+            .map(column -> DataTypes.createStructField(column.name(), column.type(), true))
+            .toArray(StructField[]::new));
   }
 
   private FileColumn column(Field field, String parent, boolean named, int depth) {
@@ -167,7 +168,7 @@ final class SchemaParser {
               ? new Typed(
                   new ColumnLayout.Integers(Integer.BYTES, true),
                   DataTypes.createYearMonthIntervalType())
-              : unsupported("interval", 2);
+              : unsupported("interval with days", 2);
       default -> throw invalid("the unknown type " + field.typeType() + " for a plain value");
     };
   }
@@ -183,7 +184,9 @@ final class SchemaParser {
               children);
       case Type.Map -> map(children);
       case Type.Union ->
-          unsupported("union", details(field, new Union()).mode() == UnionMode.Dense ? 2 : 1);
+          unsupported(
+              ColumnLayout.Unsupported.UNION,
+              details(field, new Union()).mode() == UnionMode.Dense ? 2 : 1);
       case RUN_END_ENCODED -> unsupported("run-end encoding", 0);
       case LIST_VIEW, LARGE_LIST_VIEW -> unsupported("list view", 3);
       default -> throw invalid("the unknown type " + field.typeType() + " for a nested value");
@@ -226,8 +229,7 @@ final class SchemaParser {
 
   private Typed list(ColumnLayout layout, List<FileColumn> children) {
     check(children.size() == 1, "a list with " + children.size() + " element types");
-    DataType element = children.get(0).type();
-    return new Typed(layout, element == null ? null : DataTypes.createArrayType(element));
+    return new Typed(layout, DataTypes.createArrayType(children.get(0).type()));
   }
 
   private Typed map(List<FileColumn> children) {
@@ -239,13 +241,12 @@ final class SchemaParser {
         "a map whose entries are not pairs");
     DataType key = entries.children().get(0).type();
     DataType value = entries.children().get(1).type();
-    return new Typed(
-        new ColumnLayout.Lists(Integer.BYTES),
-        key == null || value == null ? null : DataTypes.createMapType(key, value));
+    return new Typed(new ColumnLayout.Lists(Integer.BYTES), DataTypes.createMapType(key, value));
   }
 
+  /** The column stays in the schema under a stand-in type, and is refused when it is read. */
   private static Typed unsupported(String name, int buffers) {
-    return new Typed(new ColumnLayout.Unsupported(name, buffers), null);
+    return new Typed(new ColumnLayout.Unsupported(name, buffers), DataTypes.BinaryType);
   }
 
   private <T extends Table> T details(Field field, T table) {
