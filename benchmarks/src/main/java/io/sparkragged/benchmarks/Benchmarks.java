@@ -19,6 +19,7 @@ import picocli.CommandLine.Command;
       Packs.class,
       Examples.class,
       BadRows.class,
+      TextFiles.class,
       SideTables.class
     })
 public final class Benchmarks {

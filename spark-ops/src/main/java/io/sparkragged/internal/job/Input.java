@@ -239,6 +239,7 @@ final class Input {
     TextOptions options;
     try {
       options = new TextOptions(options(), marked);
+      options.requireKnown(format.source());
     } catch (IllegalArgumentException | DateTimeException wrong) {
       throw new WrongCallException("--read-option", wrong);
     }

@@ -137,11 +137,11 @@ class InputTest {
   }
 
   @ParameterizedTest
-  @CsvSource({"\"two\",two", "2.5,2.5"})
-  void namesAValueThatDoesNotFitTheSchema(String json, String value, SparkSession spark)
-      throws IOException {
+  @CsvSource({"\"two\",two,int", "2.5,2.5,int", "true,true,\"INT\""})
+  void namesAValueThatDoesNotFitTheSchema(
+      String json, String value, String type, SparkSession spark) throws IOException {
     transform(spark, file("in.jsonl", "{\"a\":[" + json + "]}"), "--schema", "a array<int>")
-        .assertFailed(1, "the value '" + value + "' does not fit the type \"INT\"");
+        .assertFailed(1, "the value '" + value + "' does not fit the type " + type);
   }
 
   private Path file(String name, String text) throws IOException {

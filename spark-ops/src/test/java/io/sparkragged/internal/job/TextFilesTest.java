@@ -176,6 +176,16 @@ class TextFilesTest {
   }
 
   @Test
+  void takesNoValuesFromFoldersThatAFilterRulesOut() throws IOException {
+    file("in/day=1/a.csv", "n\n1\n");
+    file("in/day=2/a.csv", "n\n1.5\n");
+    assertThat(
+            transform(spark, folder.resolve("in"), "--schema", "n int", "--where", "day = 1")
+                .table())
+        .containsExactly("n|day", "1|1");
+  }
+
+  @Test
   void readsLinesWithACustomEnd() throws IOException {
     for (Path input : List.of(file("a.csv", "n|1|2"), file("a.json", "{\"n\":1}|{\"n\":2}"))) {
       assertThat(transform(spark, input, "--read-option", "lineSep=|").table())

@@ -106,7 +106,37 @@ class TextLossesTest {
         .containsExactly("id|v", "9007199254740993|1.10", "0.5|x");
     assertThat(
             transform(spark, file("a.csv", "id,x\n9007199254740993.0,9007199254740992.0")).table())
-        .endsWith("9007199254740993.0|9.007199254740992E15");
+        .endsWith("9007199254740993|9007199254740992");
+  }
+
+  @Test
+  void wholeNumbersWithAPointAreReadExactly() throws IOException {
+    Path csv =
+        file(
+            "a.csv",
+            "id,ids\n17850.0,[1.0]\n,\"[nan, 2.0]\"\n9007199254740993.0,[9007199254740993.0]\n");
+    Path json =
+        file(
+            "a.jsonl",
+            """
+            {"id": 17850.0, "ids": [1.0]}
+            {"id": NaN, "ids": [null, 2.0]}
+            {"id": 9007199254740993.0, "ids": [9007199254740993.0]}
+            """);
+    String[] table = {
+      "id|ids", "17850|[1]", "NULL|[NULL, 2]", "9007199254740993|[9007199254740993]"
+    };
+    for (Path input : new Path[] {csv, json}) {
+      assertThat(transform(spark, input).table()).containsExactly(table);
+      assertThat(transform(spark, input, "--schema", "id bigint, ids array<bigint>").table())
+          .containsExactly(table);
+    }
+    Path quoted =
+        file("b.jsonl", "{\"id\": \"12\", \"n\": [1.5], \"x\": [\"0.1\"], \"y\": [\"z\"]}");
+    assertThat(transform(spark, quoted, "--schema", "id int, x array<float>").table())
+        .endsWith("12|[0.1]");
+    transform(spark, quoted, "--schema", "y array<double>").assertFailed(1, "'y'", "'z'");
+    transform(spark, quoted, "--schema", "n array<int>").assertFailed(1, "'n'", "'1.5'");
   }
 
   @Test

@@ -167,6 +167,45 @@ class TextMisreadsTest {
     assertThat(run.remarks()).contains("'t' is read as text");
   }
 
+  @ParameterizedTest
+  @ValueSource(strings = {"1::30::5\n2::4::3\n", "1 30 5\n2 4 3\n", "  1  30   5\n  2   4   3 \n"})
+  void findsTheSeparatorThatTheSchemaNeeds(String text) throws IOException {
+    assertThat(read(text, "--schema", "a int, b int, c int").table())
+        .containsExactly("a|b|c", "1|30|5", "2|4|3");
+  }
+
+  @Test
+  void doubleColonsSeparateOnlyWhereEveryRowHasThem() throws IOException {
+    String movies = "1::Heat, The::Crime|Drama\n2::Up, Again::Comedy|Family\n";
+    assertThat(read(movies, "--schema", "id int, title string, genres array<string>").table())
+        .endsWith("1|Heat, The|[Crime, Drama]", "2|Up, Again|[Comedy, Family]");
+    assertThat(read("id,host\n1,fe80::1\n2,fe80::2\n").table()).endsWith("2|fe80::2");
+    read("1~30\n2~4\n", "--schema", "a int, b int").assertFailed(1, "1 column", "sep=::");
+  }
+
+  @Test
+  void listsWithoutBracketsAreNotTakenForNumbers() throws IOException {
+    String lists = "id,items\n1,\"101,202,303\"\n2,\"404,505\"\n";
+    read(lists).assertFailed(1, "'items'", "101,202,303", "decimal=.", "array<bigint>");
+    read(lists, OPTION, "mode=PERMISSIVE").assertFailed(1, "array<bigint>");
+    assertThat(read(lists, OPTION, "decimal=.").table()).endsWith("2|404505");
+    Run amounts = read("id,n\n1,\"1,234,567\"\n");
+    assertThat(amounts.table()).endsWith("1|1234567");
+    assertThat(amounts.remarks()).contains("thousands", "array<bigint>");
+    String schema = "id int, items array<int>";
+    assertThat(read("1,\"101,202,303\"\n2,4 5\n3,6\n4,7|8.0\n5,\n", "--schema", schema).table())
+        .endsWith("1|[101, 202, 303]", "2|[4, 5]", "3|[6]", "4|[7, 8]", "5|NULL");
+    read("id,items\n1,\"1,5 234\"\n", "--schema", schema).assertFailed(1, "1,5 234");
+    read("tags\nNew York\n", "--schema", "tags array<string>").assertFailed(1, "split()");
+  }
+
+  @Test
+  void namesAMisspeltOption() throws IOException {
+    read("a\n1\n", OPTION, "delimeter=;").assertFailed(2, "delimeter", "'delimiter'");
+    read("a\n1\n", OPTION, "skipLine=1").assertFailed(2, "'skipLines'");
+    read("{\"a\":1}", "--input-format", "json", OPTION, "encodng=x").assertFailed(2, "'encoding'");
+  }
+
   private Run read(String text, Object... options) throws IOException {
     return transform(spark, file(text), options);
   }

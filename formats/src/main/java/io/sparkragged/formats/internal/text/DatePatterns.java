@@ -1,14 +1,22 @@
 package io.sparkragged.formats.internal.text;
 
+import java.text.ParsePosition;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.LocalTime;
 import java.time.format.DateTimeFormatter;
 import java.time.format.DateTimeFormatterBuilder;
 import java.time.format.ResolverStyle;
 import java.time.temporal.ChronoField;
+import java.time.temporal.Temporal;
+import java.time.temporal.TemporalAccessor;
+import java.time.temporal.TemporalQueries;
 import java.util.Locale;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** The user's patterns for dates and times. */
 public final class DatePatterns {
@@ -17,11 +25,42 @@ public final class DatePatterns {
 
   private static final String QUOTED = "'[^']*'";
   private static final Pattern QUOTED_OR_YEAR = Pattern.compile(QUOTED + "|y+");
+  private static final Pattern ORDINARY =
+      Pattern.compile(
+          "(dd?[-/.]MM?[-/.]yyyy|MM?[-/.]dd?[-/.]yyyy|yyyy[-/.]MM?[-/.]dd?)"
+              + "(( |'T')HH?:mm(:ss(\\.S+)?)?X*)?");
   private static final Map<String, DateTimeFormatter> FORMATTERS = new ConcurrentHashMap<>();
 
   private DatePatterns() {}
 
-  public static DateTimeFormatter formatter(String pattern) {
+  /** An {@link Instant}, a local date or time, or null if the text does not have the pattern. */
+  public static @Nullable Temporal parse(String text, String pattern) {
+    // Unlike the formatter's own methods, this one throws nothing for the cells of other columns.
+    ParsePosition position = new ParsePosition(0);
+    if (!(formatter(pattern).toFormat().parseObject(text, position)
+            instanceof TemporalAccessor parts)
+        || position.getIndex() < text.length()) {
+      return null;
+    } else if (parts.isSupported(ChronoField.INSTANT_SECONDS)) {
+      return Instant.from(parts);
+    }
+    LocalDate date = parts.query(TemporalQueries.localDate());
+    LocalTime time = parts.query(TemporalQueries.localTime());
+    return date == null || time == null ? date : date.atTime(time);
+  }
+
+  /** False if what the pattern matches cannot be a number, as it can with {@code yyyyMMdd}. */
+  public static boolean mayMatchNumber(String pattern) {
+    return pattern.indexOf('[') >= 0
+        || (pattern.indexOf('-') <= 0 && pattern.indexOf('/') < 0 && pattern.indexOf(':') < 0);
+  }
+
+  /** Whether the pattern tells no more than the order of day and month, as d/M/yyyy H:mm does. */
+  public static boolean isOrdinary(String pattern) {
+    return ORDINARY.matcher(pattern).matches();
+  }
+
+  static DateTimeFormatter formatter(String pattern) {
     return FORMATTERS.computeIfAbsent(pattern, DatePatterns::compile);
   }
 

@@ -1,5 +1,6 @@
 package io.sparkragged.formats.internal.text;
 
+import io.sparkragged.formats.internal.Options;
 import java.io.Serializable;
 import java.nio.charset.Charset;
 import java.text.DecimalFormatSymbols;
@@ -62,6 +63,17 @@ public final class TextOptions implements Serializable {
     }
     datePatterns().forEach(DatePatterns::formatter);
     get("timeZone").ifPresent(TextOptions::zone);
+  }
+
+  /** Refuses a misspelt option of the format {@code csv} or {@code json}. */
+  public void requireKnown(String format) {
+    List<String> own =
+        List.of(
+            "decimal", "skipLines", "maxRecordChars", "truncateTimes", "inferSchema", "nullValue");
+    Options.requireKnown(
+        format,
+        options.keySet(),
+        Stream.concat(own.stream(), Options.ofSpark(format).stream()).toList());
   }
 
   public Map<String, String> all() {

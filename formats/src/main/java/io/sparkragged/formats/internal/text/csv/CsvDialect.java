@@ -11,10 +11,13 @@ import org.apache.spark.sql.catalyst.csv.CSVOptions;
 record CsvDialect(String separator, boolean backslashEscapes, TextOptions options)
     implements Serializable {
 
+  /** The separator that stands for any run of spaces and tabs, as in pandas. */
+  static final String BLANKS = "\\s+";
+
   /** The settings that Spark's own reader would give to univocity. */
   CsvParserSettings settings() {
     Map<String, String> all = options.forRecords();
-    all.put("sep", separator.replace("\\", "\\\\"));
+    all.put("sep", separator.equals(BLANKS) ? " " : separator.replace("\\", "\\\\"));
     all.putIfAbsent("escape", backslashEscapes ? "\\" : all.getOrDefault("quote", "\""));
     all.putIfAbsent("ignoreLeadingWhiteSpace", "true");
     all.putIfAbsent("ignoreTrailingWhiteSpace", "true");

@@ -63,7 +63,9 @@ record CsvFileReader(
 
   private static final class RowParser {
     private final CsvLayout layout;
-    private final List<String> columns;
+    private final int width;
+    private final int recordColumn;
+    private final int faultColumn;
     private final List<Cell> cells = new ArrayList<>();
     private final boolean marksFaults;
     private final boolean dropsMalformed;
@@ -72,7 +74,9 @@ record CsvFileReader(
     RowParser(CsvFileReader file, List<String> columns) {
       TextOptions options = file.layout.dialect().options();
       this.layout = file.layout;
-      this.columns = columns;
+      width = columns.size();
+      recordColumn = columns.indexOf(FaultColumns.RECORD);
+      faultColumn = columns.indexOf(FaultColumns.FAULT);
       marksFaults = options.marksFaults();
       dropsMalformed = options.dropsMalformed();
       emptyIsNull = layout.quotesEverything() && options.get("nullValue").isEmpty();
@@ -89,7 +93,7 @@ record CsvFileReader(
 
     /** Returns null if the row is to be dropped. */
     Object @Nullable [] parse(CsvRecord row) {
-      Object[] values = new Object[columns.size()];
+      Object[] values = new Object[width];
       String fault = layout.faultOf(row);
       if (fault != null && dropsMalformed) {
         return null;
@@ -117,8 +121,8 @@ record CsvFileReader(
     }
 
     private Object[] marked(Object[] values, CsvRecord row, @Nullable String fault) {
-      set(values, columns.indexOf(FaultColumns.RECORD), row.text());
-      set(values, columns.indexOf(FaultColumns.FAULT), fault);
+      set(values, recordColumn, row.text());
+      set(values, faultColumn, fault);
       return values;
     }
 

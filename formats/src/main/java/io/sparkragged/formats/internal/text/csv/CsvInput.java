@@ -151,8 +151,11 @@ public final class CsvInput {
           && (declared.size() != header.size()
               || !named.orElse(header.get(i)).equals(header.get(i)))) {
         throw new TextException(
-            "--schema names the column '%s', but the file has %s; use its names, or give one column for each in order"
-                .formatted(absent.get().name(), String.join(", ", header)));
+            "--schema names the column '%s', but the file has %s; use its names, or give one column for each in order%s"
+                .formatted(
+                    absent.get().name(),
+                    String.join(", ", header),
+                    declared.size() == header.size() ? "" : doubtOnSeparator(header.size())));
       } else if (named.isEmpty()) {
         renamed.add("'%s' to '%s'".formatted(header.get(i), declared.get(i).name()));
       }
@@ -163,6 +166,16 @@ public final class CsvInput {
           "--schema renames the header's columns by position: " + String.join(", ", renamed) + ".");
     }
     return fields;
+  }
+
+  private String doubtOnSeparator(int width) {
+    return (". The separator '%s' gives %d %s; if it is the wrong one, give --read-option sep=TEXT,"
+            + " such as sep=:: or, for runs of spaces, sep='%s'")
+        .formatted(
+            all.files.get(0).layout.dialect().separator().replace("\t", "\\t"),
+            width,
+            width == 1 ? "column" : "columns",
+            CsvDialect.BLANKS);
   }
 
   private Map<String, StructField> inferred(List<String> partitions) {

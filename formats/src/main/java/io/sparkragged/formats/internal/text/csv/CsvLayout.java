@@ -63,7 +63,9 @@ record CsvLayout(
 
   /** Whether this is how {@link CsvOutput} writes a row of only NULLs. */
   boolean isRowOfNulls(CsvRecord row) {
-    return row.cells().contains(CsvOutput.ROW_OF_NULLS)
+    // The first test spares most rows the copying of their cells.
+    return row.text().indexOf('\\') >= 0
+        && row.cells().contains(CsvOutput.ROW_OF_NULLS)
         && String.join("", row.fields()).equals(CsvOutput.ROW_OF_NULLS)
         && (quotesEverything || !row.cells().contains(""))
         && dialect.options().get("nullValue").isEmpty();
@@ -74,7 +76,7 @@ record CsvLayout(
     String remedy =
         fault.contains("quote")
             ? "--read-option quote= if quotes mean nothing here"
-            : "--read-option sep=CHARACTER, skipLines=N or mode=DROPMALFORMED";
+            : "--read-option sep=TEXT, skipLines=N or mode=DROPMALFORMED";
     return new TextException(
         "In %s, line %d, %s, %s; mend it, or give %s"
             .formatted(file, row.line(), TextException.quote(row.text()), fault, remedy));

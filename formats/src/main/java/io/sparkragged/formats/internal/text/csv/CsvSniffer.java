@@ -43,6 +43,11 @@ record CsvSniffer(TextOptions options, String defaultSeparator, List<StructField
       return rows.isEmpty() ? 0 : rows.get(0).width();
     }
 
+    /** Whether the rows all have the same several cells, with none skipped above them. */
+    boolean isEven() {
+      return width() > 1 && evenRows() == rows.size() && !hasTitle;
+    }
+
     long evenRows() {
       return rows.stream().filter(row -> row.width() == width()).count();
     }
@@ -75,18 +80,39 @@ record CsvSniffer(TextOptions options, String defaultSeparator, List<StructField
         best = table;
       }
     }
-    if (best != null) {
+    // Addresses and names in code have double colons too, so those must divide every row alike.
+    Table colons = cut.apply("::");
+    if (colons.isEven() && (best == null || fitsBetter(colons, best))) {
+      return colons;
+    } else if (best != null) {
       return best;
     }
     // A single column of names or dates has spaces too, so a space needs more evidence.
-    Table spaced = cut.apply(" ");
+    Table spaced = spaced(cut);
     boolean convincing =
         spaced.width() > 2
             && spaced.evenRows() == spaced.rows().size()
             && spaced.rows().stream().skip(1).allMatch(CsvRecord::hasValue)
             && spaced.rows().size() > 1
             && !ValueParser.DEFAULT.isValue(String.join(" ", spaced.rows().get(1).fields()));
-    return convincing ? spaced : cut.apply(defaultSeparator);
+    return convincing || (spaced.isEven() && spaced.width() == declared.size())
+        ? spaced
+        : cut.apply(defaultSeparator);
+  }
+
+  /**
+   * Whether the double colons separate cells that hold the other separator, as titles do commas.
+   */
+  private boolean fitsBetter(Table colons, Table other) {
+    return other.width() != declared.size()
+        && (colons.width() == declared.size() || (!other.isEven() && colons.width() > 2));
+  }
+
+  /** Two spaces stand around an empty cell, unless the rows are even without such cells. */
+  private static Table spaced(IOFunction<String, Table> cut) throws IOException {
+    Table single = cut.apply(" ");
+    Table runs = cut.apply(CsvDialect.BLANKS);
+    return runs.isEven() && !(single.isEven() && single.width() == runs.width()) ? runs : single;
   }
 
   private Table table(String sample, CsvDialect dialect, int skipLines) throws IOException {

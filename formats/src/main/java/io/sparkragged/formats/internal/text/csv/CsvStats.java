@@ -11,7 +11,6 @@ import java.io.IOException;
 import java.io.Reader;
 import java.io.Serializable;
 import java.nio.charset.Charset;
-import java.util.List;
 import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 
@@ -75,7 +74,7 @@ final class CsvStats implements Serializable {
   private void addRows(TextFile file, CsvRecordReader records) throws IOException {
     TextOptions options = layout.dialect().options();
     ValueParser values = ValueParser.of(options);
-    List<ColumnStats> stats = layout.names().stream().map(columns::column).toList();
+    ColumnStats[] stats = layout.names().stream().map(columns::column).toArray(ColumnStats[]::new);
     for (CsvRecord row; (row = layout.nextRow(records, file)) != null; ) {
       String fault = layout.faultOf(row);
       if (fault != null) {
@@ -90,10 +89,18 @@ final class CsvStats implements Serializable {
           continue;
         }
       }
+      if (records.sawQuotedLineBreak() && !file.isWhole()) {
+        // The file will be checked as a whole.
+        break;
+      }
       hasPadding = hasPadding || (fault == null && isPadded(row));
-      int width = layout.isRowOfNulls(row) ? 0 : Math.min(row.width(), stats.size());
+      int width = layout.isRowOfNulls(row) ? 0 : Math.min(row.width(), stats.length);
       for (int i = 0; i < width; i++) {
-        stats.get(i).add(row.cells().get(i), values);
+        if (row.cells() instanceof RegularCells cells) {
+          cells.addTo(stats[i], i, values);
+        } else {
+          stats[i].add(row.cells().get(i), values);
+        }
       }
     }
     splittable &= !records.sawQuotedLineBreak();
@@ -101,6 +108,9 @@ final class CsvStats implements Serializable {
 
   /** Whether the record has more spaces than its cells and separators account for. */
   private boolean isPadded(CsvRecord row) {
+    if (row.cells() instanceof RegularCells) {
+      return false;
+    }
     int spare = spaces(row.text()) - (row.width() - 1) * spaces(layout.dialect().separator());
     for (int i = 0; spare > 0 && i < row.width(); i++) {
       spare -= spaces(StringUtils.defaultString(row.cells().get(i)));

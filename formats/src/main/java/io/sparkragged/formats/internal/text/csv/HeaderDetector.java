@@ -11,6 +11,7 @@ import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.apache.commons.lang3.StringUtils;
+import org.apache.spark.sql.types.ArrayType;
 import org.apache.spark.sql.types.StringType;
 import org.apache.spark.sql.types.StructField;
 
@@ -23,6 +24,8 @@ final class HeaderDetector {
 
   /** Text with a digit is no word: it may be an id among ids that are mostly numbers. */
   private static final Pattern WORD = Pattern.compile("\\D*\\p{L}\\D*");
+
+  private static final Pattern BARE_LIST = Pattern.compile("-?\\d[-\\d.; ]*|.*[,|].*");
 
   private HeaderDetector() {}
 
@@ -92,7 +95,9 @@ final class HeaderDetector {
       String cell = cells.get(i);
       if (!cell.isEmpty()) {
         boolean isJson = cell.startsWith("{") || cell.startsWith("[{");
-        boolean isData = isJson || values.isValue(cell) || values.isNullValue(cell);
+        boolean isList =
+            declared.get(i).dataType() instanceof ArrayType && BARE_LIST.matcher(cell).matches();
+        boolean isData = isJson || isList || values.isValue(cell) || values.isNullValue(cell);
         likeData |= isData;
         likeHeader |= !isData && !(declared.get(i).dataType() instanceof StringType);
       }

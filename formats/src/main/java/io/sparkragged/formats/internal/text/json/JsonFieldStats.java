@@ -33,6 +33,8 @@ final class JsonFieldStats implements Serializable {
   private long count;
   private boolean hasText;
   private boolean hasFractions;
+  private boolean hasLongWholes;
+  private boolean onlyLongs = true;
 
   /** The longest whole number that a double would round, or the empty string. */
   private String inexact = "";
@@ -56,6 +58,13 @@ final class JsonFieldStats implements Serializable {
       }
       case VALUE_NUMBER_INT, VALUE_NUMBER_FLOAT -> {
         hasFractions |= parser.currentToken() == JsonToken.VALUE_NUMBER_FLOAT;
+        boolean isShortInteger =
+            parser.currentToken() == JsonToken.VALUE_NUMBER_INT
+                && parser.getTextLength() <= Numbers.EXACT_DIGITS;
+        if (onlyLongs && !isShortInteger && !parser.getText().equals("NaN")) {
+          onlyLongs = Numbers.isLong(parser.getText());
+          hasLongWholes |= Numbers.isLongWhole(parser.getText());
+        }
         if (parser.getTextLength() > Math.max(Numbers.EXACT_DIGITS, inexact.length())
             && Conversions.isRoundedByDouble(parser.getText())) {
           inexact = parser.getText();
@@ -75,6 +84,8 @@ final class JsonFieldStats implements Serializable {
     count += other.count;
     hasText |= other.hasText;
     hasFractions |= other.hasFractions;
+    hasLongWholes |= other.hasLongWholes;
+    onlyLongs &= other.onlyLongs;
     inexact = other.inexact.length() > inexact.length() ? other.inexact : inexact;
   }
 
@@ -85,7 +96,9 @@ final class JsonFieldStats implements Serializable {
             && (inexact.replace("-", "").length() > DecimalType.MAX_PRECISION()
                 || (hasFractions && !source.options().flag("prefersDecimal").orElse(false)));
     boolean isMixed = hasText || elements != null || !fields.isEmpty();
-    if (wouldRound && !isMixed) {
+    if (hasFractions && hasLongWholes && onlyLongs && !isMixed) {
+      return Optional.of(DataTypes.LongType);
+    } else if (wouldRound && !isMixed) {
       source.remarkOnText(column, inexact);
     }
     if (wouldRound || (hasFractions && isMixed)) {

@@ -30,6 +30,7 @@ import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DateType;
 import org.apache.spark.sql.types.DecimalType;
 import org.apache.spark.sql.types.MapType;
+import org.apache.spark.sql.types.NumericType;
 import org.apache.spark.sql.types.StringType;
 import org.apache.spark.sql.types.StructField;
 import org.apache.spark.sql.types.StructType;
@@ -61,10 +62,16 @@ public record JsonRewriter(DataType type, boolean declared, ValueParser values, 
       Pattern.compile("(?s)\\d+-\\d+-\\d+[T ]\\s*\\S.*|\\d{5,}");
 
   private static final Pattern SECONDS = Pattern.compile("-?\\d{1,11}|[12]\\d{11}");
+  private static final Pattern NOT_FINITE = Pattern.compile("NaN|[-+]INF|[-+]?Infinity");
   private static final int DIGITS_OF_ANY_FLOAT = 38;
 
   /** The text to write for the key or the value at an offset, or null for a value that is lost. */
-  private record Edit(long offset, @Nullable String text, @Nullable String fault) {}
+  private record Edit(
+      long offset, @Nullable String text, @Nullable String fault, boolean isNumber) {
+    Edit(long offset, @Nullable String text, @Nullable String fault) {
+      this(offset, text, fault, false);
+    }
+  }
 
   /** Spark finds no column for an empty key. */
   static String nameOf(String key) {
@@ -128,12 +135,38 @@ public record JsonRewriter(DataType type, boolean declared, ValueParser values, 
       parser.skipChildren();
     } else if (token == JsonToken.VALUE_NUMBER_FLOAT && wanted instanceof StringType) {
       edits.add(new Edit(offset(parser), parser.getText(), null));
+    } else if (needsRespelling(parser, wanted)) {
+      edits.add(asNumber(parser, wanted, column));
     } else {
       TextException misfit = misfit(parser, wanted, column);
       if (misfit != null) {
         edits.add(new Edit(offset(parser), null, misfit.getMessage()));
       }
     }
+  }
+
+  /** Spark refuses numbers in quotes, and the 12.0 and NaN that pandas writes for ids with gaps. */
+  private static boolean needsRespelling(JsonParser parser, DataType wanted) throws IOException {
+    if (!(wanted instanceof NumericType) || wanted instanceof DecimalType) {
+      return false;
+    }
+    boolean isQuoted = parser.currentToken() == JsonToken.VALUE_STRING;
+    return Conversions.isFloating(wanted)
+        ? isQuoted && !NOT_FINITE.matcher(parser.getText()).matches()
+        : isQuoted || parser.currentToken() == JsonToken.VALUE_NUMBER_FLOAT;
+  }
+
+  private Edit asNumber(JsonParser parser, DataType wanted, String column) throws IOException {
+    String text = parser.getText();
+    if (values.isNullText(text) || (text.equals("NaN") && parser.currentToken().isNumeric())) {
+      return new Edit(offset(parser), null, null);
+    }
+    boolean isNumber = text.equals(Numbers.canonical(text, Notation.DECIMAL_POINT));
+    Object number = isNumber ? Conversions.convert(text, wanted, zone) : null;
+    return number == null
+        ? new Edit(
+            offset(parser), null, Conversions.misfit(column, text, null, wanted, zone).getMessage())
+        : new Edit(offset(parser), number.toString(), null, true);
   }
 
   private void fields(JsonParser parser, StructType struct, String column, List<Edit> edits)
@@ -256,6 +289,8 @@ public record JsonRewriter(DataType type, boolean declared, ValueParser values, 
           copy.writeFieldName(edit.text());
         } else if (edit.text() == null) {
           copy.writeNull();
+        } else if (edit.isNumber()) {
+          copy.writeNumber(edit.text());
         } else {
           copy.writeString(edit.text());
         }

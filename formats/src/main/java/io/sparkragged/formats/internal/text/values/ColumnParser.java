@@ -10,8 +10,11 @@ import java.io.Serializable;
 import java.time.ZoneId;
 import java.util.List;
 import java.util.Objects;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.apache.spark.sql.types.ArrayType;
 import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.NumericType;
 import org.apache.spark.sql.types.StringType;
 import org.jspecify.annotations.Nullable;
 
@@ -21,6 +24,7 @@ import org.jspecify.annotations.Nullable;
  * @param notations those that the column may be written in; a cell on which they differ is an error
  * @param zone the zone of times that name none
  * @param strict whether a cell that does not fit is an error rather than NULL
+ * @param takesBareLists whether a list may lack its brackets, which only a declared one can
  */
 public record ColumnParser(
     String name,
@@ -28,8 +32,11 @@ public record ColumnParser(
     List<Notation> notations,
     ValueParser values,
     ZoneId zone,
-    boolean strict)
+    boolean strict,
+    boolean takesBareLists)
     implements Serializable {
+
+  private static final Pattern BARE_LIST = Pattern.compile("\\d++(?:,\\d++)++");
 
   static DataType innermost(DataType type) {
     return type instanceof ArrayType list ? innermost(list.elementType()) : type;
@@ -54,15 +61,42 @@ public record ColumnParser(
       return null;
     }
     try {
-      return type instanceof ArrayType
-          ? element(ListParser.parse(text), type, text)
-          : scalar(text, type);
+      return type instanceof ArrayType list ? list(text, list) : scalar(text, type);
     } catch (TextException misfit) {
       if (strict || isAmbiguous(text)) {
         throw misfit;
       }
       return null;
     }
+  }
+
+  private @Nullable Object list(String text, ArrayType list) {
+    DataType wanted = list.elementType();
+    int[] items = wanted instanceof NumericType ? PlainNumbers.items(text) : null;
+    if (items != null) {
+      Object[] numbers = new Object[items.length / 2];
+      for (int i = 0; i < numbers.length; i++) {
+        Object number = PlainNumbers.value(text, items[2 * i], items[2 * i + 1], '.', wanted);
+        numbers[i] =
+            number != null
+                ? number
+                : scalar(text.substring(items[2 * i], items[2 * i + 1]), wanted);
+      }
+      return numbers;
+    }
+    Items nodes = ListParser.parse(text);
+    if (nodes == null && takesBareLists) {
+      nodes =
+          ListParser.parseBare(
+              text, wanted instanceof StringType || Conversions.isDateTime(wanted));
+      if (nodes == null && wanted instanceof StringType) {
+        throw TextException.ofOneValue(
+            ("In the column '%s', the value %s does not fit the type array<string>, as its items are"
+                    + " not plain to tell; declare it a string, and cut it with split() in --with")
+                .formatted(name, quote(text)));
+      }
+    }
+    return element(nodes, list, text);
   }
 
   private @Nullable Object element(@Nullable Node node, DataType wanted, String cell) {
@@ -90,6 +124,14 @@ public record ColumnParser(
   }
 
   Object scalar(String text, DataType wanted) {
+    if (wanted instanceof NumericType) {
+      char mark = notations.get(0) == Notation.DECIMAL_COMMA ? ',' : '.';
+      Object number =
+          PlainNumbers.value(text, 0, text.length(), notations.size() > 1 ? '\0' : mark, wanted);
+      if (number != null) {
+        return number;
+      }
+    }
     Object read = values.read(text, notations.get(0));
     if (notations.size() > 1
         && (!Conversions.isDateTime(wanted) || DateTimes.dependsOnOrder(text))) {
@@ -107,13 +149,12 @@ public record ColumnParser(
   }
 
   private boolean isAmbiguous(String text) {
-    return notations.size() > 1
-        && notations.stream()
-                .map(notation -> values.read(text, notation))
-                .filter(Objects::nonNull)
-                .distinct()
-                .count()
-            > 1;
+    if (notations.size() < 2) {
+      return false;
+    }
+    Stream<Object> readings =
+        notations.stream().map(notation -> values.read(text, notation)).filter(Objects::nonNull);
+    return readings.distinct().count() > (BARE_LIST.matcher(text).matches() ? 0 : 1);
   }
 
   private TextException ambiguity(String text) {
@@ -126,6 +167,11 @@ public record ColumnParser(
       doubt =
           "whether the day or the month comes first; give --read-option dateFormat=d/M/yyyy or"
               + " dateFormat=M/d/yyyy";
+    } else if (BARE_LIST.matcher(text).matches()) {
+      doubt =
+          "whether it is one number or a list; for a number give the decimal mark with"
+              + " --read-option decimal=. or decimal=, and for a list give the type"
+              + " array<bigint> in --schema";
     } else {
       doubt =
           "whether it has a decimal mark or a thousands separator; give the decimal mark with"

@@ -6,12 +6,15 @@ import io.sparkragged.formats.internal.text.values.ListParser.Node;
 import java.io.Serializable;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** What all the cells of a column say about its type. */
 public final class ColumnStats implements Serializable {
   private static final long serialVersionUID = 1;
   private static final List<Notation> LITERALS = List.of(Notation.DECIMAL_POINT, Notation.BOOLEAN);
+
+  private static final Set<String> NOT_FINITE = Set.of("NaN", "Infinity", "-Infinity");
 
   final ValueStats scalars = new ValueStats();
   final ValueStats elements = new ValueStats();
@@ -24,24 +27,48 @@ public final class ColumnStats implements Serializable {
   public void add(@Nullable String cell, ValueParser values) {
     String text = cell == null ? "" : cell.strip();
     blank &= text.isEmpty();
-    if (!text.isEmpty() && values.isNullValue(text) && !values.isNullText(text)) {
+    boolean isNull = values.isNullValue(text);
+    if (isNull && !text.isEmpty() && !values.isNullText(text)) {
       nullWord = text;
     }
-    if (values.isNullMarker(text)) {
+    if (isNull && values.isNullMarker(text)) {
       nullMarker = text;
-      return;
-    }
-    if (text.equalsIgnoreCase("nan")) {
+    } else if (text.equalsIgnoreCase("nan")) {
       scalars.addNotANumber();
-    } else if (!values.isNullValue(text)) {
+    } else if (!isNull && !addList(text, values)) {
+      scalars.addLiteral(text, 0, text.length(), ValueStats.ALL, values);
+    }
+  }
+
+  /**
+   * Counts a cell that can tell nothing new, given as a range of the text. Returns false for any
+   * other, which needs {@link #add}.
+   */
+  public boolean addIfFamiliar(String text, int from, int to, ValueParser values) {
+    if (from == to) {
+      return true;
+    }
+    return !values.mayBeNull(text, from, to)
+        && !ListParser.mayStartAt(text, from)
+        && scalars.addIfFamiliar(text, from, to);
+  }
+
+  private boolean addList(String text, ValueParser values) {
+    int[] items = PlainNumbers.items(text);
+    if (items != null) {
+      depth = Math.max(depth, 1);
+      for (int i = 0; i < items.length; i += 2) {
+        elements.addLiteral(text, items[i], items[i + 1], LITERALS, values);
+      }
+    } else {
       Items list = ListParser.parse(text);
       if (list == null) {
-        scalars.add(text, values);
-      } else {
-        lists++;
-        addElements(list, 0, values);
+        return false;
       }
+      addElements(list, 0, values);
     }
+    lists++;
+    return true;
   }
 
   /** Like {@link #add}, but only counts the cell once the column has proved not to hold dates. */
@@ -105,12 +132,12 @@ public final class ColumnStats implements Serializable {
         && !leaf.isNull()
         && !leaf.text().equals(ListParser.ELLIPSIS)) {
       // Spark's JSON puts the doubles that are not finite in quotes.
-      if (leaf.quoted()
-          ? leaf.text().matches("NaN|-?Infinity")
-          : leaf.text().equalsIgnoreCase("nan")) {
+      if (leaf.quoted() ? NOT_FINITE.contains(leaf.text()) : leaf.text().equalsIgnoreCase("nan")) {
         elements.addNotANumber();
+      } else if (leaf.quoted()) {
+        elements.add(leaf.text(), Notation.DATES, values);
       } else {
-        elements.add(leaf.text(), leaf.quoted() ? Notation.DATES : LITERALS, values);
+        elements.addLiteral(leaf.text(), 0, leaf.text().length(), LITERALS, values);
       }
     }
   }

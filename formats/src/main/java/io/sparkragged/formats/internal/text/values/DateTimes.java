@@ -1,5 +1,7 @@
 package io.sparkragged.formats.internal.text.values;
 
+import static io.sparkragged.formats.internal.text.values.PlainNumbers.isDigit;
+
 import io.sparkragged.formats.internal.text.DatePatterns;
 import io.sparkragged.formats.internal.text.TextOptions;
 import java.time.DateTimeException;
@@ -45,8 +47,6 @@ final class DateTimes {
   private static final Pattern DOTTED_YEAR_FIRST = dotted(SHORT_YEAR, MONTH, DAY);
   private static final Pattern YEAR_FIRST =
       regex(SHORT_YEAR + SLASH + MONTH + "\\2(?<day>\\d{2})" + TIME);
-  private static final Pattern STARTS_IN_ANY_ORDER = Pattern.compile("\\d{1,2}[-/.] ?\\d");
-
   private static final int SHORTEST = 6;
   private static final int LONGEST = 64;
 
@@ -57,15 +57,23 @@ final class DateTimes {
    * user's own patterns go first.
    */
   static @Nullable Temporal parse(String text, Notation order, ValueParser values) {
+    NumericDate numeric = NumericDate.scan(text);
+    if (numeric != null
+        && values.hasOrdinaryPatterns()
+        && (order == values.dateOrder() || !dependsOnOrder(text))) {
+      return numeric.in(order, values);
+    }
     for (String pattern : values.datePatterns()) {
-      try {
-        return (Temporal)
-            DatePatterns.formatter(pattern)
-                .parseBest(text, Instant::from, LocalDateTime::from, LocalDate::from);
-      } catch (DateTimeException otherPattern) {
-        // Another column may be the one that the pattern is for.
+      Temporal dateTime = DatePatterns.parse(text, pattern);
+      // Otherwise another column may be the one that the pattern is for.
+      if (dateTime != null) {
+        return dateTime;
       }
     }
+    return numeric != null ? numeric.in(order, values) : parseAnyForm(text, order, values);
+  }
+
+  static @Nullable Temporal parseAnyForm(String text, Notation order, ValueParser values) {
     if (text.length() < SHORTEST || text.length() > LONGEST) {
       return null;
     }
@@ -80,7 +88,15 @@ final class DateTimes {
 
   /** Whether the text starts with a number that could be a day, a month or a year. */
   static boolean dependsOnOrder(String text) {
-    return STARTS_IN_ANY_ORDER.matcher(text).lookingAt();
+    int mark = hasDigit(text, 1) ? 2 : 1;
+    return hasDigit(text, 0)
+        && mark < text.length()
+        && "-/.".indexOf(text.charAt(mark)) >= 0
+        && hasDigit(text, text.startsWith(" ", mark + 1) ? mark + 2 : mark + 1);
+  }
+
+  private static boolean hasDigit(String text, int at) {
+    return at < text.length() && isDigit(text.charAt(at));
   }
 
   private static List<Pattern> inOrder(Notation order, ValueParser values) {
@@ -100,7 +116,12 @@ final class DateTimes {
         int first = DatePatterns.FIRST_SHORT_YEAR;
         year = first + Math.floorMod(year - first, 100);
       }
-      LocalDate date = LocalDate.of(year, month(parts.group("month")), number(parts, "day"));
+      int month = month(parts.group("month"));
+      if (month > 12) {
+        // Most dates come here in the wrong order too, and an exception for each would be slow.
+        return null;
+      }
+      LocalDate date = LocalDate.of(year, month, number(parts, "day"));
       if (parts.group("hour") == null) {
         return date;
       }

@@ -31,6 +31,9 @@ final class ListParser {
   private static final Set<String> WORDS =
       Set.of("true", "false", "null", "none", "na", "<na>", "nat", ELLIPSIS);
 
+  private static final Set<String> NULLS = Set.of("None", "NA", "<NA>", "NaT");
+  private static final String SEPARATORS = ",|;";
+
   /** A part of a cell. */
   sealed interface Node {}
 
@@ -38,7 +41,7 @@ final class ListParser {
 
   record Leaf(String text, boolean quoted) implements Node {
     boolean isNull() {
-      return !quoted && (text.equalsIgnoreCase("null") || text.matches("None|NA|<NA>|NaT"));
+      return !quoted && (text.equalsIgnoreCase("null") || NULLS.contains(text));
     }
   }
 
@@ -51,16 +54,53 @@ final class ListParser {
 
   /** The list, or null if the text is no list. */
   static @Nullable Items parse(String text) {
+    if (text.isEmpty() || !mayStartAt(text, 0)) {
+      return null;
+    }
     // One number in round brackets is a negative amount, not a tuple.
-    boolean tuple = text.startsWith("(") && (text.contains(", ") || text.matches("\\((.*,)?\\)"));
-    if (!tuple
-        && !text.startsWith("[")
-        && !text.startsWith("array(")
-        && !text.startsWith("tensor(")) {
+    if (text.startsWith("(") && !text.contains(", ") && !text.matches("\\((.*,)?\\)")) {
       return null;
     }
     ListParser parser = new ListParser(text);
     return parser.node(0) instanceof Items items && parser.position == text.length() ? items : null;
+  }
+
+  /**
+   * Cuts a list without brackets at its commas, bars or semicolons, or else at its spaces. Returns
+   * null if the separator is in doubt.
+   *
+   * @param hasSpaces whether one item may hold a space, as a name or a time does
+   */
+  static @Nullable Items parseBare(String text, boolean hasSpaces) {
+    String separators = "";
+    for (char separator : SEPARATORS.toCharArray()) {
+      separators += text.indexOf(separator) >= 0 ? String.valueOf(separator) : "";
+    }
+    if (separators.length() > 1 || "[({".indexOf(text.charAt(0)) >= 0) {
+      return null;
+    }
+    String[] items =
+        separators.isEmpty()
+            ? StringUtils.split(text)
+            : StringUtils.splitPreserveAllTokens(text, separators);
+    List<Node> nodes = new ArrayList<>();
+    for (String item : items) {
+      String word = item.strip();
+      if (!hasSpaces && word.indexOf(' ') >= 0) {
+        return null;
+      }
+      nodes.add(new Leaf(word, hasSpaces));
+    }
+    return hasSpaces && separators.isEmpty() && items.length > 1 ? null : new Items(nodes);
+  }
+
+  static boolean mayStartAt(String text, int at) {
+    return switch (text.charAt(at)) {
+      case '[', '(' -> true;
+      case 'a' -> text.startsWith("array(", at);
+      case 't' -> text.startsWith("tensor(", at);
+      default -> false;
+    };
   }
 
   private @Nullable Node node(int depth) {
@@ -137,7 +177,9 @@ final class ListParser {
     while (position < text.length()) {
       if (take(quote)) {
         String escaped = text.substring(start, position - 1);
-        return new Leaf(ESCAPE.matcher(escaped).replaceAll(ListParser::unescape), true);
+        boolean isPlain = escaped.indexOf('\\') < 0;
+        return new Leaf(
+            isPlain ? escaped : ESCAPE.matcher(escaped).replaceAll(ListParser::unescape), true);
       }
       position += isAt('\\') ? 2 : 1;
     }

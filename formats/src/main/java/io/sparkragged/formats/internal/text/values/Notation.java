@@ -4,6 +4,7 @@ import java.util.List;
 
 /** A way in which a value may be written. Some text, such as 1/2/24, is valid in several. */
 public enum Notation {
+  // ValueStats needs the orders of dates to come first.
   DAY_FIRST,
   MONTH_FIRST,
   /** Applies only to a year of two digits. */

@@ -1,5 +1,7 @@
 package io.sparkragged.formats.internal.text.values;
 
+import static io.sparkragged.formats.internal.text.values.PlainNumbers.isDigit;
+
 import java.math.BigInteger;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -31,6 +33,9 @@ public final class Numbers {
     if (text.equalsIgnoreCase("nan")) {
       return "NaN";
     }
+    if (isPlainlyNoNumber(text)) {
+      return null;
+    }
     String signed = text.replace(TYPOGRAPHIC_MINUS, '-');
     if (INFINITY.matcher(signed).matches()) {
       return signed.startsWith("-") ? "-Infinity" : "Infinity";
@@ -57,17 +62,49 @@ public final class Numbers {
    * Whether this is an id or a phone number: as a number it would lose a zero, a plus or digits.
    */
   static boolean isIdentifier(String canonical) {
-    int first = Character.isDigit(canonical.charAt(0)) ? 0 : 1;
+    int first = isDigit(canonical.charAt(0)) ? 0 : 1;
     if (canonical.charAt(0) != '.'
         && canonical.length() > first + 1
         && canonical.charAt(first) == '0'
-        && Character.isDigit(canonical.charAt(first + 1))) {
+        && isDigit(canonical.charAt(first + 1))) {
       return true;
     }
     return isWhole(canonical)
         && ((canonical.length() >= SHORTEST_PHONE_NUMBER && canonical.charAt(0) == '+')
             || (canonical.length() > DIGITS_OF_ANY_LONG
                 && new BigInteger(canonical).bitLength() >= Long.SIZE));
+  }
+
+  /** Cuts {@code 12.0} to {@code 12}, and leaves any other number as it is. */
+  static String withoutZeroFraction(String canonical) {
+    int end = canonical.length();
+    while (end > 0 && canonical.charAt(end - 1) == '0') {
+      end--;
+    }
+    return end > 1 && canonical.charAt(end - 1) == '.' && isDigit(canonical.charAt(end - 2))
+        ? canonical.substring(0, end - 1)
+        : canonical;
+  }
+
+  /** Whether this is a whole number, perhaps written as {@code 12.0}, that a long holds. */
+  public static boolean isLong(String canonical) {
+    String whole = withoutZeroFraction(canonical);
+    return isWhole(whole)
+        && (whole.length() <= DIGITS_OF_ANY_LONG || new BigInteger(whole).bitLength() < Long.SIZE);
+  }
+
+  /** Whether this is a whole number, perhaps written as {@code 12.0}, that a double may round. */
+  public static boolean isLongWhole(String canonical) {
+    String whole = withoutZeroFraction(canonical);
+    return whole.length() > EXACT_DIGITS && isWhole(whole);
+  }
+
+  /** A fast path for dates and times. */
+  private static boolean isPlainlyNoNumber(String text) {
+    int dash = text.indexOf('-', 1);
+    return (dash > 0 && isDigit(text.charAt(dash - 1)))
+        || text.indexOf('/') >= 0
+        || text.indexOf(':') >= 0;
   }
 
   /** A fast path for digits with at most one decimal mark. */

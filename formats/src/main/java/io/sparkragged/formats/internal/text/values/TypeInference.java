@@ -60,15 +60,21 @@ public final class TypeInference {
   public static Optional<DataType> numberType(String name, List<TypeInference> tables) {
     Set<DataType> types = new HashSet<>();
     boolean manyDigits = false;
+    boolean longWholes = false;
+    boolean onlyLongs = true;
     for (TypeInference one : tables) {
       ColumnStats column = one.table.column(name);
       if (!column.isNull()) {
         boolean other = column.hasLists() || column.isMostlyDates();
         types.add(other ? StringType : literalType(column.scalars, one.marks(column.scalars)));
         manyDigits |= column.scalars.has(Trait.MANY_DIGITS);
+        longWholes |= column.scalars.has(Trait.LONG_WHOLE);
+        onlyLongs &= !column.scalars.has(Trait.NO_LONG);
       }
     }
-    if (types.equals(Set.of(LongType, DoubleType)) && !manyDigits) {
+    if (types.equals(Set.of(LongType, DoubleType)) && longWholes && onlyLongs) {
+      return Optional.of(LongType);
+    } else if (types.equals(Set.of(LongType, DoubleType)) && !manyDigits) {
       return Optional.of(DoubleType);
     }
     return types.stream()
@@ -88,13 +94,19 @@ public final class TypeInference {
     if (Conversions.isDateTime(innermost)) {
       notations = orders(stats);
     } else if (innermost instanceof NumericType) {
-      notations = isList ? List.of(Notation.DECIMAL_POINT) : marks(stats);
+      notations = isList ? List.of(Notation.DECIMAL_POINT) : marksUnlessLists(name, stats);
     } else if (innermost.equals(BooleanType)) {
       notations = List.of(Notation.BOOLEAN);
     }
     ColumnParser parser =
         new ColumnParser(
-            field.name(), field.dataType(), notations, values, source.zone(), options.failsFast());
+            field.name(),
+            field.dataType(),
+            notations,
+            values,
+            source.zone(),
+            options.failsFast(),
+            source.schema().isPresent());
     if (source.schema().isPresent() && options.failsFast() && !options.marksFaults()) {
       notations.forEach(
           one -> stats.firstInvalid(one).ifPresent(text -> parser.scalar(text, innermost)));
@@ -142,6 +154,9 @@ public final class TypeInference {
     if ((marks.contains(Notation.DECIMAL_POINT) && stats.has(Trait.FRACTION_AFTER_POINT))
         || (marks.contains(Notation.DECIMAL_COMMA) && stats.has(Trait.FRACTION_AFTER_COMMA))) {
       // As doubles, long ids that differ could become one key.
+      if (stats.has(Trait.LONG_WHOLE) && !stats.has(Trait.NO_LONG)) {
+        return LongType;
+      }
       return stats.has(Trait.MANY_DIGITS) ? StringType : DoubleType;
     }
     // Whole numbers such as 101 202 303 are as likely to be phone numbers or lists.
@@ -151,6 +166,25 @@ public final class TypeInference {
   /** The orders of day, month and year that the column may have. */
   private List<Notation> orders(ValueStats stats) {
     return values.dateOrder() != null ? List.of(values.dateOrder()) : stats.best(Notation.DATES);
+  }
+
+  /**
+   * Leaves both marks open if the commas may be those of lists, so that such a cell is an error.
+   */
+  private List<Notation> marksUnlessLists(String name, ValueStats stats) {
+    List<Notation> marks = marks(stats);
+    if (source.schema().isPresent()
+        || options.decimalMark().isPresent()
+        || !marks.equals(List.of(Notation.DECIMAL_POINT))) {
+      return marks;
+    } else if (stats.mayBeLists()) {
+      return Notation.NUMBERS;
+    } else if (stats.has(Trait.COMMA_GROUPS) && !stats.has(Trait.FRACTION_AFTER_POINT)) {
+      source.remark(
+          "The commas in the column '%s' are read as thousands separators; if it holds lists, give it the type array<bigint> in --schema."
+              .formatted(name));
+    }
+    return marks;
   }
 
   /** The decimal marks that the column may have. */

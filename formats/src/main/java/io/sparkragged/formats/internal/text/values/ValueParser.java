@@ -17,12 +17,16 @@ import org.jspecify.annotations.Nullable;
  *
  * @param nullValue the user's word for NULL, which then is the only one
  * @param truncatesTimes whether times are to be rounded down to microseconds
+ * @param numbersMayBeDates whether a pattern, such as {@code yyyyMMdd}, can make a date of a number
+ * @param hasOrdinaryPatterns whether {@link DatePatterns#isOrdinary} holds for all patterns
  */
 public record ValueParser(
     @Nullable String nullValue,
     List<String> datePatterns,
     @Nullable Notation dateOrder,
-    boolean truncatesTimes)
+    boolean truncatesTimes,
+    boolean numbersMayBeDates,
+    boolean hasOrdinaryPatterns)
     implements Serializable {
   public static final ValueParser DEFAULT = new ValueParser(null, List.of(), null, false);
 
@@ -30,6 +34,22 @@ public record ValueParser(
 
   private static final Set<String> WORDS =
       Set.of("null", "na", "n/a", "none", "nil", "nan", "nat", "-", "?");
+
+  private static final int LONGEST_WORD = 4;
+
+  ValueParser(
+      @Nullable String nullValue,
+      List<String> datePatterns,
+      @Nullable Notation dateOrder,
+      boolean truncatesTimes) {
+    this(
+        nullValue,
+        datePatterns,
+        dateOrder,
+        truncatesTimes,
+        datePatterns.stream().anyMatch(DatePatterns::mayMatchNumber),
+        datePatterns.stream().allMatch(DatePatterns::isOrdinary));
+  }
 
   /** Date patterns that agree on an order settle it for every date, with or without a time. */
   public static ValueParser of(TextOptions options) {
@@ -57,7 +77,7 @@ public record ValueParser(
 
   /** Whether the text is what a program writes for NULL. */
   public boolean isNullMarker(String text) {
-    return nullValue == null ? MARKERS.contains(text) : nullValue.equals(text);
+    return nullValue == null ? isShortWord(text) && MARKERS.contains(text) : nullValue.equals(text);
   }
 
   /** Whether stripped text stands for NULL among numbers, dates, booleans or lists. */
@@ -65,7 +85,7 @@ public record ValueParser(
     return text.isEmpty()
         || isNullMarker(text)
         || (nullValue == null
-            && text.length() <= 4
+            && isShortWord(text)
             && WORDS.contains(text.toLowerCase(Locale.ROOT)));
   }
 
@@ -88,6 +108,19 @@ public record ValueParser(
     String stripped = text.strip();
     return ListParser.parse(stripped) != null
         || Arrays.stream(Notation.values()).anyMatch(notation -> read(stripped, notation) != null);
+  }
+
+  /** False if a range of the text, which is not empty, is surely not for {@link #isNullValue}. */
+  boolean mayBeNull(String text, int from, int to) {
+    return nullValue != null
+        ? to - from == nullValue.length() && text.startsWith(nullValue, from)
+        : to - from <= LONGEST_WORD && !PlainNumbers.isDigit(text.charAt(from));
+  }
+
+  private static boolean isShortWord(String text) {
+    return text.length() <= LONGEST_WORD
+        && !text.isEmpty()
+        && !PlainNumbers.isDigit(text.charAt(0));
   }
 
   private static Optional<Notation> orderOf(String pattern) {

@@ -13,9 +13,9 @@ import org.jspecify.annotations.Nullable;
 @SuppressWarnings("EnumOrdinal") // An EnumMap would box a count for every cell.
 final class ValueStats implements Serializable {
   private static final long serialVersionUID = 1;
-  private static final List<Notation> ALL = List.of(Notation.values());
+  static final List<Notation> ALL = List.of(Notation.values());
 
-  /** After this many values that are all plain text, the rest are not parsed. */
+  /** After this many values, of which nine in ten are plain text, the rest are not parsed. */
   static final int SAMPLE_VALUES = 1000;
 
   /** Something that a value has shown, and that bears on the column's type. */
@@ -26,6 +26,13 @@ final class ValueStats implements Serializable {
     INNER_SPACE,
     /** A whole number that a double may round. */
     MANY_DIGITS,
+    /** The same, but perhaps written as {@code 12.0}, and even if a double happens to hold it. */
+    LONG_WHOLE,
+    NO_LONG,
+    /** A whole number with commas, such as {@code 1,234}. */
+    COMMA_GROUPS,
+    /** Such a number whose groups are not all ids of three digits, as in 1,234 and 101,007. */
+    UNEVEN_GROUPS,
     TIME,
     ZONE
   }
@@ -41,6 +48,8 @@ final class ValueStats implements Serializable {
               "\\d:\\d\\d\\b.*",
               "\\d\\d:[\\d:]+\\h?[AaPp][Mm]"));
 
+  private static final Pattern EVEN_GROUPS = Pattern.compile("[1-9]\\d\\d(?:,[1-9]\\d\\d)++");
+
   // Both are indexed by the notation's ordinal.
   private final long[] valid = new long[ALL.size()];
   private final @Nullable String[] firstInvalid = new String[ALL.size()];
@@ -49,43 +58,95 @@ final class ValueStats implements Serializable {
   private long count;
   private long dates;
   private long lookalikes;
-  private boolean onlyText = true;
+  private long notPlainText;
 
-  void add(String text, ValueParser values) {
-    add(text, ALL, values);
-  }
+  /** For each {@link PlainNumbers#shape} seen, a bit for each notation in which it is valid. */
+  private transient byte @Nullable [] ofShapes;
 
-  void add(String text, List<Notation> allowed, ValueParser values) {
-    if (++count > SAMPLE_VALUES && onlyText) {
+  /**
+   * Like {@link #add}, for a range of the text. Only the first number of each shape is parsed, so
+   * each call must allow the same notations.
+   */
+  void addLiteral(String text, int from, int to, List<Notation> allowed, ValueParser values) {
+    if (addIfFamiliar(text, from, to)) {
       return;
     }
-    // Only a pattern of the user's, such as yyyyMMdd, can make a date of a number.
-    boolean mayBeDate =
-        !values.datePatterns().isEmpty() || Numbers.canonical(text, Notation.DECIMAL_POINT) == null;
-    boolean isDate = false;
-    boolean isValue = false;
-    Object value = null;
-    for (Notation notation : ALL) {
-      boolean asDate = Notation.DATES.contains(notation);
-      if (!allowed.contains(notation) || (asDate && !mayBeDate)) {
-        value = null;
-      } else if (!asDate || notation == Notation.DAY_FIRST || DateTimes.dependsOnOrder(text)) {
-        // Otherwise the value of DAY_FIRST, which comes just before, holds for this order too.
-        value = values.read(text, notation);
+    int bits = add(text.substring(from, to), allowed, values);
+    int shape = PlainNumbers.shape(text, from, to);
+    if (shape >= 0 && !values.numbersMayBeDates()) {
+      ofShapes = ofShapes == null ? new byte[PlainNumbers.SHAPES] : ofShapes;
+      ofShapes[shape] = (byte) bits;
+    }
+  }
+
+  /** Counts a number of a shape that was added before, or anything once the column is text. */
+  boolean addIfFamiliar(String text, int from, int to) {
+    if (!isMostlyText()) {
+      byte[] seen = ofShapes;
+      int shape = seen == null ? -1 : PlainNumbers.shape(text, from, to);
+      if (seen == null || shape < 0 || seen[shape] == 0) {
+        return false;
       }
-      if (value != null) {
-        valid[notation.ordinal()]++;
-        isValue = true;
-        isDate |= asDate;
-        addTraits(text, notation, value);
-      } else if (firstInvalid[notation.ordinal()] == null) {
-        firstInvalid[notation.ordinal()] = text;
+      notPlainText++;
+      for (int bits = seen[shape]; bits != 0; bits &= bits - 1) {
+        valid[Integer.numberOfTrailingZeros(bits)]++;
       }
     }
-    dates += isDate ? 1 : 0;
-    boolean isLookalike = !isValue && LOOKALIKE.matcher(text).matches();
+    count++;
+    return true;
+  }
+
+  /** Returns a bit for each notation in which the text is valid. */
+  int add(String text, List<Notation> allowed, ValueParser values) {
+    boolean isSkipped = isMostlyText();
+    count++;
+    if (isSkipped) {
+      return 0;
+    }
+    boolean mayBeDate =
+        values.numbersMayBeDates() || Numbers.canonical(text, Notation.DECIMAL_POINT) == null;
+    int bits = 0;
+    if (mayBeDate && allowed.contains(Notation.DAY_FIRST)) {
+      bits = addDate(text, values);
+    }
+    dates += bits != 0 ? 1 : 0;
+    boolean mayBeOther = bits == 0 || values.numbersMayBeDates();
+    for (int i = 0; i < ALL.size(); i++) {
+      Notation notation = ALL.get(i);
+      if (mayBeOther
+          && i >= Notation.DATES.size()
+          && (allowed.size() == ALL.size() || allowed.contains(notation))) {
+        bits |= note(text, notation, values.read(text, notation));
+      }
+      if ((bits & (1 << i)) != 0) {
+        valid[i]++;
+      } else if (firstInvalid[i] == null) {
+        firstInvalid[i] = text;
+      }
+    }
+    boolean isLookalike = bits == 0 && LOOKALIKE.matcher(text).matches();
     lookalikes += isLookalike ? 1 : 0;
-    onlyText &= !isValue && !isLookalike;
+    notPlainText += bits != 0 || isLookalike ? 1 : 0;
+    return bits;
+  }
+
+  private int addDate(String text, ValueParser values) {
+    Notation given = values.dateOrder();
+    Notation first = given == null ? Notation.DAY_FIRST : given;
+    Object date = values.read(text, first);
+    int bits = note(text, first, date);
+    // The other orders do not matter if the user's fits.
+    if ((given != null && date != null) || !DateTimes.dependsOnOrder(text)) {
+      return date == null ? 0 : (1 << Notation.DATES.size()) - 1;
+    }
+    for (Notation order : Notation.DATES) {
+      bits |= order == first ? 0 : note(text, order, values.read(text, order));
+    }
+    return bits;
+  }
+
+  private boolean isMostlyText() {
+    return count >= SAMPLE_VALUES && notPlainText < SAMPLE_VALUES / 10;
   }
 
   void addUnparsed() {
@@ -117,6 +178,11 @@ final class ValueStats implements Serializable {
     return traits.contains(trait);
   }
 
+  /** Whether the numbers may as well be lists of ids, as in {@code 101,202,303}. */
+  boolean mayBeLists() {
+    return has(Trait.COMMA_GROUPS) && !has(Trait.UNEVEN_GROUPS) && !has(Trait.FRACTION_AFTER_POINT);
+  }
+
   boolean isMostlyDates() {
     return dates * 2 > count;
   }
@@ -143,11 +209,23 @@ final class ValueStats implements Serializable {
     return notations.stream().filter(notation -> valid(notation) == most).toList();
   }
 
-  private void addTraits(String text, Notation notation, Object value) {
+  /** Adds the traits of a value, and returns the bit of its notation unless it is null. */
+  private int note(String text, Notation notation, @Nullable Object value) {
     if (value instanceof String number) {
       boolean whole = Numbers.isWhole(number);
       if (whole ? number.length() > Numbers.EXACT_DIGITS : Conversions.isRoundedByDouble(number)) {
         traits.add(Trait.MANY_DIGITS);
+      }
+      if (!Numbers.isLong(number)) {
+        traits.add(Trait.NO_LONG);
+      } else if (Numbers.isLongWhole(number)) {
+        traits.add(Trait.LONG_WHOLE);
+      }
+      if (notation == Notation.DECIMAL_POINT && text.indexOf(',') >= 0) {
+        traits.add(Trait.COMMA_GROUPS);
+        if (!EVEN_GROUPS.matcher(text).matches()) {
+          traits.add(Trait.UNEVEN_GROUPS);
+        }
       }
       if (Numbers.isIdentifier(number)) {
         traits.add(Trait.IDENTIFIER);
@@ -163,5 +241,6 @@ final class ValueStats implements Serializable {
     } else if (value instanceof LocalDateTime) {
       traits.add(Trait.TIME);
     }
+    return value == null ? 0 : 1 << notation.ordinal();
   }
 }

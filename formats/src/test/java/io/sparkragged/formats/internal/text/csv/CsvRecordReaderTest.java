@@ -8,6 +8,7 @@ import io.sparkragged.formats.internal.text.TextOptions;
 import java.io.IOException;
 import java.io.StringReader;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
@@ -82,6 +83,40 @@ class CsvRecordReaderTest {
       }
     }
     assertThat(compared).isGreaterThan(1000);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {",", "\t", " ", "::"})
+  void theShortcutGivesTheCellsOfUnivocity(String separator) throws IOException {
+    String[] pieces = {
+      "a", "é7", "b c", " ", separator, separator, separator, "\"", "\"x\"", "\"\"", "\\\"", "\\",
+      "\n", "\n", "#"
+    };
+    Random random = new Random(7);
+    String text =
+        random
+            .ints(20_000, 0, pieces.length)
+            .mapToObj(n -> pieces[n])
+            .collect(Collectors.joining());
+    for (Map<String, String> options :
+        List.of(Map.of("comment", "#"), Map.of("escape", "\\"), Map.of("quote", ""))) {
+      Map<String, String> slow = new HashMap<>(options);
+      slow.put("emptyValue", "");
+      List<CsvRecord> records = read(text, separator, options);
+      List<CsvRecord> expected = read(text, separator, slow);
+      for (int i = 0; i < expected.size(); i++) {
+        assertThat(records.get(i)).as("%s", options).isEqualTo(expected.get(i));
+      }
+      assertThat(records).hasSameSizeAs(expected);
+      assertThat(records.stream().filter(row -> row.cells() instanceof RegularCells).count())
+          .isGreaterThan(200);
+    }
+  }
+
+  @Test
+  void runsOfBlanksSeparateCellsOutsideQuotes() throws IOException {
+    assertThat(read("  1 \t5\"  \"a  \"\" b\"   c \n", CsvDialect.BLANKS, Map.of()).get(0).cells())
+        .containsExactly("1", "5\"", "a  \" b", "c");
   }
 
   private static List<CsvRecord> read(String text, String separator, Map<String, String> options)

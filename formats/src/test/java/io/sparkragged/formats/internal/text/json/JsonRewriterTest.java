@@ -14,6 +14,8 @@ class JsonRewriterTest {
       delimiter = '|',
       textBlock =
           """
+          bigint        | 9007199254740993              | 1.5
+          int           | 7                             | 2147483648.0
           tinyint       | 127                           | 128
           decimal(4,2)  | 1.250                         | 1.255
           decimal(4,2)  | "1.25"                        | "1.255"
