@@ -137,11 +137,16 @@ final class InputSearch {
       throw new WrongCallException(mix.get());
     }
     mix.ifPresent(remark -> context.err().println("Reading all files, though " + remark + "."));
-    return new InputFiles(
-        input,
-        pattern,
-        data,
-        others.isEmpty() ? Optional.empty() : Optional.of(Globs.ofNames(data, others)));
+    return new InputFiles(input, pattern, data, nameFilter(data));
+  }
+
+  /** Spark takes the columns even from files that it does not scan, such as beside partitions. */
+  private Optional<String> nameFilter(List<Path> data) {
+    List<Path> unread = new ArrayList<>(filesWithBytes);
+    unread.removeAll(new HashSet<>(data));
+    return unread.stream().allMatch(this::holdsRows)
+        ? Optional.empty()
+        : Optional.of(Globs.ofNames(data, unread));
   }
 
   private boolean holdsRows(Path file) {

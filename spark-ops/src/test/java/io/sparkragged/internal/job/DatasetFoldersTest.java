@@ -110,6 +110,16 @@ class DatasetFoldersTest {
     assertThat(transform(spark, folder).table()).containsExactlyInAnyOrder("a", "1", "2");
   }
 
+  @Test
+  void skipsADescriptionBesidePartitionsAndKeepsTheUsersFilter() throws IOException {
+    text("README.md", "# Days");
+    data("day=1/rows.parquet", "parquet", 5);
+    assertThat(transform(spark, folder).table()).containsExactly("a|day", "5|1");
+    data("day=1/rows.old", "parquet", 6);
+    assertThat(transform(spark, folder, "--read-option", "pathGlobFilter=*.parquet").table())
+        .containsExactly("a|day", "5|1");
+  }
+
   @ParameterizedTest
   @CsvSource({
     "train-00000-of-00001, ragged-tfrecord, false",

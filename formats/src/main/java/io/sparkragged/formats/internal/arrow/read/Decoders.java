@@ -49,7 +49,7 @@ final class Decoders {
     } else if (layout instanceof ColumnLayout.Unsupported unsupported) {
       throw source.refused(
           node.offset(),
-          "column '%s' holds Arrow's %s, which Spark lacks; select the other columns, or convert it"
+          "column '%s' holds Arrow's %s, which Spark lacks; leave it out of the query or of the schema, or convert it"
               .formatted(node.column().path(), unsupported.name()));
     } else if (layout instanceof ColumnLayout.Indices indices) {
       return new DictionaryDecoder(
