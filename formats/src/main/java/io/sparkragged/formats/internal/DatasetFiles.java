@@ -13,9 +13,9 @@ import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableSet;
 import java.util.Optional;
 import java.util.Set;
-import java.util.SortedSet;
 import java.util.TreeSet;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
@@ -126,7 +126,7 @@ public final class DatasetFiles {
 
   /** Says so if a folder's files are named for several splits, and the user has not chosen. */
   public Optional<String> mixedSplits(List<Path> data) {
-    SortedSet<String> splits = new TreeSet<>();
+    NavigableSet<String> splits = new TreeSet<>();
     for (Path file : data) {
       SPLIT
           .matcher(file.getName())
