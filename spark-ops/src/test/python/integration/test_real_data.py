@@ -18,7 +18,7 @@ type RowsOf = Callable[..., list[Row]]
 
 DATA = ROOT / os.environ.get("RAGGED_DATA_DIR", "../shared/data")
 PURCHASES = DATA / "online_retail.parquet"
-LIST_FILES = sorted(DATA.glob("parquet-testing/*.parquet"))
+PARQUET_FILES = sorted(DATA.glob("parquet-testing/**/*.parquet"))
 
 pytestmark = pytest.mark.skipif(not DATA.is_dir(), reason="RAGGED_DATA_DIR names no folder of real data sets.")
 
@@ -151,18 +151,28 @@ def lists_in(fields: Iterable[pa.Field], rows: list[Any], prefix: str = "") -> I
             yield from lists_in(field.type, values, name + ".")
 
 
-def test_there_are_files_with_lists() -> None:
-    assert LIST_FILES
+def test_there_are_parquet_files() -> None:
+    assert PARQUET_FILES
 
 
-@pytest.mark.parametrize("file", LIST_FILES, ids=lambda file: file.name)
+@pytest.mark.parametrize("file", PARQUET_FILES, ids=lambda file: file.name)
+def test_every_file_is_read_as_pyarrow_reads_it(jobs: Jobs, tmp_path: Path, file: Path) -> None:
+    expected = pq.read_table(file, coerce_int96_timestamp_unit="us")
+    jobs.run("transform", "--input", file, "--output", tmp_path / "out")
+    written = pq.read_table(tmp_path / "out")
+    # As text, a NaN equals itself.
+    assert repr(written.to_pylist()) == repr(expected.cast(written.schema).to_pylist())
+
+
+@pytest.mark.parametrize("file", PARQUET_FILES, ids=lambda file: file.name)
 def test_the_kernels_on_every_list(rows_of: RowsOf, file: Path) -> None:
     table, columns, expected = pq.read_table(file), {}, {}
     for number, (name, values) in enumerate(lists_in(table.schema, table.to_pylist())):
         for kernel, (sql, reference) in KERNELS.items():
             columns[f"{kernel}_{number}"] = sql.format(name)
             expected[f"{kernel}_{number}"] = [reference(each) for each in values]
-    assert columns
+    if not columns:
+        pytest.skip("The file has no list.")
     # One small file is one task, which keeps the order of the rows.
     rows = rows_of(["transform"], file, columns)
     assert {column: [row[column] for row in rows] for column in columns} == expected

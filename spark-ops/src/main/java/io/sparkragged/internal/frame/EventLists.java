@@ -9,6 +9,7 @@ import io.sparkragged.udf.internal.plan.EventJoin;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.spark.sql.Column;
@@ -51,17 +52,29 @@ public record EventLists(
     TypedColumn rowTime = column(rows, at);
     TypedColumn time =
         new TypedColumn(order.get(0).name(), commonType(order.get(0), rowTime, rows));
-    ofEvents.add(CommonTypes.convertTime(order.get(0), time.type(), checks));
-    ofRows.add(CommonTypes.convertTime(rowTime, time.type(), checks));
+    Column eventTime = CommonTypes.convertTime(order.get(0), time.type(), checks);
+    Column atTime = CommonTypes.convertTime(rowTime, time.type(), checks);
+    BigDecimal distance = within == null ? null : within.inUnitsOf(time, checks);
+    Optional<Column> eventNanos = ExactTimes.remainder(events, time.name());
+    Optional<Column> atNanos = ExactTimes.remainder(rows, rowTime.name());
+    if ((eventNanos.isPresent() || atNanos.isPresent())
+        && CommonTypes.isDateOrTimestamp(time.type())) {
+      eventTime = ExactTimes.sinceEpoch(eventTime, time.type(), eventNanos);
+      atTime = ExactTimes.sinceEpoch(atTime, time.type(), atNanos);
+      distance = distance == null ? null : distance.scaleByPowerOfTen(3);
+    }
+    ofEvents.add(eventTime);
+    ofRows.add(atTime);
     Stream.concat(order.stream().skip(1), collected.stream())
         .forEach(column -> ofEvents.add(column.column()));
 
-    BigDecimal distance = within == null ? null : within.inUnitsOf(time, checks);
     EventJoin.Matching matching =
         new EventJoin.Matching(
             new EventRange(direction, maxLength, distance), key.size(), matchesNullKeys);
     return Installer.joinEvents(
-        rows.select(Stream.concat(Stream.of(col("*")), renamed(ofRows)).toArray(Column[]::new)),
+        ExactTimes.dropFrom(
+            rows.select(
+                Stream.concat(Stream.of(col("*")), renamed(ofRows)).toArray(Column[]::new))),
         events.select(renamed(ofEvents).toArray(Column[]::new)),
         matching,
         names);
@@ -102,7 +115,7 @@ public record EventLists(
             () ->
                 checks.refusal(
                     "the rows have no column '%s'; their columns are %s"
-                        .formatted(name, String.join(", ", rows.columns()))));
+                        .formatted(name, String.join(", ", ExactTimes.dropFrom(rows).columns()))));
   }
 
   private void requirePlainOrder(TypedColumn column) {

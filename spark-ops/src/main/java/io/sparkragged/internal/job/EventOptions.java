@@ -5,6 +5,7 @@ import static org.apache.spark.sql.functions.monotonically_increasing_id;
 import io.sparkragged.EventLog;
 import io.sparkragged.formats.internal.SplitRank;
 import io.sparkragged.formats.internal.badrows.FaultColumns;
+import io.sparkragged.internal.frame.ExactTimes;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -99,7 +100,7 @@ final class EventOptions {
             .toList();
     Dataset<Row> result;
     try {
-      EventLog log = EventLog.of(all, key, orderBy);
+      EventLog log = EventLog.of(withNanoseconds(all, orderBy), key, orderBy);
       result = operation.apply(keepNullKeys ? log.keepingNullKeys() : log, lists);
     } catch (Exception failure) {
       text.forEach(name -> requireTyped(name, input));
@@ -149,6 +150,19 @@ final class EventOptions {
               "Left out %s %s%s with a NULL key; --keep-null-keys keeps such %ss.%n",
               count, noun, count == 1 ? "" : "s", noun);
     }
+  }
+
+  /** Puts the nanoseconds of each time that has them after it in the order. */
+  private static Dataset<Row> withNanoseconds(Dataset<Row> events, List<String> orderBy) {
+    Dataset<Row> exact = events;
+    for (String time : List.copyOf(orderBy)) {
+      Optional<Column> remainder = ExactTimes.remainder(events, time);
+      if (remainder.isPresent()) {
+        exact = exact.withColumn(ExactTimes.PREFIX + time, remainder.get());
+        orderBy.add(orderBy.indexOf(time) + 1, ExactTimes.PREFIX + time);
+      }
+    }
+    return exact;
   }
 
   /** Adds each event's place in the input to the events, and its columns to the order. */

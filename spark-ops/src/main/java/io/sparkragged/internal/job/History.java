@@ -92,6 +92,8 @@ final class History implements Job {
   public String run(JobContext context) throws IOException {
     EventOptions.checkMaxLength(maxLength);
     Input source = rowsInput.beside(input);
+    input.addsNanoseconds = true;
+    source.addsNanoseconds = true;
     Destination destination = output.prepare(context, List.of(source, input));
     boolean marked = output.badRows.isGiven();
     Dataset<Row> rows = read(context, source, marked);

@@ -1,6 +1,7 @@
 package io.sparkragged.internal.job;
 
 import io.sparkragged.formats.internal.FileSources;
+import io.sparkragged.formats.internal.Nanoseconds;
 import io.sparkragged.formats.internal.OrcSchemas;
 import io.sparkragged.formats.internal.RowFilter;
 import io.sparkragged.formats.internal.badrows.FaultColumns;
@@ -8,6 +9,7 @@ import io.sparkragged.formats.internal.text.TextOptions;
 import io.sparkragged.formats.internal.text.TextSource;
 import io.sparkragged.formats.internal.text.csv.CsvInput;
 import io.sparkragged.formats.internal.text.json.JsonInput;
+import io.sparkragged.internal.frame.ExactTimes;
 import java.io.IOException;
 import java.net.URI;
 import java.time.DateTimeException;
@@ -78,6 +80,9 @@ final class Input {
 
   /** The job's output, which may lie inside the input. */
   Optional<Path> output = Optional.empty();
+
+  /** Whether the rows get the columns of {@link ExactTimes}, which the job must not write. */
+  boolean addsNanoseconds;
 
   private @Nullable InputFiles files;
 
@@ -196,7 +201,11 @@ final class Input {
 
   private Dataset<Row> rows(JobContext context, boolean marked) throws IOException {
     if (table != null) {
-      return new InputTable(context, option, table).read(readOptions);
+      Map<String, String> options = options();
+      if (isReplaced(context)) {
+        options.putIfAbsent(Nanoseconds.TRUNCATE, "false");
+      }
+      return new InputTable(context, option, table).read(options);
     }
     Optional<InputFiles> found = files(context);
     if (found.isEmpty()) {
@@ -211,6 +220,9 @@ final class Input {
     if (format.name().equals("orc")) {
       format.requireKnown("--read-option", readOptions);
       return loadOrc(context, reader, files);
+    }
+    if (format.equals(Format.PARQUET) || format.name().equals("arrow")) {
+      askAboutNanoseconds(context, reader);
     }
     if (!marked || !format.equals(Format.TFRECORD)) {
       return load(reader, files.pattern());
@@ -232,6 +244,25 @@ final class Input {
       readOptions.put(PartitionPruner.BASE_PATH, all.input().toString());
     }
     return fewer.orElse(all);
+  }
+
+  /** Digits may be lost with a warning, unless the output replaces the files that have them. */
+  private void askAboutNanoseconds(JobContext context, DataFrameReader reader) throws IOException {
+    if (!options().containsKey(Nanoseconds.TRUNCATE)) {
+      reader.option(Nanoseconds.TRUNCATE, isReplaced(context) ? "false" : Nanoseconds.WARN);
+    }
+    if (addsNanoseconds) {
+      reader.option(Nanoseconds.PREFIX, ExactTimes.PREFIX);
+      schema().map(ExactTimes::addTo).ifPresent(reader::schema);
+    }
+  }
+
+  private boolean isReplaced(JobContext context) throws IOException {
+    if (output.isEmpty()) {
+      return false;
+    }
+    Path folder = RealPaths.of(context.hadoop(), output.get());
+    return places(context).stream().anyMatch(place -> RealPaths.isWithin(place, folder));
   }
 
   private Dataset<Row> readText(JobContext context, Format format, InputFiles files, boolean marked)

@@ -61,6 +61,7 @@ final class Sequences implements Job {
   @Override
   public String run(JobContext context) throws IOException {
     EventOptions.checkMaxLength(maxLength);
+    input.addsNanoseconds = true;
     Destination destination = output.prepare(context, inputs());
     String summary;
     if (output.badRows.isGiven()) {

@@ -7,6 +7,7 @@ import io.sparkragged.formats.internal.FileException;
 import io.sparkragged.formats.internal.FileSchemas;
 import io.sparkragged.formats.internal.FileSurvey;
 import io.sparkragged.formats.internal.JavaFileFormat;
+import io.sparkragged.formats.internal.Nanoseconds;
 import io.sparkragged.formats.internal.Options;
 import io.sparkragged.formats.internal.TypeMerger;
 import io.sparkragged.formats.internal.arrow.ipc.StoredTypes;
@@ -78,6 +79,7 @@ public final class RaggedArrowFileFormat extends JavaFileFormat implements Seria
         Comparator.comparing((FileStatus file) -> file.getLen() > 0)
             .thenComparing(file -> file.getPath().toString()));
     boolean all = checked(options).isOn("mergeSchema", true);
+    String prefix = checked(options).get(Nanoseconds.PREFIX, "");
     FileSurvey survey = new FileSurvey(spark, NAME, options);
     TypeMerger merger =
         new TypeMerger(spark.sessionState().conf().caseSensitiveAnalysis(), WiderTypes::of);
@@ -88,7 +90,7 @@ public final class RaggedArrowFileFormat extends JavaFileFormat implements Seria
             all,
             (path, bytes, hadoop) -> {
               try (ArrowFile file = ArrowFile.open(path, hadoop)) {
-                return file.schema();
+                return Nanoseconds.addColumns(file.schema(), prefix, file.nanosecondTimestamps());
               }
             })
         .merged(merger);
@@ -122,7 +124,13 @@ public final class RaggedArrowFileFormat extends JavaFileFormat implements Seria
 
   private static Options checked(Map<String, String> given) {
     return new Options(NAME, given)
-        .requireKnown(List.of("compression", "batchRows", "fixedSize.", "truncateTimes"));
+        .requireKnown(
+            List.of(
+                "compression",
+                "batchRows",
+                "fixedSize.",
+                Nanoseconds.TRUNCATE,
+                Nanoseconds.PREFIX));
   }
 
   private static Function1<PartitionedFile, Iterator<InternalRow>> scan(
@@ -136,7 +144,7 @@ public final class RaggedArrowFileFormat extends JavaFileFormat implements Seria
     Broadcast<SerializableConfiguration> settings = broadcast(spark, hadoop);
     ArrowScan scan =
         new ArrowScan(
-            new ReadSettings(required, caseSensitive, options.isOn("truncateTimes", false)),
+            new ReadSettings(required, caseSensitive, Nanoseconds.of(spark, options, "false")),
             partitionSchema,
             options.isOn(FileFormat.OPTION_RETURNING_BATCH(), false),
             settings);

@@ -26,6 +26,7 @@ final class ParquetDamage {
   private static final List<Class<?>> NOT_DAMAGE =
       List.of(
           SchemaColumnConvertNotSupportedException.class,
+          RefusedColumnException.class,
           IncompatibleSchemaModificationException.class,
           ClassCastException.class,
           UnsupportedOperationException.class,

@@ -52,6 +52,13 @@ public final class ArrowFile implements Closeable {
     return SchemaParser.struct(columns);
   }
 
+  public List<String> nanosecondTimestamps() {
+    return columns.stream()
+        .filter(FileColumn::isNanosecondTimestamp)
+        .map(FileColumn::name)
+        .toList();
+  }
+
   FileInput source() {
     return source;
   }

@@ -5,6 +5,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import org.apache.spark.sql.types.ArrayType;
@@ -88,6 +89,16 @@ final class Decoders {
             .collect(Collectors.groupingBy(child -> key(child.column().name())));
     List<Decoder> fields = new ArrayList<>();
     for (StructField field : type.fields()) {
+      Optional<ColumnData> time =
+          settings
+              .nanoseconds()
+              .timeOf(field.name())
+              .flatMap(name -> byName.getOrDefault(key(name), List.of()).stream().findFirst())
+              .filter(child -> child.column().isNanosecondTimestamp());
+      if (time.isPresent()) {
+        fields.add(new ScalarDecoders.RemainderDecoder(source, time.get()));
+        continue;
+      }
       List<ColumnData> found = byName.getOrDefault(key(field.name()), List.of());
       if (found.size() > 1) {
         throw source.refused(
@@ -169,7 +180,7 @@ final class Decoders {
       return null;
     }
     IntegerDecoder.Unit unit =
-        IntegerDecoder.Unit.between(from.nanosPerUnit(), nanos, settings.truncateTimes());
+        IntegerDecoder.Unit.between(from.nanosPerUnit(), nanos, settings.nanoseconds());
     return new IntegerDecoder(source, node, from.width(), true, type, unit);
   }
 

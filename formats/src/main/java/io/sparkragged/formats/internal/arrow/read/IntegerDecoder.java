@@ -1,5 +1,6 @@
 package io.sparkragged.formats.internal.arrow.read;
 
+import io.sparkragged.formats.internal.Nanoseconds;
 import org.apache.spark.sql.execution.vectorized.WritableColumnVector;
 import org.apache.spark.sql.types.DataType;
 
@@ -11,14 +12,15 @@ final class IntegerDecoder extends Decoder {
   private final DataType type;
   private final int typeWidth;
   private final Unit unit;
+  private boolean hasCut;
 
   /** Converts the file's time unit to Spark's. Either the multiplier or the divisor is 1. */
-  record Unit(long multiplier, long divisor, boolean truncates) {
-    static final Unit SAME = new Unit(1, 1, false);
+  record Unit(long multiplier, long divisor, Nanoseconds finer) {
+    static final Unit SAME = new Unit(1, 1, new Nanoseconds("", false, null));
 
-    static Unit between(long fileNanos, long sparkNanos, boolean truncates) {
+    static Unit between(long fileNanos, long sparkNanos, Nanoseconds finer) {
       return new Unit(
-          Math.max(1, fileNanos / sparkNanos), Math.max(1, sparkNanos / fileNanos), truncates);
+          Math.max(1, fileNanos / sparkNanos), Math.max(1, sparkNanos / fileNanos), finer);
     }
   }
 
@@ -72,7 +74,11 @@ final class IntegerDecoder extends Decoder {
     boolean overflows = Math.multiplyHigh(stored, unit.multiplier()) != value >> 63;
     if (unit.divisor() > 1) {
       value = Math.floorDiv(stored, unit.divisor());
-      if (stored % unit.divisor() != 0 && !unit.truncates()) {
+      boolean cuts = !hasCut && stored % unit.divisor() != 0;
+      if (cuts && unit.finer().truncates()) {
+        unit.finer().cut(node.column().path());
+        hasCut = true;
+      } else if (cuts) {
         throw refused(
             values.offsetOf(index * width),
             "the value %d, which is finer than %s can hold; set the option truncateTimes, or read it as bigint"

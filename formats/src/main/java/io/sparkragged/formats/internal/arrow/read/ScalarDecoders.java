@@ -1,5 +1,7 @@
 package io.sparkragged.formats.internal.arrow.read;
 
+import io.sparkragged.formats.internal.HalfFloats;
+import io.sparkragged.formats.internal.Nanoseconds;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.math.RoundingMode;
@@ -64,7 +66,8 @@ final class ScalarDecoders {
       }
       for (int i = 0; i < count; i++) {
         int bits = (int) values.signed(from + i, width);
-        float value = width == Float.BYTES ? Float.intBitsToFloat(bits) : half(bits);
+        float value =
+            width == Float.BYTES ? Float.intBitsToFloat(bits) : HalfFloats.toFloat((short) bits);
         if (typeWidth == Float.BYTES) {
           out.putFloat(at + i, value);
         } else {
@@ -85,17 +88,22 @@ final class ScalarDecoders {
         done += step;
       }
     }
+  }
 
-    private static float half(int bits) {
-      int exponent = (bits >> 10) & 0x1F;
-      int fraction = bits & 0x3FF;
-      float magnitude =
-          switch (exponent) {
-            case 0 -> fraction * 0x1p-24f;
-            case 0x1F -> fraction == 0 ? Float.POSITIVE_INFINITY : Float.NaN;
-            default -> Float.intBitsToFloat(((exponent + 127 - 15) << 23) | (fraction << 13));
-          };
-      return bits < 0 ? -magnitude : magnitude;
+  /** Reads the nanoseconds that a timestamp has beyond its microsecond. */
+  static final class RemainderDecoder extends Decoder {
+    private final BodyBuffer values;
+
+    RemainderDecoder(FileInput source, ColumnData node) {
+      super(source, node, Short.BYTES);
+      values = values(node, Long.BYTES);
+    }
+
+    @Override
+    void decodeValues(WritableColumnVector out, int at, long from, int count) {
+      for (int i = 0; i < count; i++) {
+        out.putShort(at + i, Nanoseconds.remainder(values.signed(from + i, Long.BYTES)));
+      }
     }
   }
 

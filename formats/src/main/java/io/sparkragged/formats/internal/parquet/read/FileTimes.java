@@ -13,21 +13,31 @@ import org.jspecify.annotations.Nullable;
  *
  * @param int96 null if the session does not read INT96 as a plain timestamp
  */
-record FileTimes(RebaseSpec datetime, @Nullable RebaseSpec int96) {
+public record FileTimes(RebaseSpec datetime, @Nullable RebaseSpec int96) {
   /** The session's settings, which decide for a file whose footer does not. */
-  record Defaults(String datetimeMode, @Nullable String int96Mode) implements Serializable {
-    static Defaults of(SQLConf settings, scala.collection.immutable.Map<String, String> options) {
+  public record Defaults(String datetimeMode, String int96Mode, boolean plainInt96)
+      implements Serializable {
+    public static Defaults of(
+        SQLConf settings, scala.collection.immutable.Map<String, String> options) {
       ParquetOptions parquet = new ParquetOptions(options, settings);
-      boolean plainInt96 =
-          settings.isParquetINT96AsTimestamp() && !settings.isParquetINT96TimestampConversion();
       return new Defaults(
-          parquet.datetimeRebaseModeInRead(), plainInt96 ? parquet.int96RebaseModeInRead() : null);
+          parquet.datetimeRebaseModeInRead(),
+          parquet.int96RebaseModeInRead(),
+          hasPlainInt96(settings));
     }
 
-    FileTimes forFile(Map<String, String> footer) {
+    public static boolean hasPlainInt96(SQLConf settings) {
+      return settings.isParquetINT96AsTimestamp() && !settings.isParquetINT96TimestampConversion();
+    }
+
+    public FileTimes forFile(Map<String, String> footer) {
       return new FileTimes(
           DataSourceUtils.datetimeRebaseSpec(footer::get, datetimeMode),
-          int96Mode == null ? null : DataSourceUtils.int96RebaseSpec(footer::get, int96Mode));
+          plainInt96 ? int96(footer) : null);
+    }
+
+    public RebaseSpec int96(Map<String, String> footer) {
+      return DataSourceUtils.int96RebaseSpec(footer::get, int96Mode);
     }
   }
 }

@@ -64,6 +64,7 @@ public class ListReadingFormat extends ParquetFileFormat {
         spark,
         required,
         partitionSchema,
+        Scala.list(filters),
         options,
         hadoop);
   }
@@ -76,6 +77,7 @@ public class ListReadingFormat extends ParquetFileFormat {
       SparkSession spark,
       StructType required,
       StructType partitions,
+      List<Filter> filters,
       scala.collection.immutable.Map<String, String> options,
       Configuration hadoop) {
     return reader;

@@ -4,6 +4,7 @@ import java.io.Serializable;
 import java.lang.reflect.Constructor;
 import java.util.Arrays;
 import java.util.List;
+import java.util.stream.Stream;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.parquet.filter2.compat.FilterCompat;
 import org.apache.parquet.filter2.predicate.FilterApi;
@@ -15,7 +16,7 @@ import org.apache.spark.sql.internal.SQLConf;
 import org.apache.spark.sql.sources.Filter;
 
 /** A scan's pushed filters, with the settings by which Spark turns them into Parquet's. */
-record PageFilter(
+public record PageFilter(
     List<Filter> filters,
     boolean dates,
     boolean timestamps,
@@ -25,7 +26,7 @@ record PageFilter(
     boolean caseSensitive)
     implements Serializable {
 
-  static PageFilter of(List<Filter> filters, SQLConf settings, Configuration hadoop) {
+  public static PageFilter of(List<Filter> filters, SQLConf settings, Configuration hadoop) {
     boolean skipsPages =
         settings.parquetFilterPushDown()
             && hadoop.getBoolean(ParquetInputFormat.COLUMN_INDEX_FILTERING_ENABLED, true);
@@ -41,14 +42,18 @@ record PageFilter(
 
   /** Returns the filter with which Spark's reader skips pages of a file. */
   FilterCompat.Filter forFile(MessageType schema, FileTimes times) {
+    return predicates(schema, times)
+        .reduce(FilterApi::and)
+        .map(FilterCompat::get)
+        .orElse(FilterCompat.NOOP);
+  }
+
+  public Stream<FilterPredicate> predicates(MessageType schema, FileTimes times) {
     ParquetFilters translator = translator(schema, times);
     return filters.stream()
         .map(translator::createFilter)
         .filter(scala.Option::isDefined)
-        .<FilterPredicate>map(scala.Option::get)
-        .reduce(FilterApi::and)
-        .map(FilterCompat::get)
-        .orElse(FilterCompat.NOOP);
+        .map(scala.Option::get);
   }
 
   /** Later Spark versions add an optional last argument, for filters on variants. */

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.catchThrowable;
 
 import com.sun.management.ThreadMXBean;
 import io.sparkragged.bridge.internal.shim.Scala;
+import io.sparkragged.formats.internal.Nanoseconds;
 import java.io.IOException;
 import java.lang.management.ManagementFactory;
 import java.nio.ByteBuffer;
@@ -140,7 +141,8 @@ class CorruptFilesTest {
   private long readAll(byte[] bytes) throws IOException {
     Path path = Files.write(folder.resolve("damaged.arrow"), bytes);
     try (ArrowFile file = ArrowFile.open(new org.apache.hadoop.fs.Path(path.toUri()), HADOOP)) {
-      ReadSettings settings = new ReadSettings(file.schema(), true, false);
+      ReadSettings settings =
+          new ReadSettings(file.schema(), true, new Nanoseconds("", false, null));
       ArrowBatches batches = new ArrowBatches(file, 0, bytes.length, settings, List.of());
       long rows = 0;
       // Rows of nothing but NULLs take no space, so a valid file can have any number of them.

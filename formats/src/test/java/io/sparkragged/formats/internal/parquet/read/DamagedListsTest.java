@@ -133,7 +133,7 @@ class DamagedListsTest {
             new ListScan(
                 StructType.fromDDL(required),
                 10,
-                new FileTimes.Defaults("CORRECTED", null),
+                new FileTimes.Defaults("CORRECTED", "CORRECTED", false),
                 null))) {
       assertThat(batches.prepare()).isTrue();
       return (ColumnarBatch) batches.next();
