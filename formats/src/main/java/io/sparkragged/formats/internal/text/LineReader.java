@@ -26,6 +26,15 @@ public final class LineReader {
 
   private int firstLength;
 
+  /** What was read last into the buffer, since a string is searched many characters at a time. */
+  private String latest = "";
+
+  /** The first LF and CR in the buffer from {@link #searched} on, or -1 before the first search. */
+  private int nextLineFeed = -1;
+
+  private int nextReturn = -1;
+  private int searched;
+
   public LineReader(Reader text, int maxChars) {
     this.text = text;
     this.maxChars = maxChars;
@@ -70,7 +79,7 @@ public final class LineReader {
   private @Nullable String lineAt(int from) throws IOException {
     for (length = from; length <= maxChars && has(length); ) {
       int end = (int) Math.min(filled, (long) start + maxChars + 1);
-      int lineEnd = findLineEnd(buffer, start + length, end);
+      int lineEnd = findLineEnd(start + length, end);
       length = lineEnd - start;
       if (lineEnd < end) {
         return new String(buffer, start + from, length - from);
@@ -81,13 +90,24 @@ public final class LineReader {
         : new String(buffer, start + from, length - from);
   }
 
-  private static int findLineEnd(char[] text, int from, int to) {
-    for (int at = from; at < to; at++) {
-      if (text[at] <= '\r' && (text[at] == '\n' || text[at] == '\r')) {
-        return at;
+  private int findLineEnd(int from, int to) {
+    if (from < searched) {
+      int at = from;
+      while (at < to && buffer[at] != '\n' && buffer[at] != '\r') {
+        at++;
       }
+      return at;
     }
-    return to;
+    searched = from;
+    nextLineFeed = nextLineFeed < from ? find('\n', from) : nextLineFeed;
+    nextReturn = nextReturn < from ? find('\r', from) : nextReturn;
+    return Math.min(to, Math.min(nextLineFeed, nextReturn));
+  }
+
+  private int find(char wanted, int from) {
+    int offset = filled - latest.length();
+    int at = latest.indexOf(wanted, from - offset);
+    return at < 0 ? filled : offset + at;
   }
 
   private int afterLineEnd() throws IOException {
@@ -114,7 +134,11 @@ public final class LineReader {
       buffer = Arrays.copyOf(buffer, (int) Math.min(2L * filled, maxChars + 2));
     }
     int read = text.read(buffer, filled, buffer.length - filled);
-    filled += Math.max(0, read);
+    latest = new String(buffer, filled, Math.max(0, read));
+    searched = filled;
+    nextLineFeed = -1;
+    nextReturn = -1;
+    filled += latest.length();
     return read > 0;
   }
 
