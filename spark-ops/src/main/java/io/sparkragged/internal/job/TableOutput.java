@@ -11,9 +11,11 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.UnaryOperator;
 import org.apache.commons.io.function.Uncheck;
 import org.apache.spark.sql.AnalysisException;
 import org.apache.spark.sql.Column;
+import org.apache.spark.sql.DataFrameWriter;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SaveMode;
@@ -80,7 +82,7 @@ record TableOutput(
               .formatted(name));
     }
     return (rows, lastStep) -> {
-      long count = writer.write(rows, created -> created.saveAsTable(name));
+      long count = define(writer, rows, UnaryOperator.identity());
       lastStep.ifPresent(Uncheck::run);
       return summary(count);
     };
@@ -171,15 +173,19 @@ record TableOutput(
                   .toList()
               : writer.partitionBy();
       return summary(
-          new ResultWriter(format, writer.options(), partitionBy)
-              .write(
-                  Destination.computed(rows, lastStep),
-                  version ->
-                      version
-                          .mode(SaveMode.Overwrite)
-                          .option("overwriteSchema", true)
-                          .saveAsTable(name)));
+          define(
+              new ResultWriter(format, writer.options(), partitionBy),
+              Destination.computed(rows, lastStep),
+              anew -> anew.mode(SaveMode.Overwrite).option("overwriteSchema", true)));
     };
+  }
+
+  /** Makes the table of these rows, and returns their number. */
+  private long define(
+      ResultWriter how, Dataset<Row> rows, UnaryOperator<DataFrameWriter<Row>> mode) {
+    long count = how.write(rows, table -> mode.apply(table).saveAsTable(name));
+    // Delta runs a copy of the query, whose rows the writer does not see.
+    return count > 0 ? count : context.spark().table(name).count();
   }
 
   /** An insert would cast other types to the table's, and might round them. */
