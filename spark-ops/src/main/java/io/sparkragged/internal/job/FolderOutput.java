@@ -63,7 +63,7 @@ final class FolderOutput {
 
   private static Destination direct(
       JobContext context, Path target, ResultWriter writer, SaveMode mode) throws IOException {
-    String path = target.getFileSystem(context.hadoop()).makeQualified(target).toString();
+    String path = Table.address(context, writer.format().source(), target);
     boolean replacesAll =
         mode == SaveMode.Overwrite && writer.partialOverwrite(context.spark()).isEmpty();
     return (rows, lastStep) ->

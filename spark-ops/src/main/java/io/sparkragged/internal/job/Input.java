@@ -209,7 +209,11 @@ final class Input {
     }
     Optional<InputFiles> found = files(context);
     if (found.isEmpty()) {
-      return load(reader(context, Format.named(Objects.requireNonNull(formatName))), name());
+      String source = Objects.requireNonNull(formatName);
+      boolean isFolder = Table.Kind.isSource(source) && Table.sourceAt(context, path()).isPresent();
+      return load(
+          reader(context, Format.named(source)),
+          isFolder ? Table.address(context, source, path()) : name());
     }
     InputFiles files = where == null ? found.get() : pruned(context, found.get(), where);
     Format format = format(context, files);

@@ -1,6 +1,7 @@
 package io.sparkragged.internal.job;
 
 import io.sparkragged.formats.internal.FileSources;
+import io.sparkragged.internal.frame.TypedColumn;
 import java.io.IOException;
 import java.nio.file.AccessDeniedException;
 import java.util.Arrays;
@@ -8,11 +9,13 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.UUID;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.security.AccessControlException;
+import org.apache.spark.sql.RuntimeConfig;
 
 /** A folder in which a log says which files count. The others may hold old or unfinished rows. */
 record Table(Kind kind, Path folder) {
@@ -31,6 +34,10 @@ record Table(Kind kind, Path folder) {
       this.title = title;
       this.source = source;
       this.log = log;
+    }
+
+    static boolean isSource(String name) {
+      return Arrays.stream(values()).anyMatch(kind -> kind.source.equalsIgnoreCase(name));
     }
   }
 
@@ -51,6 +58,23 @@ record Table(Kind kind, Path folder) {
         .filter(table -> table.folder.equals(real) && table.kind != Kind.STREAM)
         .map(table -> table.kind.source)
         .filter(source -> FileSources.isPresent(context.spark(), source));
+  }
+
+  /** Returns what a table's source takes for its folder. */
+  static String address(JobContext context, String source, Path folder) throws IOException {
+    Path real = RealPaths.of(context.hadoop(), folder);
+    if (!source.equalsIgnoreCase(Kind.ICEBERG.source)) {
+      return real.toString();
+    }
+    // Iceberg creates no table at a path, and asks Hive's metastore about one. A catalog of the
+    // folder above needs neither.
+    String catalog = "folder_" + UUID.randomUUID().toString().replace('-', '_');
+    String setting = "spark.sql.catalog." + catalog;
+    RuntimeConfig settings = context.spark().conf();
+    settings.set(setting, "org.apache.iceberg.spark.SparkCatalog");
+    settings.set(setting + ".type", "hadoop");
+    settings.set(setting + ".warehouse", real.getParent().toString());
+    return catalog + "." + TypedColumn.quote(real.getName());
   }
 
   /** A table that one of the folders is, or lies in. */
