@@ -78,6 +78,9 @@ def test_a_daily_run_by_name(lake: SparkSession, source: str) -> None:
     job(lake, *day, "--where", "time < '2026-03-02'", "--output-format", source)
     job(lake, *day, "--where", "time >= '2026-03-02'", "--previous-table", latest, "--overwrite")
 
+    in_place = ("transform", "--input-table", latest, "--output-table", latest, "--overwrite")
+    assert "--where" in job(lake, *in_place, "--where", "user = 'bo'", status=2)
+    assert "holds the input" in job(lake, *day[:-1], events, "--previous-table", latest, "--overwrite", status=2)
     assert written.startswith("Wrote 6 rows")
     assert histories(lake.table(latest)) == HISTORIES
     assert lake.sql(f"DESCRIBE EXTENDED {latest}").where(f"data_type = '{source}'").count() == 1

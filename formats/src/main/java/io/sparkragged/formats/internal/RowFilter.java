@@ -6,6 +6,7 @@ import static org.apache.spark.sql.functions.expr;
 import io.sparkragged.bridge.internal.shim.Rdds;
 import io.sparkragged.bridge.internal.shim.Scala;
 import io.sparkragged.formats.internal.badrows.FaultColumns;
+import java.util.Arrays;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -16,6 +17,7 @@ import org.apache.hadoop.fs.Path;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.catalyst.analysis.UnresolvedAttribute;
 import org.apache.spark.sql.catalyst.analysis.UnresolvedFunction;
 import org.apache.spark.sql.catalyst.expressions.And;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
@@ -34,6 +36,7 @@ import org.apache.spark.sql.catalyst.expressions.Or;
 import org.apache.spark.sql.catalyst.expressions.StringPredicate;
 import org.apache.spark.sql.catalyst.parser.ParseException;
 import org.apache.spark.sql.catalyst.plans.logical.Filter;
+import org.apache.spark.sql.types.StructType;
 
 /** A user's SQL condition on the rows of an input, applied as near to the files as it can be. */
 public record RowFilter(String sql) {
@@ -58,12 +61,19 @@ public record RowFilter(String sql) {
   /**
    * Also keeps the rows that have a {@linkplain FaultColumns fault}, and gives one to those that
    * the condition fails on.
+   *
+   * @param partitions the columns that even a row with a fault has its true values in
    */
-  public Dataset<Row> applyKeepingFaults(Dataset<Row> rows) throws ParseException {
+  public Dataset<Row> applyKeepingFaults(Dataset<Row> rows, StructType partitions)
+      throws ParseException {
     // A wrong condition must fail as it does without the faults.
     apply(FaultColumns.dropFrom(rows));
     Dataset<Row> kept = rows;
-    if (!FaultColumns.has(rows, FaultColumns.FAULT)) {
+    if (FaultColumns.has(rows, FaultColumns.FAULT)) {
+      for (Expression part : partsOn(rows.sparkSession(), partitions)) {
+        kept = filter(kept, part);
+      }
+    } else {
       // Spark cannot push an attempt down to the files, so what needs none goes first.
       boolean isDone = true;
       for (Expression part : parts(rows.sparkSession())) {
@@ -95,19 +105,28 @@ public record RowFilter(String sql) {
             .createDataFrame(
                 values.values().stream().distinct().toList(), PartitionValues.schemaOf(files));
     Set<Row> passing = new HashSet<>(values.values());
-    for (Expression part : parts(files.sparkSession())) {
-      try {
-        Dataset<Row> filtered = filter(partitions, part);
-        if (condition(filtered).filter(Expression::deterministic).isPresent()) {
-          passing.retainAll(new HashSet<>(filtered.collectAsList()));
-        }
-      } catch (Exception undecided) {
-        // The part names other columns, or fails. Either way the rows will settle it.
-        continue;
-      }
+    for (Expression part : partsOn(files.sparkSession(), partitions.schema())) {
+      passing.retainAll(new HashSet<>(filter(partitions, part).collectAsList()));
     }
     values.values().removeIf(partition -> !passing.contains(partition));
     return values.keySet();
+  }
+
+  /** Returns the parts that depend on nothing but these columns. */
+  private List<Expression> partsOn(SparkSession spark, StructType columns) throws ParseException {
+    Dataset<Row> empty = spark.createDataFrame(List.<Row>of(), columns);
+    return parts(spark).stream()
+        // The names are checked first, since Spark would take a missing "user" for current_user().
+        .filter(part -> !part.exists(node -> namesOtherThan(node, columns)))
+        .filter(
+            part -> condition(filter(empty, part)).filter(Expression::deterministic).isPresent())
+        .toList();
+  }
+
+  private static boolean namesOtherThan(Expression node, StructType columns) {
+    return node instanceof UnresolvedAttribute column
+        && Arrays.stream(columns.fieldNames())
+            .noneMatch(column.nameParts().head()::equalsIgnoreCase);
   }
 
   private List<Expression> parts(SparkSession spark) throws ParseException {

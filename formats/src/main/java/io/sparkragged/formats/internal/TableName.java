@@ -3,6 +3,7 @@ package io.sparkragged.formats.internal;
 import io.sparkragged.bridge.internal.shim.Scala;
 import java.util.List;
 import java.util.Optional;
+import org.apache.hadoop.fs.Path;
 import org.apache.spark.sql.AnalysisException;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.connector.catalog.CatalogManager;
@@ -36,11 +37,6 @@ public record TableName(SparkSession spark, CatalogPlugin catalog, Identifier id
     return catalog.name().equalsIgnoreCase("spark_catalog");
   }
 
-  public boolean isSameAs(TableName other) {
-    return catalog.name().equalsIgnoreCase(other.catalog.name())
-        && identifier.toString().equalsIgnoreCase(other.identifier.toString());
-  }
-
   public boolean exists() {
     return catalog instanceof TableCatalog tables && tables.tableExists(identifier);
   }
@@ -56,6 +52,16 @@ public record TableName(SparkSession spark, CatalogPlugin catalog, Identifier id
   public Optional<Table> asTransactional() throws AnalysisException {
     return load()
         .filter(table -> catalog instanceof StagingTableCatalog && !(table instanceof V1Table));
+  }
+
+  /** Returns the folder of a table that has one. */
+  public Optional<Path> folder() throws AnalysisException {
+    Optional<Path> ofFiles = asFiles().map(FileTable::folder);
+    return ofFiles.isPresent()
+        ? ofFiles
+        : asTransactional()
+            .map(table -> table.properties().get(TableCatalog.PROP_LOCATION))
+            .map(Path::new);
   }
 
   private Optional<Table> load() throws AnalysisException {

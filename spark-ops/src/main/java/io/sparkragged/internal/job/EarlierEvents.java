@@ -15,10 +15,8 @@ import io.sparkragged.internal.frame.Checks;
 import io.sparkragged.internal.frame.TypedColumn;
 import java.io.IOException;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.spark.sql.Column;
@@ -27,7 +25,6 @@ import org.apache.spark.sql.Row;
 import org.apache.spark.sql.types.ArrayType;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DataTypes;
-import org.apache.spark.sql.types.FractionalType;
 import org.apache.spark.sql.types.StringType;
 import org.apache.spark.sql.types.StructField;
 import org.apache.spark.sql.types.StructType;
@@ -66,10 +63,19 @@ final class EarlierEvents {
     lists = origins.keySet().stream().filter(name -> !key.contains(name)).toList();
     Dataset<Row> found = previous.read(context, false);
     origins.forEach((name, origin) -> check(field(found, name), name, origin));
-    Optional<StructType> schema = schemaWithoutGuesses(found, previous.isText(context));
-    schema.ifPresent(types -> previous.schema = types.toDDL());
-    sequences =
-        schema.isPresent() && previous.table == null ? previous.read(context, false) : found;
+    StructType schema =
+        withoutGuesses(found, previous.infersTypes(context), previous.partitionColumns(context));
+    if (schema.equals(found.schema())) {
+      sequences = found;
+    } else {
+      previous.schema = schema.toDDL();
+      sequences = previous.read(context, false);
+    }
+    for (String name : lists) {
+      if (!(field(sequences, name).dataType() instanceof ArrayType)) {
+        throw lacking(name);
+      }
+    }
   }
 
   /** Returns the events under the input's names, each with its file. */
@@ -86,8 +92,25 @@ final class EarlierEvents {
     Dataset<Row> older = explode(List.of());
     Dataset<Row> typed = newer;
     for (String name : Stream.concat(key.stream(), lists.stream()).toList()) {
-      if (!encoded.contains(name)) {
-        typed = inTypeOf(older.schema().apply(name).dataType(), typed, name);
+      DataType own = typeOf(name);
+      DataType earlier = encoded.contains(name) ? own : older.schema().apply(name).dataType();
+      Column column = col(TypedColumn.quote(name));
+      // Numbers and times widen in the union, as they do between files.
+      if (!EarlierTypes.mixText(earlier, own)) {
+        continue;
+      } else if (isBlank(newer, name)) {
+        typed = typed.withColumn(name, lit(null).cast(earlier));
+      } else if (isBlank(older, name)) {
+        older = older.withColumn(name, lit(null).cast(own));
+      } else if (Types.isInteger(own)) {
+        // A day's ids may happen to be all digits.
+        typed = typed.withColumn(name, column.cast(earlier));
+      } else if (Types.isInteger(earlier) && ListOrigin.of(field(sequences, name)).isPresent()) {
+        older = older.withColumn(name, column.cast(own));
+      } else {
+        throw refusal(
+            "its '%s' holds %s, but the input's holds %s; give both one type, with --schema or with transform"
+                .formatted(name, earlier.catalogString(), own.catalogString()));
       }
     }
     // Ids cannot be compared with values, so they keep their order even under --ties value.
@@ -123,16 +146,16 @@ final class EarlierEvents {
   }
 
   private StructField field(Dataset<Row> rows, String name) {
-    return TypedColumn.find(rows, name)
-        .filter(column -> key.contains(name) || column.type() instanceof ArrayType)
-        .map(column -> rows.schema().apply(column.name()))
-        .orElseThrow(
-            () ->
-                refusal(
-                    key.contains(name)
-                        ? "it lacks the key's column '%s'".formatted(name)
-                        : "it has no list '%s'; the run that writes it must --collect the columns of --order-by too, and keep all its lists"
-                            .formatted(name)));
+    return rows.schema()
+        .apply(TypedColumn.find(rows, name).orElseThrow(() -> lacking(name)).name());
+  }
+
+  private WrongCallException lacking(String name) {
+    return refusal(
+        key.contains(name)
+            ? "it lacks the key's column '%s'".formatted(name)
+            : "it has no list '%s'; the run that writes it must --collect the columns of --order-by too, and keep all its lists"
+                .formatted(name));
   }
 
   private void check(StructField field, String name, ListOrigin wanted) {
@@ -167,31 +190,23 @@ final class EarlierEvents {
     return encoded;
   }
 
-  /**
-   * The types of text and of partition folders are guesses, such as a number for the key "007".
-   * Returns a schema with the events' own types for those, if it differs.
-   */
-  private Optional<StructType> schemaWithoutGuesses(Dataset<Row> found, boolean isText) {
+  /** The types of text and of partition folders are guesses, such as a number for the key "007". */
+  private StructType withoutGuesses(
+      Dataset<Row> found, boolean areAllGuesses, StructType partitions) {
     StructField[] fields = found.schema().fields().clone();
     for (String name : Stream.concat(key.stream(), lists.stream()).toList()) {
       StructField field = field(found, name);
       DataType own = key.contains(name) ? typeOf(name) : Types.nest(typeOf(name), 1);
       boolean isGuess =
-          isText
-              ? !encoded.contains(name)
-                  && !isBlank(events, name)
-                  && !(Types.isInteger(Types.leaf(own))
-                      && Types.leaf(field.dataType()) instanceof FractionalType)
-              : key.contains(name)
-                  && own instanceof StringType
-                  && Arrays.stream(found.inputFiles())
-                      .anyMatch(file -> file.contains("/" + field.name() + "="));
+          TypedColumn.find(partitions, name).isPresent()
+              || (areAllGuesses && !encoded.contains(name) && !isBlank(events, name));
       if (isGuess && !own.sameType(field.dataType())) {
         fields[found.schema().fieldIndex(field.name())] =
-            DataTypes.createStructField(field.name(), own.asNullable(), true);
+            DataTypes.createStructField(
+                field.name(), EarlierTypes.settle(field.dataType(), own), true);
       }
     }
-    return Optional.of(new StructType(fields)).filter(schema -> !schema.equals(found.schema()));
+    return new StructType(fields);
   }
 
   private Dataset<Row> explode(List<Column> extra) {
@@ -221,19 +236,6 @@ final class EarlierEvents {
               col(ENTRY).getField(entry.fieldNames()[i]));
     }
     return entries.drop(ENTRY);
-  }
-
-  /** Numbers and times widen as they do between files, but Spark would also mix them with text. */
-  private static Dataset<Row> inTypeOf(DataType earlier, Dataset<Row> newer, String name) {
-    DataType own = newer.schema().apply(name).dataType();
-    if (Types.leaf(own) instanceof StringType == Types.leaf(earlier) instanceof StringType) {
-      return newer;
-    } else if (isBlank(newer, name)) {
-      return newer.withColumn(name, lit(null).cast(earlier));
-    }
-    throw refusal(
-        "its '%s' holds %s, but the input's holds %s; give the input that type with --schema"
-            .formatted(name, earlier.catalogString(), own.catalogString()));
   }
 
   /** A text file's column with no value is read as strings, as on a day with no events. */

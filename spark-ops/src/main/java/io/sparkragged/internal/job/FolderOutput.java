@@ -3,9 +3,11 @@ package io.sparkragged.internal.job;
 import java.io.IOException;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Consumer;
 import org.apache.commons.io.function.IORunnable;
 import org.apache.commons.io.function.Uncheck;
 import org.apache.hadoop.fs.Path;
+import org.apache.spark.sql.DataFrameWriter;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SaveMode;
@@ -21,30 +23,39 @@ final class FolderOutput {
     String source = writer.format().source();
     Path real = RealPaths.of(context.hadoop(), target);
     boolean exists = real.getFileSystem(context.hadoop()).exists(real);
-    if (Table.sourceAt(context, target).filter(source::equalsIgnoreCase).isPresent()) {
-      StagedOutput.requirePermission(target, overwrite);
-      if (inputs.get(0).where != null && inputs.get(0).places(context).contains(real)) {
-        TableOutput.requirePartial(context, writer, target.toString());
+    boolean isTable = Table.sourceAt(context, target).filter(source::equalsIgnoreCase).isPresent();
+    // Iceberg's log holds absolute paths, so its table cannot be written elsewhere and moved.
+    if (source.equalsIgnoreCase(Table.Kind.ICEBERG.source)) {
+      if (exists && !isTable) {
+        throw new WrongCallException(
+            "Will not replace %s, which is no Iceberg table, by one; name a new folder"
+                .formatted(target));
       }
-      // A new version in the table's own log replaces the rows at once, and keeps the history.
-      return direct(context, target, writer, SaveMode.Overwrite);
+      new OverwriteGuard(context, "--output", target, inputs).checkPlace();
+      String name = Table.address(context, source, target);
+      return new TableOutput(context, name, target.toString(), writer, true, inputs)
+          .prepare(overwrite);
     }
     Optional<String> partial = writer.partialOverwrite(context.spark());
+    if (isTable) {
+      StagedOutput.requirePermission(target, overwrite);
+      new OverwriteGuard(context, "--output", target, inputs).checkVersion(partial.isEmpty());
+      // A new version in the table's own log replaces the rows at once, and keeps the history.
+      Consumer<DataFrameWriter<Row>> version =
+          table ->
+              table
+                  .mode(SaveMode.Overwrite)
+                  .option("overwriteSchema", partial.isEmpty())
+                  .save(real.toString());
+      return (rows, lastStep) ->
+          summary(writer.write(Destination.computed(rows, lastStep), version), target, writer);
+    }
     if (exists && overwrite && !writer.partitionBy().isEmpty() && partial.isPresent()) {
       throw new WrongCallException(
           "%s asks to keep the other partitions, but --overwrite replaces all of %s; give the partition's own folder as --output, or --write-option partitionOverwriteMode=static"
               .formatted(partial.get(), target));
     }
     StagedOutput staged = StagedOutput.prepare(context, "--output", target, inputs, overwrite);
-    // Iceberg's log holds absolute paths, so its table cannot be written elsewhere and moved.
-    if (source.equalsIgnoreCase(Table.Kind.ICEBERG.source)) {
-      if (exists) {
-        throw new WrongCallException(
-            "Will not replace %s, which is no Iceberg table, by one; name a new folder"
-                .formatted(target));
-      }
-      return direct(context, target, writer, SaveMode.ErrorIfExists);
-    }
     return (rows, lastStep) -> summary(stage(staged, writer, rows, lastStep), target, writer);
   }
 
@@ -59,20 +70,6 @@ final class FolderOutput {
           lastStep.ifPresent(Uncheck::run);
         });
     return count[0];
-  }
-
-  private static Destination direct(
-      JobContext context, Path target, ResultWriter writer, SaveMode mode) throws IOException {
-    String path = Table.address(context, writer.format().source(), target);
-    boolean replacesAll =
-        mode == SaveMode.Overwrite && writer.partialOverwrite(context.spark()).isEmpty();
-    return (rows, lastStep) ->
-        summary(
-            writer.write(
-                Destination.computed(rows, lastStep),
-                table -> table.mode(mode).option("overwriteSchema", replacesAll).save(path)),
-            target,
-            writer);
   }
 
   private static String summary(long rows, Path target, ResultWriter writer) {

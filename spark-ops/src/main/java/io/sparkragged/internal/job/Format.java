@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
 import java.util.regex.Pattern;
 import org.apache.commons.lang3.StringUtils;
 
@@ -88,7 +89,18 @@ record Format(
 
   /** The format of a table's files, which must be written as the table's own options say. */
   static Format ofTable(String source, Map<String, String> options) {
-    return new Format(source, source, List.of(), List.of(), options);
+    Map<String, String> all = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+    // These change what is written, but not how it must be read.
+    named(source)
+        .writeOptions
+        .forEach(
+            (key, value) -> {
+              if (key.startsWith("timestamp") || key.startsWith("ignore")) {
+                all.put(key, value);
+              }
+            });
+    all.putAll(options);
+    return new Format(source, source, List.of(), List.of(), Map.copyOf(all));
   }
 
   static Optional<Format> ofFileName(String fileName) {

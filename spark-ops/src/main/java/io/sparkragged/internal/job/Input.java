@@ -18,6 +18,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.concurrent.Callable;
 import org.apache.commons.lang3.exception.ExceptionUtils;
 import org.apache.hadoop.fs.Path;
 import org.apache.spark.sql.DataFrameReader;
@@ -78,6 +79,9 @@ final class Input {
   /** Columns of text that look like numbers or dates, and a value that shows why they are text. */
   final Map<String, String> untyped = new TreeMap<>();
 
+  /** Whether the job sets the schema itself, once it knows its other input. */
+  boolean getsSchemaLater;
+
   /** The job's output, which may lie inside the input. */
   Optional<Path> output = Optional.empty();
 
@@ -129,14 +133,22 @@ final class Input {
     return Optional.ofNullable(files);
   }
 
-  /** Tells whether the columns' types are inferred from text. */
-  boolean isText(JobContext context) throws IOException {
+  /** Tells whether the columns' types are inferred from their values. */
+  boolean infersTypes(JobContext context) throws IOException {
     Optional<InputFiles> found = files(context);
-    return table == null && found.isPresent() && format(context, found.get()).isText();
+    if (table != null || found.isEmpty()) {
+      return false;
+    }
+    Format format = format(context, found.get());
+    return format.isText() || format.equals(Format.TFRECORD);
   }
 
   private Format format(JobContext context, InputFiles files) throws IOException {
     return formatName == null ? files.format(context.hadoop()) : Format.named(formatName);
+  }
+
+  boolean keepsInferredTypes() {
+    return schema == null && !getsSchemaLater;
   }
 
   boolean isRecursive() {
@@ -189,14 +201,28 @@ final class Input {
     if (where == null) {
       return rows;
     }
+    RowFilter filter = new RowFilter(where);
+    StructType partitions = marked ? partitionColumns(context) : new StructType();
+    return blamingWhere(
+        () -> marked ? filter.applyKeepingFaults(rows, partitions) : filter.apply(rows));
+  }
+
+  /** Runs a step that opens no file, so that the condition is at fault and not the data. */
+  private <T> T blamingWhere(Callable<T> step) {
     try {
-      RowFilter filter = new RowFilter(where);
-      return marked ? filter.applyKeepingFaults(rows) : filter.apply(rows);
+      return step.call();
     } catch (Exception failure) {
-      // Only analysis has run, so the condition is at fault and not the data.
       throw new WrongCallException(
           option.equals("--input") ? "--where" : option + "-where", failure);
     }
+  }
+
+  /** The columns whose types Spark infers from the names of folders. */
+  StructType partitionColumns(JobContext context) throws IOException {
+    return files(context)
+        .filter(found -> table == null)
+        .map(found -> new PartitionPruner(context, options(), schema()).columns(found))
+        .orElse(new StructType());
   }
 
   private Dataset<Row> rows(JobContext context, boolean marked) throws IOException {
@@ -242,8 +268,8 @@ final class Input {
    * Leaves out the partitions that hold no wanted row, before any file is opened for its schema.
    */
   private InputFiles pruned(JobContext context, InputFiles all, String condition) {
-    Optional<InputFiles> fewer =
-        new PartitionPruner(context, options(), schema()).prune(all, new RowFilter(condition));
+    PartitionPruner pruner = new PartitionPruner(context, options(), schema());
+    Optional<InputFiles> fewer = blamingWhere(() -> pruner.prune(all, new RowFilter(condition)));
     if (fewer.isPresent() && !options().containsKey(PartitionPruner.BASE_PATH)) {
       readOptions.put(PartitionPruner.BASE_PATH, all.input().toString());
     }

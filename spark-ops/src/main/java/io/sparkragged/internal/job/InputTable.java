@@ -31,13 +31,11 @@ record InputTable(JobContext context, String option, String name) {
         .map(folder -> new InputFiles(folder, folder.toString(), listed(), Optional.empty()));
   }
 
-  /** Returns real paths that hold the rows, but none for a table whose log protects its files. */
+  /** Returns real paths that hold the rows. */
   List<Path> places() throws IOException {
-    if (blamingOption(() -> TableName.of(context.spark(), name).asTransactional()).isPresent()) {
-      return List.of();
-    }
+    Optional<Path> home = blamingOption(() -> TableName.of(context.spark(), name).folder());
     List<Path> places = new ArrayList<>();
-    for (Path place : folder().map(List::of).orElseGet(this::listed)) {
+    for (Path place : home.map(List::of).orElseGet(this::listed)) {
       places.add(RealPaths.of(context.hadoop(), place));
     }
     return places;

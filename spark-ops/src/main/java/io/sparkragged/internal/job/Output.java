@@ -72,7 +72,7 @@ final class Output {
               context, folder.get(), writer(context, folder.get()), inputs, overwrite);
     } else if (table != null) {
       destination =
-          new TableOutput(context, table, tableWriter(context), formatName != null, inputs)
+          new TableOutput(context, table, table, tableWriter(context), formatName != null, inputs)
               .prepare(overwrite);
     } else if (formatName != null || !writeOptions.isEmpty() || !partitionBy.isEmpty()) {
       throw new WrongCallException(
@@ -109,7 +109,11 @@ final class Output {
     Format format =
         name.equalsIgnoreCase("parquet") ? Format.ofTable("parquet", Map.of()) : Format.named(name);
     checkOptions(format);
-    return new ResultWriter(format, writeOptions, partitionBy);
+    Map<String, String> options = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+    // A new table is also read with these options.
+    format.separator().ifPresent(separator -> options.put("multiLine", "true"));
+    options.putAll(writeOptions);
+    return new ResultWriter(format, options, partitionBy);
   }
 
   private void checkOptions(Format format) {

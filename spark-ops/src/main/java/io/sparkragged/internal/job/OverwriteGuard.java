@@ -1,5 +1,6 @@
 package io.sparkragged.internal.job;
 
+import io.sparkragged.internal.frame.TypedColumn;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -7,15 +8,18 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
+import org.apache.spark.sql.types.NumericType;
+import org.apache.spark.sql.types.StructType;
 
 /** Lets {@code --overwrite} delete an earlier output, or input that the job reads, and no more. */
 final class OverwriteGuard {
-  static final String FILTERED_INPUT = "is the input, of which --where leaves rows unread";
+  private static final String FILTERED_INPUT = "is the input, of which --where leaves rows unread";
 
   /** The files that committers and file systems leave in an output. */
   private static final Pattern BOOKKEEPING =
@@ -24,6 +28,9 @@ final class OverwriteGuard {
 
   /** The folders in which committers keep unfinished files. */
   private static final Pattern STAGING = Pattern.compile("_temporary|\\.spark-staging-.*");
+
+  /** An id, since months, days and hours have two digits. */
+  private static final Pattern PADDED_NUMBER = Pattern.compile("(.*)=0\\d{2,}");
 
   private final JobContext context;
   private final Configuration hadoop;
@@ -97,6 +104,20 @@ final class OverwriteGuard {
     }
   }
 
+  /** Refuses a new version of the table here that would drop rows of an input. */
+  void checkVersion(boolean replacesAll) throws IOException {
+    boolean isInPlace = inputs.get(0).places(context).contains(output);
+    if (isInPlace && replacesAll && inputs.get(0).where != null) {
+      throw refusal(FILTERED_INPUT);
+    }
+    for (Input input : inputs) {
+      if (!isInPlace
+          && input.places(context).stream().anyMatch(place -> RealPaths.isWithin(place, output))) {
+        throw refusal("holds the input");
+      }
+    }
+  }
+
   /** Lists all that is not bookkeeping, folders before their entries, and refuses any table. */
   private void list(FileStatus entry, List<FileStatus> entries) throws IOException {
     entries.add(entry);
@@ -121,7 +142,19 @@ final class OverwriteGuard {
     if (input.skipsCorruptFiles(context)) {
       throw refusal("is the input, of which ignoreCorruptFiles may leave files unread");
     }
+    StructType partitions = input.partitionColumns(context);
     for (FileStatus entry : entries) {
+      Matcher padded = PADDED_NUMBER.matcher(name(entry));
+      if (isPartition(entry)
+          && padded.matches()
+          && input.keepsInferredTypes()
+          && TypedColumn.find(partitions, padded.group(1))
+              .filter(column -> column.type() instanceof NumericType)
+              .isPresent()) {
+        throw refusal(
+            "holds '%s', whose zeros are lost unless --schema makes it a string"
+                .formatted(relative(entry)));
+      }
       if (hasBytes(entry) && !read.contains(RealPaths.of(hadoop, entry.getPath()))) {
         throw refusal("holds '%s', a file that the job does not read".formatted(relative(entry)));
       }

@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Collectors;
 import org.apache.hadoop.fs.Path;
 import org.apache.spark.sql.AnalysisException;
 import org.apache.spark.sql.DataFrameReader;
@@ -27,35 +28,38 @@ record PartitionPruner(
   /** The option that keeps the columns of the folders above those that are read. */
   static final String BASE_PATH = "basePath";
 
+  /** Returns the columns that the folders' names give. */
+  StructType columns(InputFiles all) {
+    return all.paths().stream().anyMatch(file -> InputFiles.isPartition(file.getParent().getName()))
+        ? PartitionValues.schemaOf(listing(Map.of(), all.pattern()))
+        : new StructType();
+  }
+
   /** Returns fewer files, if that changes neither the rows nor the partition columns' types. */
-  Optional<InputFiles> prune(InputFiles all, RowFilter filter) {
+  Optional<InputFiles> prune(InputFiles all, RowFilter filter)
+      throws IOException, AnalysisException {
     Path input = all.input();
-    if (!all.pattern().equals(TextSource.escapeGlob(input.toString()))
-        || all.paths().stream()
-            .noneMatch(file -> InputFiles.isPartition(file.getParent().getName()))) {
+    StructType columns = columns(all);
+    // A glob has no one base path, and the log of a stream counts only for its whole folder.
+    if (columns.isEmpty()
+        || !all.pattern().equals(TextSource.escapeGlob(input.toString()))
+        || input.getFileSystem(context.hadoop()).exists(new Path(input, Table.Kind.STREAM.log))) {
       return Optional.empty();
     }
-    try {
-      // The log of a stream counts only when its whole folder is read.
-      if (input.getFileSystem(context.hadoop()).exists(new Path(input, Table.Kind.STREAM.log))) {
-        return Optional.empty();
-      }
-      Dataset<Row> whole = listing(Map.of(), all.pattern());
-      Set<Path> wanted = filter.filesThatMayPass(whole);
-      // With no file, there would be no columns.
-      if (wanted.isEmpty() || wanted.size() == all.paths().size()) {
-        return Optional.empty();
-      }
-      List<Path> files = all.paths().stream().filter(wanted::contains).toList();
-      String folders = Globs.of(files.stream().map(Path::getParent).distinct().toList());
-      Dataset<Row> part = listing(Map.of(BASE_PATH, input.toString()), folders);
-      return PartitionValues.schemaOf(part).equals(PartitionValues.schemaOf(whole))
-          ? Optional.of(new InputFiles(input, folders, files, Optional.empty()))
-          : Optional.empty();
-    } catch (AnalysisException | IOException failure) {
-      // Reading it all meets the same fault, and names it.
-      return Optional.empty();
-    }
+    Set<Path> wanted = filter.filesThatMayPass(listing(Map.of(), all.pattern()));
+    // If no file is wanted, the last folder still has to give the columns.
+    Set<Path> folders =
+        wanted.isEmpty()
+            ? Set.of(all.paths().get(all.paths().size() - 1).getParent())
+            : wanted.stream().map(Path::getParent).collect(Collectors.toSet());
+    List<Path> files =
+        all.paths().stream().filter(file -> folders.contains(file.getParent())).toList();
+    String pattern = Globs.of(folders.stream().sorted().toList());
+    return files.size() < all.paths().size()
+            && PartitionValues.schemaOf(listing(Map.of(BASE_PATH, input.toString()), pattern))
+                .equals(columns)
+        ? Optional.of(new InputFiles(input, pattern, files, Optional.empty()))
+        : Optional.empty();
   }
 
   private Dataset<Row> listing(Map<String, String> defaults, String pattern) {

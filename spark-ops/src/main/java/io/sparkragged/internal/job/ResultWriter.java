@@ -93,11 +93,14 @@ record ResultWriter(Format format, Map<String, String> options, List<String> par
         Column failure =
             new Checks("--partition-by")
                 .failure(
-                    "'%s' holds the empty string, which a folder's name cannot tell from NULL; replace it with --with",
-                    name);
+                    "'%s' holds '%s'; a folder's name cannot tell that text or the empty string from NULL, so replace it with --with",
+                    name, value);
         checked =
             checked.withColumn(
-                name, when(value.equalTo(""), failure).otherwise(value).as(name, field.metadata()));
+                name,
+                when(value.isin("", "__HIVE_DEFAULT_PARTITION__"), failure)
+                    .otherwise(value)
+                    .as(name, field.metadata()));
       }
     }
     return checked;

@@ -62,6 +62,7 @@ final class Sequences implements Job {
   public String run(JobContext context) throws IOException {
     EventOptions.checkMaxLength(maxLength);
     input.addsNanoseconds = true;
+    previous.dropIfEmpty(context);
     Destination destination = output.prepare(context, inputs());
     String summary;
     if (output.badRows.isGiven()) {

@@ -13,6 +13,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
 import org.apache.commons.io.function.Uncheck;
+import org.apache.hadoop.fs.Path;
 import org.apache.spark.sql.AnalysisException;
 import org.apache.spark.sql.Column;
 import org.apache.spark.sql.DataFrameWriter;
@@ -26,10 +27,16 @@ import org.apache.spark.sql.types.StructType;
  * The {@code --output-table}. Spark's own overwrite drops a table of plain files before it computes
  * the new rows, so such a table's folder is swapped as any output is.
  *
+ * @param title what messages call the table
  * @param namesFormat whether the user gave the writer's format
  */
 record TableOutput(
-    JobContext context, String name, ResultWriter writer, boolean namesFormat, List<Input> inputs) {
+    JobContext context,
+    String name,
+    String title,
+    ResultWriter writer,
+    boolean namesFormat,
+    List<Input> inputs) {
 
   /** Refuses a table that must not be written. */
   Destination prepare(boolean overwrite) throws IOException {
@@ -40,7 +47,7 @@ record TableOutput(
       }
       if (!overwrite) {
         throw new WrongCallException(
-            "The table " + name + " already exists; give --overwrite to replace it");
+            "The table " + title + " already exists; give --overwrite to replace it");
       }
       Optional<FileTable> files = table.asFiles().filter(found -> !found.isBucketed());
       if (files.isPresent()) {
@@ -53,23 +60,14 @@ record TableOutput(
                   () ->
                       refusal(
                           "cannot be replaced in one step, so that a failed run would lose its rows"));
-      Input first = inputs.get(0);
-      if (first.where != null
-          && first.table != null
-          && TableName.of(context.spark(), first.table).isSameAs(table)) {
-        requirePartial(context, writer, name);
+      Optional<Path> folder = table.folder();
+      if (folder.isPresent()) {
+        new OverwriteGuard(context, "--output-table", folder.get(), inputs)
+            .checkVersion(writer.partialOverwrite(context.spark()).isEmpty());
       }
       return newVersion(versioned);
     } catch (AnalysisException failure) {
       throw new WrongCallException("--output-table", failure);
-    }
-  }
-
-  /** Refuses to replace all rows of a table by those that a filter kept of them. */
-  static void requirePartial(JobContext context, ResultWriter writer, String table) {
-    if (writer.partialOverwrite(context.spark()).isEmpty()) {
-      throw new WrongCallException(
-          "Will not replace %s, which %s".formatted(table, OverwriteGuard.FILTERED_INPUT));
     }
   }
 
@@ -95,7 +93,13 @@ record TableOutput(
     if (!partitions.isEmpty() && partial.isPresent()) {
       throw new WrongCallException(
           "%s asks to keep the other partitions, but --overwrite replaces all of %s; give --write-option partitionOverwriteMode=static"
-              .formatted(partial.get(), name));
+              .formatted(partial.get(), title));
+    }
+    if (table.source().equalsIgnoreCase("csv")
+        && table.options().entrySet().stream()
+            .noneMatch(option -> option.toString().equalsIgnoreCase("multiLine=true"))) {
+      throw refusal(
+          "lacks the option multiLine=true, and would read a value with a line break as two rows");
     }
     ResultWriter files =
         new ResultWriter(
@@ -120,12 +124,20 @@ record TableOutput(
     for (StructField partition : partitions.fields()) {
       TypedColumn column =
           TypedColumn.find(rows, partition.name())
-              .filter(candidate -> candidate.type().sameType(partition.dataType()))
               .orElseThrow(
                   () ->
                       refusal(
-                          "is partitioned by '%s' of the type %s, and the result has no such column"
-                              .formatted(partition.name(), partition.dataType().catalogString())));
+                          "is partitioned by '%s', and the result has no such column"
+                              .formatted(partition.name())));
+      if (!column.type().sameType(partition.dataType())) {
+        throw new WrongCallException(
+            "The table %s is partitioned by '%s' of the type %s, but the result has %s; cast it with --with"
+                .formatted(
+                    title,
+                    partition.name(),
+                    partition.dataType().catalogString(),
+                    column.type().catalogString()));
+      }
       found.add(column.name());
       named = named.withColumnRenamed(column.name(), partition.name());
     }
@@ -211,10 +223,10 @@ record TableOutput(
   private WrongCallException refusal(String reason) {
     return new WrongCallException(
         "Will not replace the table %s, which %s; drop it first, or name another"
-            .formatted(name, reason));
+            .formatted(title, reason));
   }
 
   private String summary(long rows) {
-    return "Wrote %s to the table %s".formatted(Destination.rowCount(rows), name);
+    return "Wrote %s to the table %s".formatted(Destination.rowCount(rows), title);
   }
 }

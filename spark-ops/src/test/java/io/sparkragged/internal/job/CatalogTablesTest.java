@@ -79,10 +79,23 @@ class CatalogTablesTest {
 
   @Test
   void writesATablesFilesAsItsOptionsSay() {
-    spark.sql("CREATE TABLE shop.baskets (user bigint COMMENT 'who') USING csv OPTIONS (sep ';')");
+    spark.sql(
+        "CREATE TABLE shop.baskets (user bigint COMMENT 'who') USING csv OPTIONS (sep ';', multiLine true)");
 
-    Run.transform(spark, rows, "--output-table", TABLE, "--overwrite").assertSucceeded();
+    Run.transform(
+            spark,
+            rows,
+            "--output-table",
+            TABLE,
+            "--overwrite",
+            "--with",
+            "note=' a\\nb '",
+            "--with",
+            "at=timestamp_micros(1)")
+        .assertSucceeded();
 
+    assertThat(spark.table(TABLE).where("note = ' a\\nb ' AND unix_micros(at) = 1").count())
+        .isEqualTo(3);
     assertThat(spark.table(TABLE).where("item > 7").count()).isEqualTo(2);
     assertThat(spark.table(TABLE).count()).isEqualTo(3);
     assertThat(spark.table(TABLE).schema().apply("user").getComment().get()).isEqualTo("who");

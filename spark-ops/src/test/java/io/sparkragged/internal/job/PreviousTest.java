@@ -65,6 +65,37 @@ class PreviousTest {
     assertThat(rows(state)).hasSize(4).containsExactlyInAnyOrderElementsOf(rows(all));
   }
 
+  @ParameterizedTest
+  @ValueSource(strings = {"--output-format json", "--partition-by user"})
+  void keepsWhatTheNewEventsLack(String words) throws IOException {
+    Object[] options = ArrayUtils.addAll(words.split(" ", -1), "--previous", state.toString());
+    String event = "{\"user\": true, \"time\": %s, \"item\": %s}";
+    Path today = folder.resolve("today.jsonl");
+    Files.writeString(today, event.formatted(1.5, "{\"id\": \"007\", \"tag\": 3}"));
+    run(today, state, options[0], options[1], "--where", "false").assertSucceeded();
+    run(today, state, options).assertSucceeded();
+
+    run(Files.writeString(today, event.formatted(2, "{\"id\": \"x\"}")), state, options)
+        .assertSucceeded();
+
+    assertThat(Run.transform(spark, state, "--select", "user,time,item").table())
+        .containsExactly("user|time|item", "true|[1.5, 2.0]|[{007, 3}, {x, NULL}]");
+  }
+
+  @Test
+  void readsIdsAsTextOnceSomeAre() throws IOException {
+    Path today = folder.resolve("today.csv");
+    run(Files.writeString(today, HEADER + "1,1,5\n"), state).assertSucceeded();
+
+    for (String event : List.of("1,2,A6", "1,3,7")) {
+      run(Files.writeString(today, HEADER + event), state, "--previous", state).assertSucceeded();
+    }
+
+    assertThat(Run.transform(spark, state, "--select", "item").table()).contains("[5, A6, 7]");
+    run(Files.writeString(today, HEADER + "1,4,0.5"), state, "--previous", state)
+        .assertFailed(2, "'item' holds string, but the input's holds double");
+  }
+
   @Test
   void addsNewIdsToThoseOfAVocabulary() throws IOException {
     Path first = folder.resolve("first.vocab");

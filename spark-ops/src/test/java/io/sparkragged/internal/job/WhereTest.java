@@ -13,6 +13,7 @@ import org.apache.commons.lang3.ArrayUtils;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.types.StructType;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
@@ -50,6 +51,31 @@ class WhereTest {
   }
 
   @Test
+  void judgesABadRowByItsPartition() throws IOException {
+    file("in/day=1/a.csv", "user,n\nbo,1\n");
+    file("in/day=2/a.csv", "user,n\nada,2\ncy,3,4\n");
+    Object[] call = {"--bad-rows", output, "--overwrite", "--where"};
+
+    Run either = Run.transform(spark, input, ArrayUtils.add(call, "day = 1 OR user = 'ada'"));
+    Run none = Run.transform(spark, input, ArrayUtils.add(call, "day = 9"));
+
+    assertThat(either.lastLine()).contains("2 good, 1 bad");
+    assertThat(none.lastLine()).contains("0 good, 0 bad");
+  }
+
+  @Test
+  void keepsTheZerosOfAnIdThatNamesAFolder() throws IOException {
+    file("in/shop=007/part-0.csv", "id\n1\n");
+    Object[] call = {"--partition-by", "shop", "--output", input, "--overwrite"};
+
+    Run.transform(spark, input, call).assertFailed(2, "shop=007", "--schema");
+    Run.transform(spark, input, ArrayUtils.addAll(call, "--schema", "id int, shop string"))
+        .assertSucceeded();
+
+    assertThat(input.resolve("shop=007")).isDirectoryContaining("glob:**.parquet");
+  }
+
+  @Test
   void keepsTheTypesOfThePartitionsThatItLeavesOut() throws IOException {
     file("in/shop=007/a.csv", "id\n1\n");
     file("in/shop=x/a.csv", "id\n2\n");
@@ -66,7 +92,7 @@ class WhereTest {
 
     Dataset<Row> rows =
         new RowFilter("id BETWEEN 2 AND 7 AND size(reverse_sequence(array(1, 2, 3), id)) > 0")
-            .applyKeepingFaults(spark.read().parquet(input.toString()));
+            .applyKeepingFaults(spark.read().parquet(input.toString()), new StructType());
 
     assertThat(rows.queryExecution().executedPlan().toString())
         .contains("GreaterThanOrEqual(id,2)");
