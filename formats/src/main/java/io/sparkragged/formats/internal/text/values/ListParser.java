@@ -73,8 +73,8 @@ final class ListParser {
    */
   static @Nullable Items parseBare(String text, boolean hasSpaces) {
     String separators = "";
-    for (char separator : SEPARATORS.toCharArray()) {
-      separators += text.indexOf(separator) >= 0 ? String.valueOf(separator) : "";
+    for (int i = 0; i < SEPARATORS.length(); i++) {
+      separators += text.indexOf(SEPARATORS.charAt(i)) >= 0 ? SEPARATORS.substring(i, i + 1) : "";
     }
     if (separators.length() > 1 || "[({".indexOf(text.charAt(0)) >= 0) {
       return null;
