@@ -35,6 +35,13 @@
       <artifactId>spark-sql_${scala.binary.version}</artifactId>
     </dependency>
     <dependency>
+      <!-- Only io.sparkragged.ml needs it, so all else runs without it. -->
+      <groupId>org.apache.spark</groupId>
+      <artifactId>spark-mllib_${scala.binary.version}</artifactId>
+      <version>${spark.version}</version>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
       <groupId>io.sparkragged</groupId>
       <artifactId>spark-ragged-test-kit-${spark.line}_${scala.binary.version}</artifactId>
       <version>${project.version}</version>
