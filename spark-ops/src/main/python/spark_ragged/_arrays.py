@@ -1,17 +1,14 @@
-"""Hands a column of lists to NumPy. NumPy and pyarrow are imported late, since the functions need neither."""
+"""Hands a column of lists to NumPy. NumPy, pyarrow and PySpark are imported late, since any may be missing."""
 
 from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from pyspark.sql import DataFrame
-
-from spark_ragged._session import is_connect
-
 if TYPE_CHECKING:
     import numpy as np
     import pyarrow as pa
     from numpy.typing import NDArray
+    from pyspark.sql import DataFrame
 
 
 class RaggedArrays(NamedTuple):
@@ -101,7 +98,7 @@ def _collect(rows: Any, column: str) -> Any:
             raise ValueError(f"to_numpy: there is no column '{column}'; the columns are {', '.join(rows.schema.names)}")
         lists = rows.column(column)
         return lists if isinstance(lists, pa.ChunkedArray) else pa.chunked_array([lists])
-    if not isinstance(rows, DataFrame) and not is_connect(rows):
+    if not any(kind.__module__.startswith("pyspark.") and kind.__name__ == "DataFrame" for kind in type(rows).__mro__):
         raise TypeError(f"to_numpy: rows must be a DataFrame or a pyarrow Table, not a {type(rows).__name__}")
     plain_name = "`" + column.replace("`", "``") + "`"
     return _to_arrow(rows.select(plain_name if column in rows.columns else column)).column(0)
@@ -110,6 +107,8 @@ def _collect(rows: Any, column: str) -> Any:
 def _to_arrow(rows: Any) -> Any:
     import pyarrow as pa
     from pyspark.sql.pandas.types import to_arrow_schema
+
+    from spark_ragged._session import is_connect
 
     if hasattr(type(rows), "toArrow"):
         return rows.toArrow()

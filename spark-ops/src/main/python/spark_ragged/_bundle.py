@@ -6,8 +6,6 @@ import os
 import re
 from pathlib import Path
 
-import pyspark
-
 _PACKAGE = Path(__file__).absolute().parent
 _BUNDLE_NAME = re.compile(r"spark-ragged-(\d+\.\d+)_(\d+\.\d+)-.+-bundle\.jar")
 _SPARK_CORE_NAME = re.compile(r"spark-core_(\d+\.\d+)-(\d.*)\.jar")
@@ -55,12 +53,22 @@ def find(spark_version: str, scala_version: str | None) -> Path:
 
 def _installed_versions() -> tuple[str, str | None]:
     home = os.environ.get("SPARK_HOME")
-    for jar in Path(home or Path(pyspark.__file__).parent).glob("jars/spark-core_*.jar"):
+    if home:
+        if versions := _versions_in(Path(home)):
+            return versions
+        raise BundleError(f"SPARK_HOME is {home}, which has no jars/spark-core_*.jar; correct or unset it.")
+    try:
+        import pyspark
+    except ImportError:
+        raise BundleError("There is neither PySpark nor a SPARK_HOME; give Spark's version, such as 4.1.") from None
+    return _versions_in(Path(pyspark.__file__).parent) or (pyspark.__version__, None)
+
+
+def _versions_in(home: Path) -> tuple[str, str] | None:
+    for jar in home.glob("jars/spark-core_*.jar"):
         if name := _SPARK_CORE_NAME.fullmatch(jar.name):
             return name[2], name[1]
-    if home:
-        raise BundleError(f"SPARK_HOME is {home}, which has no jars/spark-core_*.jar; correct or unset it.")
-    return pyspark.__version__, None
+    return None
 
 
 def _major_and_minor(version: str) -> str:
