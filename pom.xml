@@ -1,7 +1,8 @@
 <?xml version="1.0" encoding="UTF-8"?>
 <project xmlns="http://maven.apache.org/POM/4.0.0"
          xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance"
-         xsi:schemaLocation="http://maven.apache.org/POM/4.0.0 https://maven.apache.org/xsd/maven-4.0.0.xsd">
+         xsi:schemaLocation="http://maven.apache.org/POM/4.0.0 https://maven.apache.org/xsd/maven-4.0.0.xsd"
+         child.project.url.inherit.append.path="false">
   <modelVersion>4.0.0</modelVersion>
 
   <groupId>io.sparkragged</groupId>
@@ -11,6 +12,7 @@
 
   <name>spark-ragged</name>
   <description>Ragged tensor operations and sparse gradient aggregation as native Spark functions.</description>
+  <url>${release.url}</url>
 
   <inceptionYear>2026</inceptionYear>
 
@@ -21,6 +23,21 @@
       <distribution>repo</distribution>
     </license>
   </licenses>
+
+  <developers>
+    <developer>
+      <name>${release.developer}</name>
+      <email>${release.email}</email>
+    </developer>
+  </developers>
+
+  <scm child.scm.url.inherit.append.path="false"
+       child.scm.connection.inherit.append.path="false"
+       child.scm.developerConnection.inherit.append.path="false">
+    <url>${release.url}</url>
+    <connection>scm:git:${release.url}</connection>
+    <developerConnection>scm:git:${release.url}</developerConnection>
+  </scm>
 
   <modules>
     <module>arrow-kernels</module>
@@ -65,6 +82,10 @@
     <!-- Tests on Spark plan thousands of tiny queries, on which the optimizing compiler never pays off. -->
     <test.jvm.flags>-XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=256m</test.jvm.flags>
     <build.folder>target</build.folder>
+
+    <!-- Only a release is told its address and developer, so other builds install POMs without them. -->
+    <owner.elements>remove</owner.elements>
+    <javadoc.hidden>*.internal,*.internal.*</javadoc.hidden>
   </properties>
 
   <dependencyManagement>
@@ -262,12 +283,25 @@
         </executions>
       </plugin>
       <plugin>
+        <!-- The published POMs name no parent, so this one stays here. -->
+        <artifactId>maven-deploy-plugin</artifactId>
+        <inherited>false</inherited>
+        <configuration>
+          <skip>true</skip>
+        </configuration>
+      </plugin>
+      <plugin>
         <!-- Artifact ids name the Spark line; installed POMs must have it spelled out. -->
         <groupId>org.codehaus.mojo</groupId>
         <artifactId>flatten-maven-plugin</artifactId>
         <version>1.7.3</version>
         <configuration>
           <flattenMode>ossrh</flattenMode>
+          <pomElements>
+            <url>${owner.elements}</url>
+            <developers>${owner.elements}</developers>
+            <scm>${owner.elements}</scm>
+          </pomElements>
           <outputDirectory>${project.build.directory}</outputDirectory>
         </configuration>
         <executions>
@@ -350,10 +384,42 @@
       </properties>
     </profile>
     <profile>
-      <!-- Adds the sources and Javadoc jars, which a test run or the launcher would wait for in vain. -->
+      <!-- What Maven Central asks for, and a test run or the launcher would wait for in vain. -->
       <id>release</id>
+      <properties>
+        <owner.elements>expand</owner.elements>
+      </properties>
       <build>
         <plugins>
+          <plugin>
+            <artifactId>maven-enforcer-plugin</artifactId>
+            <executions>
+              <execution>
+                <!-- Just before the first POM is written. The jars hold none of these values. -->
+                <id>owner</id>
+                <phase>verify</phase>
+                <goals>
+                  <goal>enforce</goal>
+                </goals>
+                <configuration>
+                  <rules>
+                    <requireProperty>
+                      <property>release.url</property>
+                      <message>A release needs -Drelease.url=URL, the address of the public git repository.</message>
+                    </requireProperty>
+                    <requireProperty>
+                      <property>release.developer</property>
+                      <message>A release needs -Drelease.developer=NAME, the person or team that publishes it.</message>
+                    </requireProperty>
+                    <requireProperty>
+                      <property>release.email</property>
+                      <message>A release needs -Drelease.email=ADDRESS, at which its developer is reached.</message>
+                    </requireProperty>
+                  </rules>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
           <plugin>
             <artifactId>maven-source-plugin</artifactId>
             <version>3.3.1</version>
@@ -369,7 +435,7 @@
             <artifactId>maven-javadoc-plugin</artifactId>
             <version>3.11.2</version>
             <configuration>
-              <excludePackageNames>*.internal,*.internal.*</excludePackageNames>
+              <excludePackageNames>${javadoc.hidden}</excludePackageNames>
               <release>17</release>
               <doclint>all,-missing</doclint>
               <notimestamp>true</notimestamp>
@@ -380,6 +446,24 @@
               <execution>
                 <goals>
                   <goal>jar</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+    <profile>
+      <id>sign</id>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-gpg-plugin</artifactId>
+            <version>3.2.8</version>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>sign</goal>
                 </goals>
               </execution>
             </executions>

@@ -14,6 +14,11 @@
   <name>spark-ragged: formats</name>
   <description>Data sources for ragged columns.</description>
 
+  <properties>
+    <!-- Every package here is internal, and Maven Central takes no jar without Javadoc. -->
+    <javadoc.hidden>none</javadoc.hidden>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>io.sparkragged</groupId>

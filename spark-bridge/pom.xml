@@ -14,6 +14,11 @@
   <name>spark-ragged: spark-bridge</name>
   <description>The copies between Spark and Arrow, and the shim over the versions of Spark.</description>
 
+  <properties>
+    <!-- Every package here is internal, and Maven Central takes no jar without Javadoc. -->
+    <javadoc.hidden>none</javadoc.hidden>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>io.sparkragged</groupId>

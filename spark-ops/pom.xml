@@ -12,7 +12,11 @@
 
   <artifactId>spark-ragged-${spark.line}_${scala.binary.version}</artifactId>
   <name>spark-ragged: spark-ops</name>
-  <description>The ragged functions and jobs for Spark.</description>
+  <description>Turns event logs into training sequences: SQL functions, DataFrame operations and jobs for Spark.</description>
+
+  <properties>
+    <bundle.sources>false</bundle.sources>
+  </properties>
 
   <dependencies>
     <dependency>
@@ -91,6 +95,78 @@
       </plugin>
       <plugin>
         <artifactId>maven-shade-plugin</artifactId>
+        <configuration>
+          <createDependencyReducedPom>false</createDependencyReducedPom>
+          <relocations>
+            <relocation>
+              <pattern>picocli</pattern>
+              <shadedPattern>io.sparkragged.internal.shaded.picocli</shadedPattern>
+            </relocation>
+            <relocation>
+              <pattern>net.openhft.hashing</pattern>
+              <shadedPattern>io.sparkragged.internal.shaded.hashing</shadedPattern>
+            </relocation>
+            <relocation>
+              <pattern>com.google.protobuf</pattern>
+              <shadedPattern>io.sparkragged.internal.shaded.protobuf</shadedPattern>
+            </relocation>
+          </relocations>
+          <!-- Drops the libraries' unused classes. Spark loads ours by name, so they all stay. -->
+          <minimizeJar>true</minimizeJar>
+          <filters>
+            <filter>
+              <artifact>io.sparkragged:*</artifact>
+              <includes>
+                <include>**</include>
+              </includes>
+            </filter>
+            <filter>
+              <artifact>*:*</artifact>
+              <excludes>
+                <exclude>META-INF/MANIFEST.MF</exclude>
+                <exclude>META-INF/versions/*/module-info.class</exclude>
+                <exclude>google/protobuf/**</exclude>
+              </excludes>
+            </filter>
+            <filter>
+              <artifact>io.sparkragged:spark-ragged-arrow-kernels*</artifact>
+              <excludes>
+                <exclude>META-INF/LICENSE</exclude>
+                <exclude>META-INF/NOTICE</exclude>
+              </excludes>
+            </filter>
+            <filter>
+              <artifact>io.sparkragged:spark-ragged-bridge*</artifact>
+              <excludes>
+                <exclude>META-INF/LICENSE</exclude>
+                <exclude>META-INF/NOTICE</exclude>
+              </excludes>
+            </filter>
+            <filter>
+              <artifact>io.sparkragged:spark-ragged-udf*</artifact>
+              <excludes>
+                <exclude>META-INF/LICENSE</exclude>
+                <exclude>META-INF/NOTICE</exclude>
+              </excludes>
+            </filter>
+            <filter>
+              <artifact>io.sparkragged:spark-ragged-formats*</artifact>
+              <excludes>
+                <exclude>META-INF/LICENSE</exclude>
+                <exclude>META-INF/NOTICE</exclude>
+              </excludes>
+            </filter>
+          </filters>
+          <transformers>
+            <transformer implementation="org.apache.maven.plugins.shade.resource.ServicesResourceTransformer"/>
+            <transformer implementation="org.apache.maven.plugins.shade.resource.ManifestResourceTransformer">
+              <mainClass>io.sparkragged.internal.job.Main</mainClass>
+              <manifestEntries>
+                <Implementation-Version>${project.version}</Implementation-Version>
+              </manifestEntries>
+            </transformer>
+          </transformers>
+        </configuration>
         <executions>
           <execution>
             <id>bundle</id>
@@ -102,79 +178,30 @@
               <outputDirectory>${project.basedir}/target</outputDirectory>
               <shadedArtifactAttached>true</shadedArtifactAttached>
               <shadedClassifierName>bundle</shadedClassifierName>
-              <createDependencyReducedPom>false</createDependencyReducedPom>
-              <relocations>
-                <relocation>
-                  <pattern>picocli</pattern>
-                  <shadedPattern>io.sparkragged.internal.shaded.picocli</shadedPattern>
-                </relocation>
-                <relocation>
-                  <pattern>net.openhft.hashing</pattern>
-                  <shadedPattern>io.sparkragged.internal.shaded.hashing</shadedPattern>
-                </relocation>
-                <relocation>
-                  <pattern>com.google.protobuf</pattern>
-                  <shadedPattern>io.sparkragged.internal.shaded.protobuf</shadedPattern>
-                </relocation>
-              </relocations>
-              <!-- Drops the libraries' unused classes. Spark loads ours by name, so they all stay. -->
-              <minimizeJar>true</minimizeJar>
-              <filters>
-                <filter>
-                  <artifact>io.sparkragged:*</artifact>
-                  <includes>
-                    <include>**</include>
-                  </includes>
-                </filter>
-                <filter>
-                  <artifact>*:*</artifact>
-                  <excludes>
-                    <exclude>META-INF/MANIFEST.MF</exclude>
-                    <exclude>META-INF/versions/*/module-info.class</exclude>
-                    <exclude>google/protobuf/**</exclude>
-                  </excludes>
-                </filter>
-                <filter>
-                  <artifact>io.sparkragged:spark-ragged-arrow-kernels*</artifact>
-                  <excludes>
-                    <exclude>META-INF/LICENSE</exclude>
-                    <exclude>META-INF/NOTICE</exclude>
-                  </excludes>
-                </filter>
-                <filter>
-                  <artifact>io.sparkragged:spark-ragged-bridge*</artifact>
-                  <excludes>
-                    <exclude>META-INF/LICENSE</exclude>
-                    <exclude>META-INF/NOTICE</exclude>
-                  </excludes>
-                </filter>
-                <filter>
-                  <artifact>io.sparkragged:spark-ragged-udf*</artifact>
-                  <excludes>
-                    <exclude>META-INF/LICENSE</exclude>
-                    <exclude>META-INF/NOTICE</exclude>
-                  </excludes>
-                </filter>
-                <filter>
-                  <artifact>io.sparkragged:spark-ragged-formats*</artifact>
-                  <excludes>
-                    <exclude>META-INF/LICENSE</exclude>
-                    <exclude>META-INF/NOTICE</exclude>
-                  </excludes>
-                </filter>
-              </filters>
-              <transformers>
-                <transformer implementation="org.apache.maven.plugins.shade.resource.ServicesResourceTransformer"/>
-                <transformer implementation="org.apache.maven.plugins.shade.resource.ManifestResourceTransformer">
-                  <mainClass>io.sparkragged.internal.job.Main</mainClass>
-                  <manifestEntries>
-                    <Implementation-Version>${project.version}</Implementation-Version>
-                  </manifestEntries>
-                </transformer>
-              </transformers>
+            </configuration>
+          </execution>
+          <execution>
+            <!-- Spark's packages option takes no classifier, so the main jar becomes the bundle before it is signed. -->
+            <id>main-jar</id>
+            <phase>pre-integration-test</phase>
+            <goals>
+              <goal>shade</goal>
+            </goals>
+            <configuration>
+              <createSourcesJar>${bundle.sources}</createSourcesJar>
             </configuration>
           </execution>
         </executions>
+      </plugin>
+      <plugin>
+        <groupId>org.codehaus.mojo</groupId>
+        <artifactId>flatten-maven-plugin</artifactId>
+        <configuration>
+          <pomElements>
+            <!-- The main jar holds all that Spark does not ship. -->
+            <dependencies>remove</dependencies>
+          </pomElements>
+        </configuration>
       </plugin>
       <plugin>
         <!-- Lists Spark's jars for bin/spark-ragged, which needs this to run after the shading. -->
@@ -197,4 +224,13 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <profile>
+      <id>release</id>
+      <properties>
+        <bundle.sources>true</bundle.sources>
+      </properties>
+    </profile>
+  </profiles>
 </project>

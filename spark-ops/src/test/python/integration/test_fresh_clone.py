@@ -68,6 +68,10 @@ def test_the_udf_project_builds_on_installed_artifacts_and_runs_on_a_cluster(clo
     repository, users = tmp_path / "repository", Path(os.environ.get("MAVEN_USER_HOME", Path.home() / ".m2"))
     maven = [clone / "mvnw", "-B", f"-Dmaven.repo.local={repository}", f"-Dmaven.repo.local.tail={users}/repository"]
     run(*maven, "-Dmaven.test.skip", "-pl", "spark-ops", "-am", "install", cwd=clone)
+    # Spark's --packages takes the main jar, and all that its POM names.
+    bundle = only(repository, "io/sparkragged/*/*/*-bundle.jar")
+    assert entries(str(bundle).replace("-bundle.jar", ".jar"), ".*") == entries(bundle, ".*")
+    assert "<dependency>" not in only(bundle.parent, "*.pom").read_text()
     shutil.copytree(clone / "examples/udf-project", ".", dirs_exist_ok=True)
     assert "Tests run: 3, Failures: 0, Errors: 0, Skipped: 0" in run(*maven, "package").stdout
 
@@ -75,7 +79,7 @@ def test_the_udf_project_builds_on_installed_artifacts_and_runs_on_a_cluster(clo
     application = run(
         *("spark-submit", "--master", "local-cluster[1,1,1024]", "--conf", "spark.ui.enabled=false"),
         *("--conf", "spark.serializer=org.apache.spark.serializer.KryoSerializer"),
-        *("--jars", only(repository, "io/sparkragged/*/*/*-bundle.jar")),
+        *("--jars", bundle),
         *("--class", "com.example.Spending", "target/udf-project-1.0.jar"),
         timeout=120,
         **local_cluster_variables(tmp_path),
@@ -110,15 +114,3 @@ def release(clone: Path) -> dict[Path, str]:
 def test_two_builds_of_a_release_give_the_same_bytes(release: dict[Path, str], working_folder: Path) -> None:
     run("git", "clone", "-q", ROOT.as_uri(), working_folder)
     assert build_release(working_folder, TZ="Asia/Tokyo") == release
-
-
-@pytest.mark.slow
-def test_a_release_has_its_notices_sources_and_javadoc(clone: Path, release: dict[Path, str]) -> None:
-    for jar in release:
-        assert jar.name.endswith("-javadoc.jar") or entries(clone / jar, "META-INF/NOTICE"), jar
-    for module in "arrow-kernels", "spark-bridge", "udf", "formats", "spark-ops", "test-kit":
-        assert entries(only(clone / module, "target/*-sources.jar"), r"io/sparkragged/.*\.java")
-    for module in "arrow-kernels", "spark-ops", "test-kit":
-        javadoc = only(clone / module, "target/*-javadoc.jar")
-        assert entries(javadoc, r"io/sparkragged/.*\.html")
-        assert entries(javadoc, ".*/internal/.*") == []

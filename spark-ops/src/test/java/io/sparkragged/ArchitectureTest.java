@@ -38,7 +38,9 @@ class ArchitectureTest {
   private static final String UDF = "io.sparkragged.udf..";
   private static final String FORMATS = "io.sparkragged.formats..";
   private static final String TEST_KIT = "io.sparkragged.testkit..";
-  private static final String[] SPARK_OPS = {"io.sparkragged", "io.sparkragged.internal.."};
+  private static final String[] SPARK_OPS = {
+    "io.sparkragged", "io.sparkragged.cli", "io.sparkragged.internal.."
+  };
 
   private static final JavaClasses PRODUCT =
       new ClassFileImporter()
