@@ -14,6 +14,7 @@ import picocli.CommandLine.Command;
       Queries.class,
       Jobs.class,
       Tables.class,
+      Lakes.class,
       Sequences.class,
       Histories.class,
       Packs.class,

@@ -24,14 +24,15 @@ final class JobContender implements Contender {
   /** One of the library's commands, in the running session. */
   static JobContender ofCommand(
       String tool, String spelling, SparkSession spark, String... arguments) {
-    Runnable job =
-        () -> {
-          Outcome outcome = Main.run(arguments, needs -> spark, System.out, System.err);
-          if (outcome.status() != Outcome.SUCCESS) {
-            throw new IllegalStateException(outcome.lastLine());
-          }
-        };
+    Runnable job = () -> run(spark, arguments);
     return new JobContender(tool, spelling, () -> Contender.millisecondsOf(job), spark);
+  }
+
+  static void run(SparkSession spark, String... arguments) {
+    Outcome outcome = Main.run(arguments, needs -> spark, System.out, System.err);
+    if (outcome.status() != Outcome.SUCCESS) {
+      throw new IllegalStateException(outcome.lastLine());
+    }
   }
 
   @Override

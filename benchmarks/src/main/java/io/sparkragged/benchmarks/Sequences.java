@@ -18,7 +18,7 @@ final class Sequences extends SparkLevel {
   private static final String OURS =
       "collect_sequence(item, time, 50) AS result, collect_sequence(price, time, 50) AS prices";
 
-  private static final String BY_SORT =
+  static final String BY_SORT =
       """
       SELECT id, last.item AS result, last.price AS prices%1$s FROM (
         SELECT id, slice(events, greatest(1, size(events) - 49), 50) AS last%1$s FROM (

@@ -26,11 +26,16 @@ abstract class SparkLevel extends Level {
         .config("spark.sql.shuffle.partitions", 2L * threads);
   }
 
+  /** A level adds here the settings that a running session does not take. */
+  SparkSession.Builder session() {
+    return localSpark(threads);
+  }
+
   abstract void measureAll(SparkSession spark, Peers peers);
 
   @Override
   final void measureAll(Peers peers) {
-    SparkSession spark = localSpark(threads).getOrCreate();
+    SparkSession spark = session().getOrCreate();
     try {
       measureAll(spark, peers);
     } finally {
