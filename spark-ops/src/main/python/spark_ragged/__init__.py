@@ -1,7 +1,7 @@
 """Ragged tensor operations for PySpark, run on Arrow batches inside the JVM.
 
 Importing the package turns the library on, in the SparkSession that is running and in those that start later.
-Without PySpark, the names that do not need it still work.
+Without PySpark, ``read_batches`` and the other names that do not need it still work.
 
 >>> from spark_ragged import functions as R
 >>> spark.range(1).select(R.lengths_tile(["a", "b"], [1, 2])).first()[0]
@@ -11,9 +11,10 @@ Without PySpark, the names that do not need it still work.
 from typing import TYPE_CHECKING
 
 from spark_ragged._arrays import RaggedArrays, to_numpy
+from spark_ragged._batches import read_batches
 from spark_ragged._bundle import BundleError, bundle_path
 
-__all__ = ["BundleError", "RaggedArrays", "bundle_path", "to_numpy"]
+__all__ = ["BundleError", "RaggedArrays", "bundle_path", "read_batches", "to_numpy"]
 
 try:
     import pyspark.sql  # noqa: F401

@@ -2,9 +2,13 @@
 
 from __future__ import annotations
 
+import contextlib
+import operator
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 if TYPE_CHECKING:
+    from collections.abc import Sequence
+
     import numpy as np
     import pyarrow as pa
     from numpy.typing import NDArray
@@ -12,10 +16,110 @@ if TYPE_CHECKING:
 
 
 class RaggedArrays(NamedTuple):
-    """The lists of a column. Row ``i`` is ``values[offsets[i]:offsets[i + 1]]``."""
+    """The lists of a column. Row ``i`` is ``values[offsets[i]:offsets[i + 1]]``.
 
-    values: NDArray[Any]
+    In a batch of lists of lists that differ in length, ``values`` is a ``RaggedArrays`` too.
+    """
+
+    values: Any
     offsets: NDArray[np.int64]
+
+    def padded(
+        self,
+        fill: object = 0,
+        side: str = "left",
+        length: int | Sequence[int | None] | None = None,
+        keep: str | None = None,
+    ) -> tuple[NDArray[Any], NDArray[np.bool_]]:
+        """Returns the lists as the rows of one array, and a mask that is true where an entry is no padding.
+
+        Parameters
+        ----------
+        side
+            Where the padding goes, ``"left"`` or ``"right"``.
+        length
+            By default that of the longest list. For lists of ragged lists it may be one for each level.
+        keep
+            What survives of a longer list, ``"first"`` or ``"last"``. By default it is cut where the padding goes.
+
+        Examples
+        --------
+        >>> lists = to_numpy(spark.createDataFrame([([7, 8, 9],), ([6],)], "ids array<int>"), "ids")
+        >>> [array.tolist() for array in lists.padded(0, side="left", length=2)]
+        [[[8, 9], [0, 6]], [[True, True], [False, True]]]
+        """
+        import numpy as np
+
+        if side not in ("left", "right"):
+            raise ValueError(f"padded: side must be 'left' or 'right', not {side!r}")
+        if keep not in (None, "first", "last"):
+            raise ValueError(f"padded: keep must be 'first' or 'last', not {keep!r}")
+        widths: Any = length if isinstance(length, (list, tuple)) else [length]
+        width, *inner = widths
+        values, inner_mask = self.values, None
+        if isinstance(values, RaggedArrays):
+            values, inner_mask = values.padded(fill, side, inner or None, keep)
+        elif inner:
+            raise ValueError("padded: length has more entries than the lists have ragged levels")
+
+        lengths = self.offsets[1:] - self.offsets[:-1]
+        longest = int(lengths.max(initial=0))
+        width = longest if width is None else whole_number("padded: length", width, 0)
+        kept: Any = slice(self.offsets[0], self.offsets[-1])
+        if longest > width:
+            lengths = np.minimum(lengths, width)
+            from_end = keep == "last" if keep else side == "left"
+            kept = positions(self.offsets[1:] - lengths if from_end else self.offsets[:-1], lengths)
+        places = np.arange(width, dtype=np.int32)
+        mask = (places[::-1].copy() if side == "left" else places) < lengths.astype(np.int32)[:, None]
+        dense = np.full(mask.shape + values.shape[1:], _fill_value(fill, values.dtype), values.dtype)
+        dense[mask] = values[kept]
+        if inner_mask is None:
+            return dense, mask
+        whole_mask = np.zeros(mask.shape + inner_mask.shape[1:], np.bool_)
+        whole_mask[mask] = inner_mask[kept]
+        return dense, whole_mask
+
+
+def _fill_value(fill: Any, dtype: Any) -> Any:
+    """NumPy would make 0 of 0.5, 255 of -1 and NaN of None."""
+    import numpy as np
+
+    try:
+        with np.errstate(invalid="raise", over="raise"):
+            value = np.asarray(fill).astype(dtype)
+        if dtype.kind not in "biuf" or (
+            np.asarray(fill).dtype.kind in "biuf" and (dtype.kind == "f" or value.tolist() == np.asarray(fill).tolist())
+        ):
+            return value
+    except (ArithmeticError, TypeError, ValueError):
+        pass
+    raise ValueError(f"padded: the fill value {fill!r} is not one that {dtype} can hold")
+
+
+def offsets_of(lengths: NDArray[Any]) -> NDArray[np.int64]:
+    import numpy as np
+
+    offsets = np.zeros(len(lengths) + 1, np.int64)
+    np.cumsum(lengths, out=offsets[1:])
+    return offsets
+
+
+def positions(starts: NDArray[Any], lengths: NDArray[Any]) -> NDArray[Any]:
+    """The ranges with these starts and lengths, joined."""
+    import numpy as np
+
+    joined = np.repeat(starts - offsets_of(lengths)[:-1], lengths)
+    joined += np.arange(len(joined))
+    return joined
+
+
+def whole_number(what: str, value: Any, least: int | None) -> int:
+    if isinstance(value, bool) or not hasattr(value, "__index__"):
+        raise TypeError(f"{what} must be a whole number, not {value!r}")
+    if least is not None and value < least:
+        raise ValueError(f"{what} must be at least {least}, but it is {value}")
+    return operator.index(value)
 
 
 def to_numpy(rows: DataFrame | pa.Table | pa.RecordBatch, column: str) -> RaggedArrays:
@@ -53,8 +157,7 @@ def to_numpy(rows: DataFrame | pa.Table | pa.RecordBatch, column: str) -> Ragged
             " fill them with fill_empty_rows, or make them empty with coalesce(column, array())"
         )
     lengths, values = _unnest(lists, column)
-    offsets = np.zeros(len(lengths) + 1, np.int64)
-    np.cumsum(lengths, out=offsets[1:])
+    offsets = offsets_of(lengths)
     shape = [len(values)]
     while _is_list(values.type):
         lengths, values = _unnest(values, column)
@@ -67,12 +170,13 @@ def to_numpy(rows: DataFrame | pa.Table | pa.RecordBatch, column: str) -> Ragged
     if pa.types.is_nested(values.type):
         raise TypeError(f"to_numpy: the column '{column}' holds {values.type}, for which NumPy has no plain array")
     if pa.types.is_decimal(values.type):
-        values = _from_decimals(values, column)
+        values = from_decimals(values, f"to_numpy: the column '{column}'")
     # PyTorch wants memory that it may write to.
     return RaggedArrays(np.require(values.to_numpy(), requirements="W").reshape(shape), offsets)
 
 
-def _from_decimals(values: Any, column: str) -> Any:
+def from_decimals(values: Any, what: str, kind: Any = None) -> Any:
+    """Without a ``kind`` to convert to, the values decide."""
     import pyarrow as pa
     import pyarrow.compute as pc
 
@@ -81,13 +185,14 @@ def _from_decimals(values: Any, column: str) -> Any:
     if values.type.scale > 0 and -(2**53) <= least and most <= 2**53:
         # Arrow's direct cast can miss the nearest double.
         return values.cast(pa.string()).cast(pa.float64())
-    try:
-        return values.cast(pa.int64() if most < 2**63 else pa.uint64())
-    except pa.ArrowInvalid:
-        raise ValueError(
-            f"to_numpy: the column '{column}' holds numbers from {least} to {most}, which no type of NumPy keeps apart;"
-            " cast them to strings, or to doubles if they may be rounded"
-        ) from None
+    if kind is None or pa.types.is_integer(kind):
+        with contextlib.suppress(pa.ArrowInvalid):
+            return values.cast(kind or (pa.int64() if most < 2**63 else pa.uint64()))
+    raise ValueError(
+        f"{what} holds numbers from {least} to {most}, which "
+        + (f"{kind} does not keep apart;" if kind else "no type of NumPy keeps apart;")
+        + " cast them to strings, or to doubles if they may be rounded"
+    )
 
 
 def _collect(rows: Any, column: str) -> Any:

@@ -1,5 +1,6 @@
 """Runs programs as a user would, and checks how they end."""
 
+import fcntl
 import os
 import re
 import subprocess
@@ -67,10 +68,14 @@ def local_cluster_variables(folder: Path) -> dict[str, Any]:
     return {"SPARK_HOME": home, "SPARK_SCALA_VERSION": "2.13"}
 
 
-def install_beside_tools(name: str, package: str, version: str) -> Path:
+def install_beside_tools(name: str, package: str, version: str, *others: str) -> Path:
     """The programs of a package whose pinned libraries must not bind the tools. It is installed once."""
     folder = Path(f"{sys.prefix}-{name}")
-    if not any(folder.glob(f"conda-meta/{package}-{version}-*")):
-        action = "install" if (folder / "conda-meta").exists() else "create"
-        run("micromamba", action, "-y", "-q", "-p", folder, "-c", "conda-forge", "python=3.11", f"{package}={version}")
+    with open(f"{folder}.lock", "w") as lock:
+        # Tests in two processes may ask for the same folder.
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        if not all(any(folder.glob(f"conda-meta/{prefix}-*")) for prefix in (f"{package}-{version}", *others)):
+            action = "install" if (folder / "conda-meta").exists() else "create"
+            packages = ["python=3.11", f"{package}={version}", *others]
+            run("micromamba", action, "-y", "-q", "-p", folder, "-c", "conda-forge", *packages)
     return folder / "bin"

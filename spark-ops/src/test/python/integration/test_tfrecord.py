@@ -84,7 +84,7 @@ def test_records_go_to_tensorflow_and_come_from_it(jobs: Jobs, tmp_path: Path) -
 
     exchange = tmp_path / "rows.pickle"
     exchange.write_bytes(pickle.dumps(rows))
-    python = install_beside_tools("tensorflow", "tensorflow-cpu", "2.19.1") / "python"
+    python = install_beside_tools("tensorflow", "tensorflow-cpu", "2.19.1", "pyarrow") / "python"
     run(python, Path(__file__).with_name("tensorflow_records.py"), tmp_path)
     examples, sequences, structs = pickle.loads(exchange.read_bytes())
     assert_rows(examples, [{name: row[name] for name in EXAMPLE_COLUMNS} for row in rows])
