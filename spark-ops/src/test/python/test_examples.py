@@ -18,9 +18,12 @@ MANUAL = Path(__file__).parents[4] / "docs" / "python.md"
 EXAMPLES = re.findall(r"```python\n([^`]*)```\n\n```text\n([^`]*)```", MANUAL.read_text())
 
 
-@pytest.mark.classic
 @pytest.mark.parametrize(
-    "module", ["", ".functions", "._arrays", "._indexed_slices", "._embedding_table", "._vocabulary"]
+    "module",
+    [
+        *("", "._indexed_slices", "._embedding_table", "._event_log", "._vocabulary"),
+        *(pytest.param(name, marks=pytest.mark.classic) for name in (".functions", "._arrays")),
+    ],
 )
 def test_docstrings(spark: SparkSession, module: str) -> None:
     results = doctest.testmod(

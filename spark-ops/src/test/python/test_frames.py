@@ -2,6 +2,10 @@
 
 from __future__ import annotations
 
+import gc
+import pickle
+import subprocess
+import sys
 from datetime import timedelta
 from pathlib import Path
 from typing import Any, Callable
@@ -12,8 +16,6 @@ from pyspark.errors import IllegalArgumentException
 from pyspark.sql import DataFrame, SparkSession
 
 from spark_ragged import EmbeddingTable, EventLog, IndexedSlices, Vocabulary
-
-pytestmark = pytest.mark.classic
 
 
 @pytest.fixture
@@ -103,7 +105,7 @@ def test_vocabulary(spark: SparkSession, tmp_path: Path) -> None:
     assert rows_of(both) == [(3, ["c"], [Vocabulary.UNKNOWN_ID])]
     with pytest.raises(ValueError, match="one output for each"):
         vocabulary.encode(words, ["words", "words"], "ids")
-    assert Vocabulary.PADDING_ID == spark._jvm.io.sparkragged.Vocabulary.PADDING_ID
+    assert vocabulary.decode(spark.range(1), "id", "word").first() == (Vocabulary.PADDING_ID, None)
 
     path = tmp_path / "a vocabulary.json"
     with pytest.raises(FileNotFoundError, match="a vocabulary.json"):
@@ -137,6 +139,44 @@ def test_a_growing_vocabulary(spark: SparkSession) -> None:
     assert vocabulary.sample_negatives(rows, ["n"], 2, rows.n, "out", power=1).select("out.*").collect() == [drawn]
 
 
+def test_a_pickled_vocabulary(spark: SparkSession) -> None:
+    words = spark.range(100_000).selectExpr("concat('é😀', id) AS word")
+    vocabulary = Vocabulary.fit(words, "word", reserved=["[MASK]"])
+    pickled = pickle.dumps(vocabulary)
+
+    program = "import pickle, sys; v = pickle.load(sys.stdin.buffer); print(v, v.id_of('[MASK]'), sum(v.counts()))"
+    assert subprocess.check_output([sys.executable, "-c", program], input=pickled).split() == (
+        f"{vocabulary} 2 100000".encode().split()
+    )
+    copy = pickle.loads(pickled)
+    copy.register(spark, "copied_id")
+    both = vocabulary.encode(words, "word", "id").selectExpr("count_if(id = copied_id(word) AND id > 2)")
+    assert (copy, both.first()[0]) == (vocabulary, 100_000)
+    with pytest.raises(IllegalArgumentException, match="type string"):
+        copy.id_of(7)
+
+
+def test_a_result_lives_as_long_as_what_is_made_of_it(spark: SparkSession, table: EmbeddingTable) -> None:
+    batch = spark.sql("SELECT array(1) AS ids").cache()
+    derived = table.bag(batch, "ids", "sum", "out").select(batch.ids, "out")
+    queried = spark.sql("SELECT * FROM {rows}", rows=Vocabulary.fit(batch, "ids").encode(batch, "ids", "ids"))
+
+    gc.collect()
+    table.rows()
+
+    assert (rows_of(derived), rows_of(queried)) == ([([1], [0, 1])], [([2],)])
+    assert batch.storageLevel.useMemory
+    assert [view.name for view in spark.catalog.listTables() if "ragged" in view.name] == []
+
+
+def test_bad_data_in_any_query_is_the_first_line(spark: SparkSession, table: EmbeddingTable) -> None:
+    ids = spark.range(7, 8).selectExpr("array(id) AS ids")
+    with pytest.raises(IllegalArgumentException, match=r"^reverse_sequence: length is 5"):
+        ids.selectExpr("reverse_sequence(ids, 5)").collect()
+    with pytest.raises(IllegalArgumentException, match=r"^EmbeddingTable: [^\n]*7"):
+        table.bag(ids, "ids", "sum", "out").collect()
+
+
 def test_javas_refusals_arrive_as_one_sentence(sent: DataFrame) -> None:
     with pytest.raises(
         IllegalArgumentException, match=r"^IndexedSlices: there is no column 'x'; the columns are id, g"
@@ -164,7 +204,7 @@ def test_javas_refusals_arrive_as_one_sentence(sent: DataFrame) -> None:
         (lambda rows, _: Vocabulary.load("path", rows), TypeError, "spark must be a SparkSession"),
     ],
 )
-def test_arguments_that_py4j_cannot_pass_are_named(
+def test_wrong_arguments_are_named(
     sent: DataFrame, table: EmbeddingTable, call: Callable[..., object], error: type[Exception], message: str
 ) -> None:
     with pytest.raises(error, match=message):

@@ -14,8 +14,6 @@ from pyspark.sql import DataFrame, Row, SparkSession
 
 from spark_ragged import _packing, pack_sequences
 
-pytestmark = pytest.mark.classic
-
 PAGE = Path(__file__).parents[4] / "docs" / "packing.md"
 
 

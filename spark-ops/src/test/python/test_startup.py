@@ -38,13 +38,13 @@ builder.config("spark.jars", "mine.jar").config("spark.sql.extensions", "my.Exte
 spark = builder.master("local-cluster[1,1,1024]").getOrCreate()
 {TILE}
 settings = spark.sparkContext.getConf()
-print(*(jar.split("/")[-1] for jar in settings.get("spark.jars").split(",")))
-print(settings.get("spark.sql.extensions"))
+print(*sorted(row[0].split("/")[-1] for row in spark.sql("LIST JARS").collect()))
+print(settings.get("spark.sql.extensions"), hasattr(type(spark.sparkContext)._initialize_context, "__wrapped__"))
 """
     assert run(tmp_path, program, **cluster).splitlines() == [
         "[2, 2]",
         f"mine.jar {Path(spark_ragged.bundle_path()).name}",
-        "my.Extensions,io.sparkragged.RaggedExtensions",
+        "my.Extensions False",
     ]
 
 

@@ -4,12 +4,13 @@ from __future__ import annotations
 
 import gc
 from collections.abc import Sequence
-from typing import Any
 
 from pyspark.sql import DataFrame
 
+from spark_ragged._arguments import REDUCTIONS
 from spark_ragged._indexed_slices import IndexedSlices, unwrap
 from spark_ragged._java import Java
+from spark_ragged._requests import Term
 
 
 class EmbeddingTable:
@@ -17,7 +18,7 @@ class EmbeddingTable:
 
     Make one with :meth:`of`. An id that is asked for must be in the table exactly once. Instances are immutable.
     :meth:`sgd` and :meth:`adagrad` compute and checkpoint the next table, and the first :meth:`lookup` or :meth:`bag`
-    reads a small table to broadcast it. All else is lazy. It needs a classic SparkSession.
+    reads a small table to broadcast it. All else is lazy.
 
     The methods that take ids skip the ``padding_id``: it gives zeros in a lookup, is not counted in a bag's mean, and
     gets no gradient. With ``missing="skip"``, every id that the table lacks is treated so.
@@ -31,9 +32,9 @@ class EmbeddingTable:
     [Row(ids=[0, 1], pooled=[0.5, 0.5])]
     """
 
-    def __init__(self, java: Java, table: Any) -> None:
+    def __init__(self, java: Java, call: Term) -> None:
         self._java = java
-        self._table = table
+        self._table = java.instance(call)
 
     @classmethod
     def of(cls, rows: DataFrame, id: str, vector: str, height: int, width: int) -> EmbeddingTable:
@@ -62,7 +63,7 @@ class EmbeddingTable:
         """Adds the column ``output`` with a vector in the place of each id, alone or in lists of any depth."""
         java = self._java
         table = self._skipping(padding_id, missing)
-        looked_up = java.rows(rows)
+        looked_up = Term("object", java.rows(rows))
         for source, target in java.pairs("ids", ids, output):
             looked_up = table.lookup(looked_up, source, target)
         return java.data_frame(looked_up, like=rows)
@@ -99,7 +100,7 @@ class EmbeddingTable:
             java.rows(rows),
             java.names("ids", ids),
             None if weights is None else java.names("weights", weights),
-            java.reduction("combiner", combiner),
+            java.choice("combiner", combiner, REDUCTIONS),
             java.names("output", output),
         )
         return java.data_frame(pooled, like=rows)
@@ -121,15 +122,14 @@ class EmbeddingTable:
             java.rows(rows),
             java.name("ids", ids),
             None if weights is None else java.name("weights", weights),
-            java.reduction("combiner", combiner),
+            java.choice("combiner", combiner, REDUCTIONS),
             java.name("gradient", gradient),
         )
         return IndexedSlices(java, slices)
 
     def sgd(self, gradient: IndexedSlices, learning_rate: float) -> EmbeddingTable:
         """Returns the table after ``vector -= learning_rate * gradient``."""
-        with self._java.readable_errors():
-            return EmbeddingTable(self._java, self._table.sgd(*self._step(gradient, learning_rate)))
+        return EmbeddingTable(self._java, self._table.sgd(*self._step(gradient, learning_rate)))
 
     def adagrad(
         self,
@@ -147,25 +147,24 @@ class EmbeddingTable:
         The column ``accumulator`` is added if it is absent, and NULL in it stands for ``initial_accumulator``.
         """
         java = self._java
-        with java.readable_errors():
-            table = self._table.adagrad(
-                *self._step(gradient, learning_rate),
-                java.name("accumulator", accumulator),
-                java.double("initial_accumulator", initial_accumulator),
-                java.double("epsilon", epsilon),
-            )
+        table = self._table.adagrad(
+            *self._step(gradient, learning_rate),
+            java.name("accumulator", accumulator),
+            java.double("initial_accumulator", initial_accumulator),
+            java.double("epsilon", epsilon),
+        )
         return EmbeddingTable(java, table)
 
     def __repr__(self) -> str:
         return f"EmbeddingTable({self.rows()})"
 
-    def _skipping(self, padding_id: int | None, missing: str) -> Any:
+    def _skipping(self, padding_id: int | None, missing: str) -> Term:
         if missing not in ("error", "skip"):
             raise ValueError(f"EmbeddingTable: missing is {missing!r} but must be 'error' or 'skip'")
         table = self._table.skippingMissing() if missing == "skip" else self._table
         return table if padding_id is None else table.withPaddingId(self._java.integer("padding_id", padding_id))
 
-    def _step(self, gradient: IndexedSlices, learning_rate: float) -> tuple[Any, float]:
+    def _step(self, gradient: IndexedSlices, learning_rate: float) -> tuple[Term, float]:
         # Py4J's objects refer to themselves, so until they are collected they keep old tables' checkpoints alive.
         gc.collect()
         return unwrap(self._java, "gradient", gradient), self._java.double("learning_rate", learning_rate)

@@ -3,21 +3,20 @@
 from __future__ import annotations
 
 import numbers
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from datetime import timedelta
 from decimal import Decimal
-from typing import Any
 
 from pyspark.sql import DataFrame
 
 from spark_ragged._java import Java
+from spark_ragged._requests import Term
 
 
 class EventLog:
     """Events, with the columns that tell whose they are and that put them in order.
 
     Make one with :meth:`of`. ``key``, ``order_by`` and ``collect`` each take a name or a list of names.
-    It needs a classic SparkSession.
 
     Examples
     --------
@@ -26,7 +25,7 @@ class EventLog:
     [Row(user='ada', item=['tea', 'jam'])]
     """
 
-    def __init__(self, java: Java, log: Any) -> None:
+    def __init__(self, java: Java, log: Term) -> None:
         self._java = java
         self._log = log
 
@@ -34,7 +33,8 @@ class EventLog:
     def of(cls, events: DataFrame, key: str | Sequence[str], order_by: str | Sequence[str]) -> EventLog:
         """Events are in ascending order of ``order_by``, with NULL first."""
         java = Java.for_rows("EventLog", events)
-        return cls(java, java.statics.of(java.rows(events), java.names("key", key), java.names("order_by", order_by)))
+        log = java.statics.of(events, java.names("key", key), java.names("order_by", order_by))
+        return cls(java, java.instance(log))
 
     def keeping_null_keys(self) -> EventLog:
         """Treats NULL as a key like any other. By default, an event with a NULL in its key is left out."""
@@ -87,23 +87,22 @@ class EventLog:
         """Makes labels: as :meth:`history`, with the first events from ``at`` on, and before ``at + within``."""
         return self._lists(self._log.future, rows, at, collect, self._window(max_length, within, prefix))
 
-    def _lists(self, method: Any, rows: DataFrame, at: str, collect: str | Sequence[str], window: Any) -> DataFrame:
+    def _lists(
+        self, method: Callable[..., Term], rows: DataFrame, at: str, collect: str | Sequence[str], window: Term
+    ) -> DataFrame:
         java = self._java
         return java.data_frame(
             method(java.rows(rows), java.name("at", at), java.names("collect", collect), window), rows
         )
 
-    def _window(self, max_length: int | None, within: float | Decimal | timedelta | None, prefix: str) -> Any:
+    def _window(self, max_length: int | None, within: float | Decimal | timedelta | None, prefix: str) -> Term:
         java = self._java
         java.require("prefix", prefix, str, "a string")
         most = 2**31 - 1 if max_length is None else java.integer("max_length", max_length, bits=32)
-        window = java.jvm.io.sparkragged.EventWindow.of(most).prefix(prefix)
+        window = Term("class", "EventWindow").of(most).prefix(prefix)
         if within is None:
             return window
-        if isinstance(within, timedelta):
-            seconds, rest = divmod(within, timedelta(seconds=1))
-            return window.within(java.jvm.java.time.Duration.ofSeconds(seconds, 1000 * rest.microseconds))
-        java.require("within", within, (numbers.Real, Decimal), "a number or a timedelta")
+        java.require("within", within, (numbers.Real, Decimal, timedelta), "a number or a timedelta")
         if isinstance(within, numbers.Integral):
             return window.within(Decimal(int(within)))
-        return window.within(within if isinstance(within, Decimal) else float(within))
+        return window.within(within if isinstance(within, (Decimal, timedelta)) else float(within))

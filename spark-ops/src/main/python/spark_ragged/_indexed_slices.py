@@ -3,18 +3,18 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import Any
 
 from pyspark.sql import DataFrame
 
 from spark_ragged._java import Java
+from spark_ragged._requests import Term
 
 
 class IndexedSlices:
     """A tensor that is zero but for some slices along its first axis, held as a DataFrame.
 
     Make one with :meth:`of` or :meth:`from_sparse`. Indices may repeat, and repeats add up. Instances are immutable,
-    and all methods but :meth:`norm` are lazy. It needs a classic SparkSession.
+    and all methods but :meth:`norm` are lazy.
 
     Examples
     --------
@@ -26,9 +26,9 @@ class IndexedSlices:
     5.0
     """
 
-    def __init__(self, java: Java, slices: Any) -> None:
+    def __init__(self, java: Java, call: Term) -> None:
         self._java = java
-        self._slices = slices
+        self._slices = java.instance(call)
 
     @classmethod
     def of(cls, rows: DataFrame, indices: str, values: str, dense_shape: Sequence[int]) -> IndexedSlices:
@@ -49,7 +49,7 @@ class IndexedSlices:
 
     def dense_shape(self) -> tuple[int, ...]:
         """Returns the height, then the shape of a slice."""
-        return tuple(self._slices.denseShape())
+        return tuple(self._java.value(self._slices.denseShape()))
 
     def coalesce(self) -> IndexedSlices:
         """Adds up repeats, which leaves one row for each index."""
@@ -69,8 +69,7 @@ class IndexedSlices:
 
     def norm(self) -> float:
         """Computes the L2 norm of the whole tensor, after repeats are added up."""
-        with self._java.readable_errors():
-            return float(self._slices.norm())
+        return float(self._java.value(self._slices.norm()))
 
     def clip_by_norm(self, max_norm: float) -> IndexedSlices:
         """Returns the tensor coalesced and, if its :meth:`norm` is above ``max_norm``, scaled down."""
@@ -95,10 +94,10 @@ class IndexedSlices:
         parts = java.name("indices", indices), java.name("values", values), java.dense_shape(dense_shape)
         return cls(java, getattr(java.statics, factory)(java.rows(rows), *parts))
 
-    def _wrap(self, slices: Any) -> IndexedSlices:
+    def _wrap(self, slices: Term) -> IndexedSlices:
         return IndexedSlices(self._java, slices)
 
 
-def unwrap(java: Java, parameter: str, slices: IndexedSlices) -> Any:
+def unwrap(java: Java, parameter: str, slices: IndexedSlices) -> Term:
     java.require(parameter, slices, IndexedSlices, "IndexedSlices")
     return slices._slices

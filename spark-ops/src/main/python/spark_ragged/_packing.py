@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import Any
 
 from pyspark.sql import DataFrame, Row
 
 from spark_ragged._calls import ColumnOrValue
 from spark_ragged._java import Java
 from spark_ragged._literals import literal
+from spark_ragged._requests import Term
 
 
 def pack_sequences(
@@ -25,7 +25,7 @@ def pack_sequences(
     """Joins the lists of each partition's rows into packs of at most ``length`` entries, unpadded.
 
     The result has the packed columns, ``lengths`` with the sizes of the pieces, and the kept columns. Empty and NULL
-    rows add nothing. It needs a classic SparkSession.
+    rows add nothing.
 
     Parameters
     ----------
@@ -50,23 +50,20 @@ def pack_sequences(
     [Row(ids=[1, 2], lengths=[2]), Row(ids=[3, 4, 5, 6], lengths=[3, 1])]
     """
     java = Java.for_rows("SequencePacker", rows, "pack_sequences")
-    packer = java.statics.of(java.rows(rows), java.names("columns", columns), java.integer("length", length, bits=32))
-    packer = packer.strategy(_choice(java, "strategy", strategy)).overflow(_choice(java, "overflow", overflow))
+    packed = java.names("columns", columns)
+    packer = java.statics.of(rows, packed, java.integer("length", length, bits=32))
+    packer = packer.strategy(java.choice("strategy", strategy, ("best_fit", "concat")))
+    packer = packer.overflow(java.choice("overflow", overflow, ("error", "split", "truncate")))
     if keep is not None:
         packer = packer.keep(java.names("keep", keep))
-    # A Row or a named tuple is one struct.
-    if isinstance(separator, (list, tuple)) and not isinstance(separator, Row) and not hasattr(separator, "_fields"):
-        packer = packer.separators([literal(value)._jc for value in separator])
-    elif separator is not None:
-        packer = packer.separator(literal(separator)._jc)
+    if separator is not None:
+        # A Row or a named tuple is one struct.
+        is_struct = isinstance(separator, Row) or hasattr(separator, "_fields")
+        values = separator if isinstance(separator, (list, tuple)) and not is_struct else [separator] * len(packed)
+        constants = rows.sparkSession.range(1).select(
+            *(literal(value).alias(f"_{i}") for i, value in enumerate(values))
+        )
+        packer = packer.separators(Term("constants", constants))
     if seed is not None:
         packer = packer.seed(java.integer("seed", seed))
     return java.data_frame(packer.pack())
-
-
-def _choice(java: Java, parameter: str, name: str) -> Any:
-    java.require(parameter, name, str, "a string")
-    choices = {choice.name().lower(): choice for choice in getattr(java.statics, parameter.title()).values()}
-    if name.lower() not in choices:
-        raise ValueError(f"pack_sequences: {parameter} is {name!r} but must be one of {', '.join(map(repr, choices))}")
-    return choices[name.lower()]

@@ -8,7 +8,6 @@ import threading
 import weakref
 from typing import Any
 
-import pyspark
 from pyspark.errors import AnalysisException
 from pyspark.sql import SparkSession
 from pyspark.sql.utils import is_remote
@@ -27,7 +26,7 @@ _loaded_bundle: Any = None
 def register(spark: SparkSession) -> None:
     """Turns the library on in a running SparkSession, for SQL as well as for Python.
 
-    The import does this for the active session, so it is needed only for another one that was already running. It is
+    The import does this for the active session and for those of ``getOrCreate``, so only others need it. It is
     harmless to call it again. Over Spark Connect it checks that the server has the library.
 
     Raises
@@ -58,11 +57,22 @@ def is_connect(session_or_frame: object) -> bool:
 
 def turn_on() -> None:
     """An import must not break a program that never calls the library, so a missing bundle waits for the first call."""
-    # A client that speaks only Connect has no SparkContext. Without the hook, the first call adds the bundle.
-    if hasattr(getattr(pyspark, "SparkContext", None), "_initialize_context"):
-        _add_bundle_to_new_contexts()
-    spark = _active_classic_session()
-    if spark is not None:
+    get_or_create = SparkSession.Builder.getOrCreate
+
+    # PySpark tells nobody of a new session. Setting PYSPARK_SUBMIT_ARGS instead would override the user's
+    # spark.jars, and comes too late under spark-submit.
+    @functools.wraps(get_or_create)
+    def get_or_create_with_library(builder: SparkSession.Builder) -> SparkSession:
+        spark = get_or_create(builder)
+        _register_if_classic(spark)
+        return spark
+
+    SparkSession.Builder.getOrCreate = get_or_create_with_library  # type: ignore[method-assign, assignment]
+    _register_if_classic(_active_classic_session())
+
+
+def _register_if_classic(spark: SparkSession | None) -> None:
+    if spark is not None and not is_connect(spark):
         with contextlib.suppress(BundleError):
             register(spark)
 
@@ -89,33 +99,6 @@ def _check_server(spark: SparkSession) -> None:
             "The Spark Connect server does not have spark-ragged, and a client cannot add it. Start the server with"
             f" --jars BUNDLE, where BUNDLE is the file that 'python -m spark_ragged {spark.version}' names."
         ) from None
-
-
-def _add_bundle_to_new_contexts() -> None:
-    """Does what ``--jars`` does, when the JVM is up and the settings are final, but the SparkContext has not started.
-
-    PySpark has no hook there but this method. Setting ``PYSPARK_SUBMIT_ARGS`` instead would override the user's
-    ``spark.jars``, and comes too late under ``spark-submit``.
-    """
-    initialize = pyspark.SparkContext._initialize_context
-
-    @functools.wraps(initialize)
-    def initialize_with_bundle(self: pyspark.SparkContext, jconf: Any) -> Any:
-        with contextlib.suppress(BundleError):
-            bundle = _load_bundle(self._jvm)
-            if bundle is not None:
-                _append(jconf, "spark.jars", bundle.toString())
-            # PySpark 3.5 does not look for extensions on the class path.
-            _append(jconf, "spark.sql.extensions", "io.sparkragged.RaggedExtensions")
-        return initialize(self, jconf)
-
-    pyspark.SparkContext._initialize_context = initialize_with_bundle  # type: ignore[method-assign]
-
-
-def _append(jconf: Any, setting: str, entry: str) -> None:
-    entries = [present.strip() for present in jconf.get(setting, "").split(",") if present.strip()]
-    if entry not in entries:
-        jconf.set(setting, ",".join([*entries, entry]))
 
 
 def _register_classic(spark: SparkSession) -> None:

@@ -6,13 +6,18 @@ import json
 import math
 import numbers
 import os
+import uuid
 from collections.abc import Iterable, Sequence
 from decimal import Decimal
-from typing import Any, Final
+from functools import cached_property
+from typing import Any, Final, cast
 
+from pyspark.errors import IllegalArgumentException
 from pyspark.sql import Column, DataFrame, SparkSession
 
+from spark_ragged._arguments import Arguments
 from spark_ragged._java import Java
+from spark_ragged._requests import Term
 
 _UNBOUNDED = 2**31 - 1
 
@@ -22,7 +27,7 @@ class Vocabulary:
 
     Make one with :meth:`fit`, :meth:`from_values` or :meth:`load`. The ids from 2 on go to any reserved words, and then
     to the most frequent values. A column may hold its values alone or in arrays of any depth, and may be a field such
-    as ``events.item``. It needs a classic SparkSession.
+    as ``events.item``. A vocabulary can be pickled, and its copy answers :meth:`id_of` even where there is no Spark.
 
     Examples
     --------
@@ -38,9 +43,9 @@ class Vocabulary:
     UNKNOWN_ID: Final = 1
     """The id of every value that is not in the vocabulary."""
 
-    def __init__(self, java: Java, vocabulary: Any) -> None:
-        self._java = java
-        self._vocabulary = vocabulary
+    def __init__(self, java: Java, call: Term) -> None:
+        # The server's copy is made again from the text when a session needs one, as after unpickling.
+        self._remote: tuple[Java, Term] | None = java, java.instance(call)
 
     @classmethod
     def fit(
@@ -58,15 +63,14 @@ class Vocabulary:
         ``reserved`` are values of the columns' type, such as ``"[MASK]"``, which get the ids from 2 on.
         """
         java = Java.for_rows("Vocabulary", rows)
-        words = _to_java(java, "reserved", [] if reserved is None else reserved)
-        with java.readable_errors():
-            return cls(java, java.statics.fit(*_counting(java, rows, column, min_count, max_size), words))
+        words = _values(java, "reserved", [] if reserved is None else reserved)
+        return cls(java, java.statics.fit(*_counting(java, rows, column, min_count, max_size), words))
 
     @classmethod
     def from_values(cls, spark: SparkSession, values: Iterable[str] | Iterable[int]) -> Vocabulary:
         """Gives distinct strings, or distinct integers, the ids from 2 on. Their counts are 0."""
         java = Java("Vocabulary", spark)
-        return cls(java, java.statics.fromValues(_to_java(java, "values", values)))
+        return cls(java, java.statics.fromValues(_values(java, "values", values)))
 
     def extend(
         self, rows: DataFrame, column: str | Sequence[str], min_count: int = 1, max_size: int | None = None
@@ -76,51 +80,57 @@ class Vocabulary:
         A new value must occur ``min_count`` times in ``rows``. ``max_size`` bounds the new :meth:`size`.
         """
         java = Java.for_rows("Vocabulary", rows)
-        with java.readable_errors():
-            return Vocabulary(java, self._vocabulary.extend(*_counting(java, rows, column, min_count, max_size)))
+        return Vocabulary(java, self._in(java).extend(*_counting(java, rows, column, min_count, max_size)))
 
     @classmethod
     def load(cls, spark: SparkSession, path: str | os.PathLike[str]) -> Vocabulary:
         """Reads what :meth:`save` wrote, from any Hadoop file system. A corrupt file raises ``OSError``."""
         java = Java("Vocabulary", spark)
-        with java.readable_errors():
-            return cls(java, java.statics.load(spark._jsparkSession, java.path(path)))
+        return cls(java, java.statics.load(spark, java.path(path)))
 
     def save(self, spark: SparkSession, path: str | os.PathLike[str], overwrite: bool = False) -> None:
         """Writes one JSON file, to any Hadoop file system. An existing one is refused, unless ``overwrite`` is set."""
         java = Java("Vocabulary", spark)
         java.require("overwrite", overwrite, bool, "True or False")
-        with java.readable_errors():
-            self._vocabulary.save(spark._jsparkSession, java.path(path), overwrite)
+        java.value(self._in(java).save(spark, java.path(path), overwrite))
 
     def size(self) -> int:
         """Returns the number of ids, the reserved ones included: the height of an embedding table."""
-        return int(self._vocabulary.size())
+        if self._remote is None:
+            return int(self._content["size"])
+        java, vocabulary = self._remote
+        return int(java.value(vocabulary.size()))
 
     def values(self) -> list[Any]:
         """Returns the strings or integers in the order of their ids, from 2 on."""
-        return _from_java(self._java, self._vocabulary.values())
+        return list(self._content["values"])
 
     def counts(self) -> list[int]:
         """Returns how often each of the :meth:`values` was counted, by the fit and all extensions."""
-        return _from_java(self._java, self._vocabulary.counts())
+        return list(self._content["counts"])
 
     def id_of(self, value: str | int) -> int:
         """Returns the id of a value, or ``UNKNOWN_ID`` if it has none."""
-        return int(self._vocabulary.idOf(_value(self._java, "value", value)))
+        checked = _value(Arguments("Vocabulary"), "value", value)
+        if isinstance(checked, str) != (self._content["type"] == "string"):
+            raise IllegalArgumentException(
+                f"Vocabulary: its values have the type {self._content['type']}, but {value!r} has not"
+            )
+        return self._ids.get(checked, self.UNKNOWN_ID)
 
     def encode(self, rows: DataFrame, column: str | Sequence[str], output: str | Sequence[str]) -> DataFrame:
         """Adds or replaces the column ``output`` with the ``bigint`` id of each value. NULL stays NULL."""
-        return self._translate(self._vocabulary.encode, rows, column, output)
+        return self._translate("encode", rows, column, output)
 
     def decode(self, rows: DataFrame, column: str | Sequence[str], output: str | Sequence[str]) -> DataFrame:
         """Adds or replaces the column ``output`` with the value of each id. The ids 0 and 1 give NULL."""
-        return self._translate(self._vocabulary.decode, rows, column, output)
+        return self._translate("decode", rows, column, output)
 
     def register(self, spark: SparkSession, name: str) -> None:
         """Makes ``name(values)`` a temporary SQL function of the session, which does as :meth:`encode` does."""
-        Java("Vocabulary", spark).require("name", name, str, "a string")
-        self._vocabulary.register(spark._jsparkSession, name)
+        java = Java("Vocabulary", spark)
+        java.require("name", name, str, "a string")
+        java.value(self._in(java).register(spark, name))
 
     def sample_negatives(
         self,
@@ -136,44 +146,76 @@ class Vocabulary:
         Ids are drawn in proportion to their :meth:`counts` to the ``power``, and never those in the columns ``exclude``
         or reserved ones. ``seed`` is a column of integers or its name, such as ``F.xxhash64("user", "epoch")``.
         """
-        java = self._java
-        sampled = self._vocabulary.sampleNegatives(
-            java.rows(rows),
+        java = Java.for_rows("Vocabulary", rows)
+        # Spark Connect passes a column only as a part of a DataFrame.
+        is_column = not isinstance(seed, str) and hasattr(type(seed), "alias")
+        seed_name = f"seed {uuid.uuid4().hex}" if is_column else java.name("seed", cast(str, seed))
+        call = self._in(java).sampleNegatives(
+            rows.withColumn(seed_name, cast(Column, seed)) if is_column else rows,
             java.names("exclude", exclude),
             java.integer("count", count, bits=32),
-            seed._jc if isinstance(seed, Column) else java.name("seed", seed),
+            seed_name,
             java.name("output", output),
             java.double("power", power),
         )
-        return java.data_frame(sampled, like=rows)
+        sampled = java.data_frame(call)
+        return sampled.drop(seed_name) if is_column else sampled
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, Vocabulary) and bool(self._vocabulary.equals(other._vocabulary))
+        return isinstance(other, Vocabulary) and all(
+            self._content[field] == other._content[field] for field in ("type", "values")
+        )
 
     def __hash__(self) -> int:
-        return int(self._vocabulary.hashCode())
+        return hash(tuple(self._content["values"]))
 
     def __repr__(self) -> str:
-        return str(self._vocabulary.toString())
+        if self._remote is None:
+            return f"Vocabulary({self._content['type']}, size {self.size()})"
+        java, vocabulary = self._remote
+        return str(java.value(vocabulary.toString()))
+
+    def __getstate__(self) -> dict[str, Any]:
+        """The content of the saved file, which has a version."""
+        return self._content
+
+    def __setstate__(self, content: dict[str, Any]) -> None:
+        self._remote = None
+        self._content = content
+
+    @cached_property
+    def _content(self) -> dict[str, Any]:
+        java, vocabulary = cast("tuple[Java, Term]", self._remote)
+        return dict(json.loads(java.value(vocabulary.toJson())))
+
+    @cached_property
+    def _ids(self) -> dict[str | int, int]:
+        return {value: number for number, value in enumerate(self._content["values"], self.UNKNOWN_ID + 1)}
+
+    def _in(self, java: Java) -> Term:
+        if self._remote is None or not java.knows(self._remote[1]):
+            text = json.dumps(self._content, separators=(",", ":"))
+            self._remote = java, java.instance(java.statics.fromJson(Term("object", text)))
+        return self._remote[1]
 
     def _translate(
-        self, method: Any, rows: DataFrame, column: str | Sequence[str], output: str | Sequence[str]
+        self, method: str, rows: DataFrame, column: str | Sequence[str], output: str | Sequence[str]
     ) -> DataFrame:
-        java = self._java
-        translated = java.rows(rows)
+        java = Java.for_rows("Vocabulary", rows)
+        translated = Term("object", rows)
         for source, target in java.pairs("column", column, output):
-            translated = method(translated, source, target)
-        return java.data_frame(translated, like=rows)
+            translated = getattr(self._in(java), method)(translated, source, target)
+        return java.data_frame(translated)
 
 
 def _counting(
     java: Java, rows: DataFrame, column: str | Sequence[str], min_count: int, max_size: int | None
-) -> tuple[Any, list[str], int, int]:
+) -> tuple[DataFrame, list[str], int, int]:
     size = java.integer("max_size", _UNBOUNDED if max_size is None else max_size, bits=32)
     return java.rows(rows), java.names("column", column), java.integer("min_count", min_count), size
 
 
-def _value(java: Java, parameter: str, value: str | float | Decimal) -> str | int:
+def _value(arguments: Arguments, parameter: str, value: str | float | Decimal) -> str | int:
     if isinstance(value, (float, Decimal)):
         if not math.isfinite(value) or value != int(value):
             raise TypeError(f"Vocabulary: {parameter} must be a string or a whole number, not {value}")
@@ -182,22 +224,10 @@ def _value(java: Java, parameter: str, value: str | float | Decimal) -> str | in
         value = int(value)
     if isinstance(value, bool) or not isinstance(value, (str, numbers.Integral)):
         raise TypeError(f"Vocabulary: {parameter} must be a string or a whole number, not a {type(value).__name__}")
-    return str(value) if isinstance(value, str) else java.integer(parameter, int(value))
+    return str(value) if isinstance(value, str) else arguments.integer(parameter, int(value))
 
 
-# Py4J would pass a list's elements one call at a time, so lists travel as JSON.
-
-
-def _to_java(java: Java, parameter: str, values: Iterable[str] | Iterable[int]) -> Any:
+def _values(java: Java, parameter: str, values: Iterable[str] | Iterable[int]) -> list[str | int]:
     if isinstance(values, (str, bytes, set, frozenset)) or not isinstance(values, Iterable):
         raise TypeError(f"Vocabulary: {parameter} must be a list, not a {type(values).__name__}")
-    text = json.dumps([_value(java, f"each of {parameter}", value) for value in values])
-    return _mapper(java).readValue(text.encode(), java.jvm.java.lang.Class.forName("java.util.List"))
-
-
-def _from_java(java: Java, values: Any) -> list[Any]:
-    return list(json.loads(_mapper(java).writeValueAsBytes(values)))
-
-
-def _mapper(java: Java) -> Any:
-    return java.jvm.com.fasterxml.jackson.databind.ObjectMapper()
+    return [_value(java, f"each of {parameter}", value) for value in values]

@@ -17,11 +17,11 @@ LINES = re.findall(r"<id>spark-(.*)</id>", POM)
 OTHER_LINES = [line for line in LINES if line != DEFAULT_LINE]
 PATCHED_LINES = [line for line in LINES if f"<spark.version>{line}.0<" not in POM]
 
-PLAN_TESTS = ["RewritesTest", "AlignedSequencesTest", "StoredStateTest"]
+PLAN_TESTS = ["RewritesTest", "AlignedSequencesTest", "StoredStateTest", "CallSourceTest"]
 SLOW_PLAN_TESTS = ["PlanShapesTest", "GuardsTest"]
 SLOW_TESTS = [
     *("StreamingTest", "ManualExamplesTest", "TextFilesTest", "ArrowReadingTest"),
-    *("UdfCallsTest", "BadRowsTest", "BadRecordsTest"),
+    *("UdfCallsTest", "BadRowsTest", "BadRecordsTest", "WhereTest", "CatalogTablesTest"),
 ]
 
 OLD, NEW = "Spark 3.5 with Scala 2.12", "Spark 4.1 with Scala 2.13"

@@ -11,6 +11,7 @@ import static org.apache.spark.sql.functions.sqrt;
 import static org.apache.spark.sql.functions.when;
 import static org.apache.spark.sql.functions.zip_with;
 
+import io.sparkragged.bridge.internal.JobDescriptions;
 import io.sparkragged.bridge.internal.Queries;
 import io.sparkragged.internal.frame.Bags;
 import io.sparkragged.internal.frame.Checks;
@@ -246,7 +247,7 @@ public final class EmbeddingTable {
 
   /** Returns the table after {@code vector -= learningRate * gradient}. */
   public EmbeddingTable sgd(IndexedSlices gradient, double learningRate) {
-    return step(table, gradient, learningRate, col(VALUE), Map.of());
+    return step("sgd", table, gradient, learningRate, col(VALUE), Map.of());
   }
 
   /**
@@ -288,11 +289,12 @@ public final class EmbeddingTable {
             (slope, sum) ->
                 when(sum.equalTo(0).and(lit(epsilon == 0)), 0.0)
                     .otherwise(slope.divide(sqrt(sum).plus(epsilon))));
-    return step(extended, gradient, learningRate, direction, Map.of(name, after));
+    return step("adagrad", extended, gradient, learningRate, direction, Map.of(name, after));
   }
 
   /** Moves the touched vectors against a direction, made from the gradient's {@code value}. */
   private EmbeddingTable step(
+      String optimizer,
       Vectors vectors,
       IndexedSlices gradient,
       double learningRate,
@@ -310,6 +312,11 @@ public final class EmbeddingTable {
             (number, slope) -> number.minus(slope.multiply(learningRate))));
     Dataset<Row> entries =
         gradient.forStep().coalesce().cast(NumberTypes.doubles(vectors.type())).rows();
-    return new EmbeddingTable(vectors.withRows(vectors.update(entries, changes)), skipping);
+    Dataset<Row> updated =
+        JobDescriptions.during(
+            entries.sparkSession(),
+            "EmbeddingTable." + optimizer,
+            () -> vectors.update(entries, changes));
+    return new EmbeddingTable(vectors.withRows(updated), skipping);
   }
 }

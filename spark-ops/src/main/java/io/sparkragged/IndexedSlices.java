@@ -18,6 +18,7 @@ import static org.apache.spark.sql.functions.struct;
 import static org.apache.spark.sql.functions.sum;
 import static org.apache.spark.sql.functions.when;
 
+import io.sparkragged.bridge.internal.JobDescriptions;
 import io.sparkragged.bridge.internal.Queries;
 import io.sparkragged.internal.frame.Checks;
 import io.sparkragged.internal.frame.DenseShape;
@@ -153,7 +154,10 @@ public final class IndexedSlices {
 
   /** Computes the L2 norm of the whole tensor, after repeats are added up. */
   public double norm() {
-    return unroundedSums().normRow().first().getDouble(0);
+    return JobDescriptions.during(
+        rows.sparkSession(),
+        "IndexedSlices.norm",
+        () -> unroundedSums().normRow().first().getDouble(0));
   }
 
   /**

@@ -1,7 +1,9 @@
 package io.sparkragged;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.apache.spark.sql.functions.lit;
 
+import io.sparkragged.bridge.internal.JobDescriptions;
 import io.sparkragged.bridge.internal.Shared;
 import io.sparkragged.bridge.internal.convert.Types;
 import io.sparkragged.internal.frame.Checks;
@@ -10,6 +12,7 @@ import io.sparkragged.internal.vocabulary.Counting;
 import io.sparkragged.internal.vocabulary.Terms;
 import io.sparkragged.internal.vocabulary.ValueColumn;
 import io.sparkragged.internal.vocabulary.VocabularyFile;
+import io.sparkragged.internal.vocabulary.VocabularyJson;
 import io.sparkragged.kernels.internal.table.ValueIds;
 import io.sparkragged.kernels.internal.table.WeightedIds;
 import io.sparkragged.udf.internal.function.Arguments;
@@ -17,6 +20,8 @@ import io.sparkragged.udf.internal.function.BoundFunction;
 import io.sparkragged.udf.internal.function.Parameter;
 import io.sparkragged.udf.internal.function.UnboundFunction;
 import io.sparkragged.udf.internal.install.Installer;
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -24,6 +29,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.WeakHashMap;
 import java.util.stream.IntStream;
+import org.apache.commons.io.function.Uncheck;
 import org.apache.hadoop.fs.Path;
 import org.apache.spark.SparkContext;
 import org.apache.spark.sql.Column;
@@ -103,7 +109,8 @@ public final class Vocabulary {
                   first.name(),
                   first.type().catalogString()));
     }
-    return new Vocabulary(counting.addTo(words));
+    return new Vocabulary(
+        JobDescriptions.during(rows.sparkSession(), "Vocabulary.fit", () -> counting.addTo(words)));
   }
 
   /** Gives distinct strings, or distinct integers, the ids from 2 on. Their counts are 0. */
@@ -129,7 +136,10 @@ public final class Vocabulary {
    * @param maxSize a bound on the new {@link #size}, which must be no less than the old one
    */
   public Vocabulary extend(Dataset<Row> rows, List<String> columns, long minCount, int maxSize) {
-    return new Vocabulary(Counting.of(CHECKS, rows, columns, minCount, maxSize).addTo(terms));
+    Counting counting = Counting.of(CHECKS, rows, columns, minCount, maxSize);
+    return new Vocabulary(
+        JobDescriptions.during(
+            rows.sparkSession(), "Vocabulary.extend", () -> counting.addTo(terms)));
   }
 
   /**
@@ -138,12 +148,25 @@ public final class Vocabulary {
    * @throws IOException also if the file is corrupt or has a newer format
    */
   public static Vocabulary load(SparkSession spark, String path) throws IOException {
-    VocabularyFile file = new VocabularyFile(spark, new Path(path));
-    try {
-      return new Vocabulary(file.read());
-    } catch (IllegalArgumentException repeated) {
-      throw file.corrupt(String.valueOf(repeated.getMessage()));
-    }
+    return new Vocabulary(new VocabularyFile(spark, new Path(path)).read());
+  }
+
+  /**
+   * Reads the text of {@link #toJson} or of a saved file.
+   *
+   * @throws IOException if the text is corrupt or has a newer format
+   */
+  public static Vocabulary fromJson(String json) throws IOException {
+    byte[] bytes = json.getBytes(UTF_8);
+    return new Vocabulary(
+        new VocabularyJson("The text", () -> new ByteArrayInputStream(bytes)).read());
+  }
+
+  /** Returns the text that {@link #save} writes. */
+  public String toJson() {
+    ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+    Uncheck.run(() -> VocabularyJson.print(terms, bytes));
+    return bytes.toString(UTF_8);
   }
 
   /** Writes one JSON file, to any Hadoop file system. An existing file is refused. */

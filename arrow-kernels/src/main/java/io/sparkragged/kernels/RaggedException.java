@@ -1,7 +1,7 @@
 package io.sparkragged.kernels;
 
 /** Bad data in one row of a kernel's input, or a result for that row that is past a limit. */
-public final class RaggedException extends RuntimeException {
+public class RaggedException extends IllegalArgumentException {
   private static final long serialVersionUID = 1L;
 
   private final int row;

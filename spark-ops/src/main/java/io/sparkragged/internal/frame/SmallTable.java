@@ -2,6 +2,7 @@ package io.sparkragged.internal.frame;
 
 import static org.apache.spark.sql.functions.lit;
 
+import io.sparkragged.bridge.internal.JobDescriptions;
 import io.sparkragged.bridge.internal.Queries;
 import io.sparkragged.bridge.internal.Settings;
 import io.sparkragged.bridge.internal.Shared;
@@ -22,6 +23,7 @@ import org.apache.spark.api.java.JavaRDD;
 import org.apache.spark.sql.Column;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
+import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DataTypes;
 import org.jspecify.annotations.Nullable;
@@ -39,7 +41,11 @@ public final class SmallTable {
   /** Tells whether the other methods can be used. The first call reads a table that seems small. */
   public synchronized boolean fits() {
     if (!isDecided) {
-      shared = read().map(read -> new Shared<>(table.rows().sparkSession(), read)).orElse(null);
+      SparkSession spark = table.rows().sparkSession();
+      shared =
+          JobDescriptions.during(spark, "EmbeddingTable: reading it to broadcast", this::read)
+              .map(read -> new Shared<>(spark, read))
+              .orElse(null);
       isDecided = true;
     }
     return shared != null;

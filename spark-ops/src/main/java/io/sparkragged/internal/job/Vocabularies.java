@@ -7,6 +7,7 @@ import io.sparkragged.Vocabulary;
 import io.sparkragged.formats.internal.badrows.FaultColumns;
 import io.sparkragged.internal.frame.Checks;
 import io.sparkragged.internal.frame.TypedColumn;
+import io.sparkragged.kernels.RaggedException;
 import io.sparkragged.udf.internal.function.IntegerConversion;
 import java.io.FileNotFoundException;
 import java.io.IOException;
@@ -244,6 +245,8 @@ final class Vocabularies {
   private static Vocabulary count(String option, Supplier<Vocabulary> counting) {
     try {
       return counting.get();
+    } catch (RaggedException badData) {
+      throw badData;
     } catch (IllegalArgumentException refusal) {
       throw new WrongCallException(option, refusal);
     }

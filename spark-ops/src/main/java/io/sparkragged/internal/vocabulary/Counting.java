@@ -2,9 +2,9 @@ package io.sparkragged.internal.vocabulary;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.sparkragged.bridge.internal.BadDataException;
 import io.sparkragged.bridge.internal.Shared;
 import io.sparkragged.internal.frame.Checks;
-import io.sparkragged.kernels.RaggedException;
 import io.sparkragged.kernels.internal.table.CountBlock;
 import io.sparkragged.kernels.internal.table.Ranking;
 import io.sparkragged.kernels.internal.table.ValueCounter;
@@ -131,7 +131,7 @@ public record Counting(
   private byte[] requireText(byte[] bytes) {
     String text = new String(bytes, UTF_8);
     if (!Arrays.equals(text.getBytes(UTF_8), bytes)) {
-      throw new RaggedException(
+      throw new BadDataException(
           "%s: %s holds '%s', which is not valid UTF-8"
               .formatted(checks.operation(), describeColumns(), text),
           0);

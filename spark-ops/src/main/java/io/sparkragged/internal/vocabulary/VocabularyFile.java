@@ -1,23 +1,7 @@
 package io.sparkragged.internal.vocabulary;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import com.fasterxml.jackson.core.JsonGenerator;
-import com.fasterxml.jackson.core.JsonParseException;
-import com.fasterxml.jackson.core.JsonParser;
-import com.fasterxml.jackson.core.JsonProcessingException;
-import com.fasterxml.jackson.core.JsonToken;
-import com.fasterxml.jackson.core.StreamReadFeature;
-import com.fasterxml.jackson.core.util.DefaultIndenter;
-import com.fasterxml.jackson.core.util.DefaultPrettyPrinter;
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.json.JsonMapper;
-import com.fasterxml.jackson.databind.node.ObjectNode;
-import io.sparkragged.kernels.internal.table.ValueIds;
-import java.io.CharConversionException;
 import java.io.FileNotFoundException;
 import java.io.IOException;
-import java.io.InputStream;
 import java.io.OutputStream;
 import java.util.UUID;
 import org.apache.hadoop.fs.ChecksumFileSystem;
@@ -25,18 +9,9 @@ import org.apache.hadoop.fs.FileAlreadyExistsException;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
 import org.apache.spark.sql.SparkSession;
-import org.apache.spark.sql.types.DataType;
-import org.apache.spark.sql.types.DataTypes;
-import org.apache.spark.sql.types.LongType;
-import org.apache.spark.sql.types.StringType;
 
-/** A saved vocabulary: one JSON object, which any language can read. */
+/** The file of a saved vocabulary, on any Hadoop file system. */
 public final class VocabularyFile {
-  private static final String FORMAT = "spark-ragged-vocabulary";
-  private static final int VERSION = 2;
-  private static final JsonMapper JSON =
-      JsonMapper.builder().enable(StreamReadFeature.STRICT_DUPLICATE_DETECTION).build();
-
   private final FileSystem files;
   private final Path path;
 
@@ -46,45 +21,10 @@ public final class VocabularyFile {
   }
 
   public Terms read() throws IOException {
-    // The values are never all objects at once, and may come before their type: several readings.
-    JsonNode file = parse(VocabularyFile::withoutValues);
-    if (!FORMAT.equals(file.path("format").textValue())) {
-      throw corrupt("its format is not \"" + FORMAT + "\"");
+    if (files.getFileStatus(path).isDirectory()) {
+      throw new FileNotFoundException(path + " is a folder, but a vocabulary is one file");
     }
-    JsonNode version = file.path("version");
-    if (!version.isInt() || version.intValue() < 1) {
-      throw corrupt("its version is not a number from 1 up");
-    } else if (version.intValue() > VERSION) {
-      throw new IOException(
-          "%s is a vocabulary of format version %s, but this release reads only up to version %s; upgrade spark-ragged"
-              .formatted(path, version, VERSION));
-    }
-    DataType type =
-        switch (file.path("type").asText()) {
-          case "string" -> DataTypes.StringType;
-          case "bigint" -> DataTypes.LongType;
-          default -> throw corrupt("its type is neither \"string\" nor \"bigint\"");
-        };
-    if (!file.path("values").isArray()) {
-      throw corrupt("it has no list of values");
-    }
-    ValueIds ids = parse(json -> values(json, type));
-    // A lost line would otherwise shift every later id in silence.
-    int size = ids.size();
-    if (!file.path("size").isInt() || file.path("size").intValue() != size) {
-      throw corrupt("its size is not " + size + ", the number of its values and reserved ids");
-    }
-    int values = size - ValueIds.FIRST;
-    if (version.intValue() == 1) {
-      return new Terms(type, ids, new long[values], 0);
-    }
-    JsonNode reserved = file.path("reserved");
-    if (!reserved.isInt() || reserved.intValue() < 0 || reserved.intValue() > values) {
-      throw corrupt("its \"reserved\" is not a number from 0 to " + values);
-    } else if (!file.path("counts").isArray()) {
-      throw corrupt("it has no list of counts");
-    }
-    return new Terms(type, ids, parse(json -> counts(json, values)), reserved.intValue());
+    return new VocabularyJson(path.toString(), () -> withoutChecksums().open(path)).read();
   }
 
   public void write(Terms terms, boolean overwrite) throws IOException {
@@ -94,7 +34,7 @@ public final class VocabularyFile {
     }
     Path draft = new Path(path.getParent(), ".vocabulary-" + UUID.randomUUID());
     try (OutputStream out = withoutChecksums().create(draft, false)) {
-      print(terms, out);
+      VocabularyJson.print(terms, out);
     } catch (IOException e) {
       files.delete(draft, false);
       throw e;
@@ -104,113 +44,8 @@ public final class VocabularyFile {
     }
   }
 
-  public IOException corrupt(String reason) {
-    return new IOException(path + " is not a vocabulary, or is corrupt: " + reason);
-  }
-
   /** A local disk would keep a checksum in a file of its own, which an edit by hand outdates. */
   private FileSystem withoutChecksums() {
     return files instanceof ChecksumFileSystem checked ? checked.getRawFileSystem() : files;
-  }
-
-  private interface Reading<T> {
-    T from(JsonParser json) throws IOException;
-  }
-
-  private <T> T parse(Reading<T> reading) throws IOException {
-    if (files.getFileStatus(path).isDirectory()) {
-      throw new FileNotFoundException(path + " is a folder, but a vocabulary is one file");
-    }
-    try (InputStream in = withoutChecksums().open(path);
-        JsonParser json = JSON.createParser(in)) {
-      return reading.from(json);
-    } catch (JsonProcessingException e) {
-      throw corrupt(
-          "it is not one whole JSON value"
-              + (e.getLocation() == null ? "" : ", at line " + e.getLocation().getLineNr()));
-    } catch (CharConversionException e) {
-      throw corrupt("it is not text");
-    }
-  }
-
-  /** Reads the file's object, but leaves its lists empty. */
-  private static JsonNode withoutValues(JsonParser json) throws IOException {
-    ObjectNode fields = JSON.createObjectNode();
-    if (json.nextToken() == JsonToken.START_OBJECT) {
-      for (String name = json.nextFieldName(); name != null; name = json.nextFieldName()) {
-        if (json.nextToken() == JsonToken.START_ARRAY) {
-          json.skipChildren();
-          fields.putArray(name);
-        } else {
-          fields.set(name, json.readValueAsTree());
-        }
-      }
-      if (json.nextToken() != null) {
-        throw new JsonParseException(json, "more follows the object");
-      }
-    }
-    return fields;
-  }
-
-  private static void seek(JsonParser json, String field) throws IOException {
-    json.nextToken();
-    while (json.nextValue() != null && !field.equals(json.currentName())) {
-      json.skipChildren();
-    }
-  }
-
-  private static boolean isAtLong(JsonParser json) throws IOException {
-    return json.hasToken(JsonToken.VALUE_NUMBER_INT)
-        && json.getNumberType() != JsonParser.NumberType.BIG_INTEGER;
-  }
-
-  private ValueIds values(JsonParser json, DataType type) throws IOException {
-    seek(json, "values");
-    ValueIds.Numbering numbering = new ValueIds.Numbering(type instanceof StringType);
-    while (json.nextToken() != JsonToken.END_ARRAY) {
-      if (type instanceof StringType && json.hasToken(JsonToken.VALUE_STRING)) {
-        numbering.add(json.getText().getBytes(UTF_8));
-      } else if (type instanceof LongType && isAtLong(json)) {
-        numbering.add(json.getLongValue());
-      } else {
-        throw corrupt("the value of id " + numbering.size() + " is not a " + type.catalogString());
-      }
-    }
-    return numbering.finish();
-  }
-
-  private long[] counts(JsonParser json, int values) throws IOException {
-    seek(json, "counts");
-    long[] counts = new long[values];
-    int read = 0;
-    for (; json.nextToken() != JsonToken.END_ARRAY && read < values; read++) {
-      if (!isAtLong(json) || json.getLongValue() < 0) {
-        throw corrupt("the count of id " + (ValueIds.FIRST + read) + " is not a number from 0 up");
-      }
-      counts[read] = json.getLongValue();
-    }
-    if (read < values || !json.hasToken(JsonToken.END_ARRAY)) {
-      throw corrupt("it does not have one count for each of its " + values + " values");
-    }
-    return counts;
-  }
-
-  private static void print(Terms terms, OutputStream out) throws IOException {
-    DefaultIndenter lines = new DefaultIndenter("  ", "\n");
-    try (JsonGenerator json = JSON.createGenerator(out)) {
-      json.disable(JsonGenerator.Feature.AUTO_CLOSE_TARGET);
-      json.setPrettyPrinter(
-          new DefaultPrettyPrinter().withObjectIndenter(lines).withArrayIndenter(lines));
-      json.writeStartObject();
-      json.writeStringField("format", FORMAT);
-      json.writeNumberField("version", VERSION);
-      json.writeStringField("type", terms.type().catalogString());
-      json.writeNumberField("size", terms.ids().size());
-      json.writeNumberField("reserved", terms.reserved());
-      json.writeObjectField("values", terms.values());
-      json.writeObjectField("counts", terms.counts());
-      json.writeEndObject();
-      json.writeRaw('\n');
-    }
   }
 }

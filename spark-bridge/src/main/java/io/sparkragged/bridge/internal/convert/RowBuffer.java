@@ -1,6 +1,6 @@
 package io.sparkragged.bridge.internal.convert;
 
-import io.sparkragged.kernels.RaggedException;
+import io.sparkragged.bridge.internal.BadDataException;
 import io.sparkragged.kernels.internal.memory.Memory;
 import java.util.Arrays;
 import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
@@ -115,7 +115,7 @@ public final class RowBuffer {
 
   private void grow(long needed) {
     if (needed > MAX_BYTES) {
-      throw new RaggedException(
+      throw new BadDataException(
           "the columns of one row would take "
               + needed
               + " bytes or more, but a row can hold only "

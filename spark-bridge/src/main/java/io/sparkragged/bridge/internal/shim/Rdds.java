@@ -1,12 +1,16 @@
 package io.sparkragged.bridge.internal.shim;
 
 import java.io.Serializable;
+import java.lang.reflect.Constructor;
+import org.apache.commons.lang3.reflect.ConstructorUtils;
 import org.apache.commons.lang3.reflect.MethodUtils;
 import org.apache.spark.rdd.RDD;
+import org.apache.spark.sql.Column;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.types.StructType;
 import scala.collection.Iterator;
@@ -56,6 +60,23 @@ public final class Rdds {
     try {
       return (Dataset<Row>)
           MethodUtils.invokeMethod(spark, "internalCreateDataFrame", rows, schema, false);
+    } catch (ReflectiveOperationException failure) {
+      throw new IllegalStateException(failure);
+    }
+  }
+
+  /** Up to Spark 3.5 a column wraps an expression, and from 4.0 on a node that holds one. */
+  public static Column toColumn(Expression expression) {
+    try {
+      Constructor<Column> direct =
+          ConstructorUtils.getAccessibleConstructor(Column.class, Expression.class);
+      return direct != null
+          ? direct.newInstance(expression)
+          : (Column)
+              MethodUtils.invokeStaticMethod(
+                  Class.forName("org.apache.spark.sql.classic.ExpressionUtils"),
+                  "column",
+                  expression);
     } catch (ReflectiveOperationException failure) {
       throw new IllegalStateException(failure);
     }

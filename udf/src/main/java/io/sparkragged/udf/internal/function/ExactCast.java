@@ -1,8 +1,8 @@
 package io.sparkragged.udf.internal.function;
 
+import io.sparkragged.bridge.internal.BadDataException;
 import io.sparkragged.bridge.internal.shim.JavaExpression;
 import io.sparkragged.bridge.internal.shim.Scala;
-import io.sparkragged.kernels.RaggedException;
 import java.io.Serializable;
 import java.util.List;
 import org.apache.spark.sql.catalyst.InternalRow;
@@ -58,7 +58,7 @@ public final class ExactCast extends JavaExpression {
         return null;
       } else if (result == null) {
         String text = conversion.describe(value, child.dataType());
-        throw new RaggedException(target.function() + ": " + target.misfit(text), 0);
+        throw new BadDataException(target.function() + ": " + target.misfit(text), 0);
       }
     }
     return boxed ? new GenericInternalRow(new Object[] {result}) : result;

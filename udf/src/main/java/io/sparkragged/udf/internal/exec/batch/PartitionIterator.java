@@ -1,5 +1,6 @@
 package io.sparkragged.udf.internal.exec.batch;
 
+import io.sparkragged.bridge.internal.BadDataException;
 import io.sparkragged.bridge.internal.Settings;
 import io.sparkragged.bridge.internal.convert.RowBuffer;
 import io.sparkragged.bridge.internal.convert.ValueWriter;
@@ -110,7 +111,7 @@ public final class PartitionIterator extends TaskIterator {
     try {
       return kernel.next();
     } catch (RaggedException e) {
-      throw new RaggedException(Settings.nameIn(String.valueOf(e.getMessage())), 0);
+      throw new BadDataException(Settings.nameIn(String.valueOf(e.getMessage())), 0);
     } finally {
       measure(started);
     }

@@ -1,5 +1,6 @@
 package io.sparkragged.udf.internal.exec.expression;
 
+import io.sparkragged.bridge.internal.BadDataException;
 import io.sparkragged.bridge.internal.shim.OpaqueConditional;
 import io.sparkragged.bridge.internal.shim.Scala;
 import io.sparkragged.kernels.RaggedException;
@@ -34,7 +35,7 @@ public final class GuardedKey extends OpaqueConditional {
   }
 
   static RaggedException withAdvice(String fault) {
-    return new RaggedException(
+    return new BadDataException(
         fault
             + ". The call is a join key; to leave out such rows, write IF(condition, call, NULL)"
             + " with a condition on the call's own side, or use the function's try_ twin",

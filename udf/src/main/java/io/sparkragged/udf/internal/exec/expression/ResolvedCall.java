@@ -1,5 +1,6 @@
 package io.sparkragged.udf.internal.exec.expression;
 
+import io.sparkragged.bridge.internal.BadDataException;
 import io.sparkragged.bridge.internal.Settings;
 import io.sparkragged.kernels.RaggedException;
 import io.sparkragged.udf.internal.function.BoundFunction;
@@ -64,7 +65,7 @@ public record ResolvedCall(
 
   /** Puts the function's name before a kernel's error, and the setting's in place of a limit's. */
   public RaggedException error(String reason, int row) {
-    return new RaggedException(name + ": " + Settings.nameIn(reason), row);
+    return new BadDataException(name + ": " + Settings.nameIn(reason), row);
   }
 
   /** Leaves the types to the arguments, so that a call equals its like that was bound earlier. */

@@ -1,9 +1,9 @@
 package io.sparkragged.udf.internal.exec.sweep;
 
+import io.sparkragged.bridge.internal.BadDataException;
 import io.sparkragged.bridge.internal.Settings;
 import io.sparkragged.bridge.internal.convert.RowBuffer;
 import io.sparkragged.bridge.internal.convert.ValueWriter;
-import io.sparkragged.kernels.RaggedException;
 import io.sparkragged.kernels.internal.aggregate.EventSweep;
 import io.sparkragged.kernels.internal.build.BadRow;
 import io.sparkragged.kernels.internal.memory.Column;
@@ -81,7 +81,7 @@ final class SweepIterator extends TaskIterator {
       plan.metrics().batches().add(1);
     } catch (BadRow e) {
       String reason = Settings.nameIn(e.reason());
-      throw new RaggedException(shape.range().direction().operation() + ": " + reason, 0);
+      throw new BadDataException(shape.range().direction().operation() + ": " + reason, 0);
     } finally {
       memory.endUse();
     }
