@@ -19,6 +19,7 @@ import java.util.ServiceLoader;
 import java.util.TreeSet;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.apache.commons.lang3.ClassUtils;
 import org.apache.spark.sql.sources.DataSourceRegister;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Model.OptionSpec;
@@ -69,7 +70,7 @@ final class PublicSurface {
     String prefix = "java " + type.getName() + ": ";
     int shown = Modifier.INTERFACE | Modifier.ABSTRACT;
     lines.add((prefix + "type " + Modifier.toString(type.getModifiers() & shown)).strip());
-    Stream.concat(Stream.ofNullable(type.getSuperclass()), Stream.of(type.getInterfaces()))
+    Stream.concat(ClassUtils.getAllSuperclasses(type).stream(), Stream.of(type.getInterfaces()))
         .filter(parent -> parent != Object.class && isVisible(parent))
         .forEach(parent -> lines.add(prefix + "is " + name(parent)));
     for (Field field : type.getDeclaredFields()) {
