@@ -1,34 +1,23 @@
 package io.sparkragged.internal.job;
 
 import io.sparkragged.formats.internal.FileSources;
-import io.sparkragged.formats.internal.Nanoseconds;
-import io.sparkragged.formats.internal.OrcSchemas;
-import io.sparkragged.formats.internal.RowFilter;
 import io.sparkragged.formats.internal.badrows.FaultColumns;
-import io.sparkragged.formats.internal.text.TextOptions;
-import io.sparkragged.formats.internal.text.TextSource;
-import io.sparkragged.formats.internal.text.csv.CsvInput;
-import io.sparkragged.formats.internal.text.json.JsonInput;
 import io.sparkragged.internal.frame.ExactTimes;
 import java.io.IOException;
 import java.net.URI;
-import java.time.DateTimeException;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.TreeMap;
-import java.util.concurrent.Callable;
-import org.apache.commons.lang3.exception.ExceptionUtils;
 import org.apache.hadoop.fs.Path;
-import org.apache.spark.sql.DataFrameReader;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.types.StructType;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
-/** The options that say what a job reads, and the reading. */
+/** The options that say what a job reads, and what is known of it before it is read. */
 final class Input {
   @Option(
       names = "--input",
@@ -143,7 +132,7 @@ final class Input {
     return format.isText() || format.equals(Format.TFRECORD);
   }
 
-  private Format format(JobContext context, InputFiles files) throws IOException {
+  Format format(JobContext context, InputFiles files) throws IOException {
     return formatName == null ? files.format(context.hadoop()) : Format.named(formatName);
   }
 
@@ -160,7 +149,7 @@ final class Input {
     return Boolean.parseBoolean(options().getOrDefault("ignoreCorruptFiles", setting));
   }
 
-  private Map<String, String> options() {
+  Map<String, String> options() {
     Map<String, String> options = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
     options.putAll(readOptions);
     Optional.ofNullable(files)
@@ -182,7 +171,7 @@ final class Input {
     }
   }
 
-  private Path path() {
+  Path path() {
     if (path == null || path.isBlank()) {
       throw new WrongCallException(option + " is empty; give a file, a folder or a glob");
     }
@@ -194,27 +183,7 @@ final class Input {
    * records then adds {@link FaultColumns}.
    */
   Dataset<Row> read(JobContext context, boolean marked) throws IOException {
-    Dataset<Row> rows = rows(context, marked);
-    if (FaultColumns.dropFrom(rows).schema().isEmpty()) {
-      throw new JobFailedException(name() + " has no row to take the columns from; give --schema");
-    }
-    if (where == null) {
-      return rows;
-    }
-    RowFilter filter = new RowFilter(where);
-    StructType partitions = marked ? partitionColumns(context) : new StructType();
-    return blamingWhere(
-        () -> marked ? filter.applyKeepingFaults(rows, partitions) : filter.apply(rows));
-  }
-
-  /** Runs a step that opens no file, so that the condition is at fault and not the data. */
-  private <T> T blamingWhere(Callable<T> step) {
-    try {
-      return step.call();
-    } catch (Exception failure) {
-      throw new WrongCallException(
-          option.equals("--input") ? "--where" : option + "-where", failure);
-    }
+    return new InputReader(context, this).read(marked);
   }
 
   /** The columns whose types Spark infers from the names of folders. */
@@ -225,134 +194,11 @@ final class Input {
         .orElse(new StructType());
   }
 
-  private Dataset<Row> rows(JobContext context, boolean marked) throws IOException {
-    if (table != null) {
-      Map<String, String> options = options();
-      if (isReplaced(context)) {
-        options.putIfAbsent(Nanoseconds.TRUNCATE, "false");
-      }
-      return new InputTable(context, option, table).read(options);
-    }
-    Optional<InputFiles> found = files(context);
-    if (found.isEmpty()) {
-      String source = Objects.requireNonNull(formatName);
-      boolean isFolder = Table.Kind.isSource(source) && Table.sourceAt(context, path()).isPresent();
-      return load(
-          reader(context, Format.named(source)),
-          isFolder ? Table.address(context, source, path()) : name());
-    }
-    InputFiles files = where == null ? found.get() : pruned(context, found.get(), where);
-    Format format = format(context, files);
-    if (format.isText()) {
-      return readText(context, format, files, marked);
-    }
-    DataFrameReader reader = reader(context, format);
-    if (format.name().equals("orc")) {
-      format.requireKnown("--read-option", readOptions);
-      return loadOrc(context, reader, files);
-    }
-    if (format.equals(Format.PARQUET) || format.name().equals("arrow")) {
-      askAboutNanoseconds(context, reader);
-    }
-    if (!marked || !format.equals(Format.TFRECORD)) {
-      return load(reader, files.pattern());
-    }
-    reader.option("reasonColumn", FaultColumns.FAULT).option("recordColumn", FaultColumns.RECORD);
-    schema()
-        .map(given -> given.add(FaultColumns.FAULT, "string").add(FaultColumns.RECORD, "binary"))
-        .ifPresent(reader::schema);
-    return load(reader, files.pattern());
-  }
-
-  /**
-   * Leaves out the partitions that hold no wanted row, before any file is opened for its schema.
-   */
-  private InputFiles pruned(JobContext context, InputFiles all, String condition) {
-    PartitionPruner pruner = new PartitionPruner(context, options(), schema());
-    Optional<InputFiles> fewer = blamingWhere(() -> pruner.prune(all, new RowFilter(condition)));
-    if (fewer.isPresent() && !options().containsKey(PartitionPruner.BASE_PATH)) {
-      readOptions.put(PartitionPruner.BASE_PATH, all.input().toString());
-    }
-    return fewer.orElse(all);
-  }
-
-  /** Digits may be lost with a warning, unless the output replaces the files that have them. */
-  private void askAboutNanoseconds(JobContext context, DataFrameReader reader) throws IOException {
-    if (!options().containsKey(Nanoseconds.TRUNCATE)) {
-      reader.option(Nanoseconds.TRUNCATE, isReplaced(context) ? "false" : Nanoseconds.WARN);
-    }
-    if (addsNanoseconds) {
-      reader.option(Nanoseconds.PREFIX, ExactTimes.PREFIX);
-      schema().map(ExactTimes::addTo).ifPresent(reader::schema);
-    }
-  }
-
-  private boolean isReplaced(JobContext context) throws IOException {
-    if (output.isEmpty()) {
-      return false;
-    }
-    Path folder = RealPaths.of(context.hadoop(), output.get());
-    return places(context).stream().anyMatch(place -> RealPaths.isWithin(place, folder));
-  }
-
-  private Dataset<Row> readText(JobContext context, Format format, InputFiles files, boolean marked)
-      throws IOException {
-    TextOptions options;
-    try {
-      options = new TextOptions(options(), marked);
-      options.requireKnown(format.source());
-    } catch (IllegalArgumentException | DateTimeException wrong) {
-      throw new WrongCallException("--read-option", wrong);
-    }
-    TextSource source =
-        new TextSource(
-            context.spark(),
-            files.pattern(),
-            options,
-            schema(),
-            context.err()::println,
-            untyped::put);
-    return format.separator().isPresent()
-        ? CsvInput.read(source, format.separator().get())
-        : JsonInput.read(source);
-  }
-
-  private Optional<StructType> schema() {
+  Optional<StructType> schema() {
     try {
       return Optional.ofNullable(schema).map(StructType::fromDDL);
     } catch (Exception failure) {
       throw new WrongCallException("--schema", failure);
-    }
-  }
-
-  private DataFrameReader reader(JobContext context, Format format) {
-    DataFrameReader reader =
-        context
-            .spark()
-            .read()
-            .format(format.source())
-            .options(format.readOptions())
-            .options(options());
-    schema().ifPresent(reader::schema);
-    return reader;
-  }
-
-  private Dataset<Row> load(DataFrameReader reader, String location) {
-    try {
-      return reader.load(location);
-    } catch (Exception failure) {
-      throw new JobFailedException("Cannot read " + name(), failure);
-    }
-  }
-
-  private Dataset<Row> loadOrc(JobContext context, DataFrameReader reader, InputFiles files) {
-    try {
-      return load(reader, files.pattern());
-    } catch (JobFailedException failure) {
-      if (!ExceptionUtils.getStackTrace(failure).contains("[CANNOT_MERGE_")) {
-        throw failure;
-      }
-      return load(reader.schema(OrcSchemas.merge(context.spark(), files.paths())), files.pattern());
     }
   }
 }
