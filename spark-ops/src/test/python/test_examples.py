@@ -21,7 +21,7 @@ EXAMPLES = re.findall(r"```python\n([^`]*)```\n\n```text\n([^`]*)```", MANUAL.re
 @pytest.mark.parametrize(
     "module",
     [
-        *("", "._indexed_slices", "._embedding_table", "._event_log", "._vocabulary"),
+        *("", "._indexed_slices", "._embedding_table", "._event_log", "._vocabulary", ".ml"),
         *(pytest.param(name, marks=pytest.mark.classic) for name in (".functions", "._arrays")),
     ],
 )

@@ -4,6 +4,7 @@ import inspect
 from pathlib import Path
 
 import spark_ragged
+import spark_ragged.ml
 
 LISTING = Path(__file__).parent.parent / "resources" / "compatibility" / "python-surface.txt"
 
@@ -22,7 +23,7 @@ def describe(name, value):
             yield from describe(f"{name}.{member}", getattr(value, member))
     elif inspect.isclass(value):
         yield f"{name}: class"
-        yield from (f"{name}: is {parent.__name__}" for parent in value.__mro__[1:-1])
+        yield from (f"{name}: is {parent.__name__}" for parent in value.__mro__[1:-1] if parent.__name__[0] != "_")
         for member in vars(value):
             if not member.startswith("_"):
                 yield from describe(f"{name}.{member}", getattr(value, member))
@@ -33,7 +34,8 @@ def describe(name, value):
 
 
 def surface():
-    return {line.removeprefix("spark_ragged.") for line in describe("spark_ragged", spark_ragged)}
+    lines = [*describe("spark_ragged", spark_ragged), *describe("spark_ragged.ml", spark_ragged.ml)]
+    return {line.removeprefix("spark_ragged.") for line in lines}
 
 
 def test_all_that_is_listed_is_still_there():

@@ -67,7 +67,8 @@ public final class EmbeddingTable {
   }
 
   /**
-   * Wraps a table. Its other columns are carried through the updates.
+   * Wraps a table, whose vectors are arrays or ML vectors. Its other columns are carried through
+   * the updates.
    *
    * @param height a bound above all ids; it costs nothing, and not every id below it needs a row
    * @param width the length of each vector

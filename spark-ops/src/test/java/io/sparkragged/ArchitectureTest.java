@@ -37,9 +37,10 @@ class ArchitectureTest {
   private static final String BRIDGE = "io.sparkragged.bridge..";
   private static final String UDF = "io.sparkragged.udf..";
   private static final String FORMATS = "io.sparkragged.formats..";
+  private static final String ML = "io.sparkragged.ml..";
   private static final String TEST_KIT = "io.sparkragged.testkit..";
   private static final String[] SPARK_OPS = {
-    "io.sparkragged", "io.sparkragged.cli", "io.sparkragged.internal.."
+    "io.sparkragged", "io.sparkragged.cli", "io.sparkragged.internal..", ML
   };
 
   private static final JavaClasses PRODUCT =
@@ -115,6 +116,17 @@ class ArchitectureTest {
         .should()
         .dependOnClassesThat()
         .resideInAnyPackage("org.apache.spark.sql.catalyst..", "org.apache.spark.sql.execution..")
+        .check(PRODUCT);
+  }
+
+  @Test
+  void onlyThePipelineStagesNeedMllib() {
+    noClasses()
+        .that()
+        .resideOutsideOfPackage(ML)
+        .should()
+        .dependOnClassesThat()
+        .resideInAnyPackage(ML, "org.apache.spark.ml..", "org.apache.spark.mllib..")
         .check(PRODUCT);
   }
 

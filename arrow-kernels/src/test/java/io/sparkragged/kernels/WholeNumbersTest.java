@@ -5,7 +5,7 @@ import static io.sparkragged.kernels.testing.Types.FLOAT;
 import static io.sparkragged.kernels.testing.Types.LONG;
 import static io.sparkragged.kernels.testing.Types.lists;
 
-import io.sparkragged.kernels.internal.WholeNumbers;
+import io.sparkragged.kernels.internal.Conversions;
 import io.sparkragged.kernels.testing.Call;
 import io.sparkragged.kernels.testing.Generator;
 import io.sparkragged.kernels.testing.KernelHarness;
@@ -30,7 +30,7 @@ class WholeNumbersTest {
           return new Specification(
               Call.of(
                   (in, context) ->
-                      WholeNumbers.convert(
+                      Conversions.convert(
                           "n", in.get(0), List.of(), false, context.batch(in.get(0))),
                   type),
               lists(depth, LONG),

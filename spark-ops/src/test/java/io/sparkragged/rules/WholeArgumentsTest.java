@@ -105,9 +105,9 @@ class WholeArgumentsTest {
     assertThat(Plans.batchOperators(converted))
         .singleElement()
         .asString()
-        .contains("hash_bucket(as_integers(x");
+        .contains("hash_bucket(converted(x");
     assertThat(Plans.of(rows.selectExpr("hash_bucket(id, 9)")).toString())
-        .doesNotContain("as_integers");
+        .doesNotContain("converted");
   }
 
   private static String calls(String number, String list) {

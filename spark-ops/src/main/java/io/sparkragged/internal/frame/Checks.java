@@ -9,8 +9,7 @@ import static org.apache.spark.sql.functions.raise_error;
 import static org.apache.spark.sql.functions.size;
 import static org.apache.spark.sql.functions.when;
 
-import io.sparkragged.bridge.internal.convert.Types;
-import io.sparkragged.udf.internal.function.IntegerConversion;
+import io.sparkragged.udf.internal.function.ArgumentConversion;
 import io.sparkragged.udf.internal.install.Installer;
 import java.util.Arrays;
 import java.util.OptionalLong;
@@ -20,6 +19,7 @@ import org.apache.spark.sql.Column;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.types.DataTypes;
+import org.apache.spark.sql.types.StructType;
 
 /**
  * Checks of arguments, which throw at once, and of data, which fail a task.
@@ -66,23 +66,22 @@ public record Checks(String operation) {
    * Makes {@code bigint} of any floats, doubles or decimals. One that is not whole fails a task.
    */
   public TypedColumn asIntegers(Dataset<Row> rows, TypedColumn column) {
-    if (!IntegerConversion.appliesTo(column.type())) {
-      return column;
-    }
-    Column integers =
-        Installer.asIntegers(
-            rows.sparkSession(), column.column(), operation, "'" + column.name() + "'");
-    return new TypedColumn(
-        column.name(),
-        Types.withLeaf(column.type(), DataTypes.LongType),
-        integers.as(column.name()));
+    return ArgumentConversion.givesIntegers(column.type()) ? converted(rows, column) : column;
   }
 
-  /** Finds a column of numbers inside {@code depth} arrays. */
+  /** Makes {@code array<double>} of any ML vectors. */
+  public TypedColumn asArrays(Dataset<Row> rows, TypedColumn column) {
+    return ArgumentConversion.givesArrays(column.type()) ? converted(rows, column) : column;
+  }
+
+  /**
+   * Finds a column of numbers inside {@code depth} arrays, the innermost of which may be vectors.
+   */
   public TypedColumn numbers(Dataset<Row> rows, String name, int depth) {
-    TypedColumn column = column(rows, name);
+    TypedColumn given = column(rows, name);
+    TypedColumn column = asArrays(rows, given);
     if (!NumberTypes.holdsNumbers(column.type()) || column.depth() != depth) {
-      throw wrongType(column, "arrays of ".repeat(depth) + "numbers");
+      throw wrongType(given, "arrays of ".repeat(depth) + "numbers");
     }
     return column;
   }
@@ -104,12 +103,16 @@ public record Checks(String operation) {
   }
 
   public TypedColumn column(Dataset<Row> rows, String name) {
-    return TypedColumn.find(rows, name)
+    return column(rows.schema(), name);
+  }
+
+  public TypedColumn column(StructType schema, String name) {
+    return TypedColumn.find(schema, name)
         .orElseThrow(
             () ->
                 refusal(
                     "there is no column '%s'; the columns are %s"
-                        .formatted(name, String.join(", ", rows.columns()))));
+                        .formatted(name, String.join(", ", schema.fieldNames()))));
   }
 
   /** Fails the task. Each part is a constant or a column, and takes the place of a {@code %s}. */
@@ -146,6 +149,14 @@ public record Checks(String operation) {
   /** The size of a list, and 0 for NULL, whose {@code size} depends on Spark's settings. */
   static Column length(Column list) {
     return greatest(size(list), lit(0));
+  }
+
+  private TypedColumn converted(Dataset<Row> rows, TypedColumn column) {
+    Column converted =
+        Installer.converted(
+            rows.sparkSession(), column.column(), operation, "'" + column.name() + "'");
+    return new TypedColumn(
+        column.name(), ArgumentConversion.typeAfter(column.type()), converted.as(column.name()));
   }
 
   private IllegalArgumentException wrongType(TypedColumn column, String wanted) {

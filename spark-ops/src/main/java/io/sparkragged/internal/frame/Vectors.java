@@ -15,6 +15,11 @@ import static org.apache.spark.sql.functions.lit;
 import static org.apache.spark.sql.functions.struct;
 import static org.apache.spark.sql.functions.when;
 
+import io.sparkragged.kernels.internal.MlVectors;
+import io.sparkragged.udf.internal.function.ArgumentConversion;
+import io.sparkragged.udf.internal.function.BoundFunction;
+import io.sparkragged.udf.internal.install.Installer;
+import java.util.List;
 import java.util.Map;
 import org.apache.spark.sql.Column;
 import org.apache.spark.sql.Dataset;
@@ -33,7 +38,7 @@ public record Vectors(
         checks,
         newRows,
         checks.integers(newRows, id.name()),
-        checks.column(newRows, vector.name()),
+        checks.numbers(newRows, vector.name(), 1),
         shape);
   }
 
@@ -80,17 +85,27 @@ public record Vectors(
   }
 
   /**
-   * Computes the table in which some columns have new values in the rows that the entries name.
+   * Computes the table in which some columns have new values in the rows that the entries name. ML
+   * vectors are arrays meanwhile, and dense afterwards.
    *
    * @param entries the gradient, with at most one for each index
    * @param changes the new values by column name, from {@link #field}s and the entry's columns
    */
   public Dataset<Row> update(Dataset<Row> entries, Map<String, Column> changes) {
-    Dataset<Row> joined = join(entries, rows, "full", false);
+    List<TypedColumn> mlVectors =
+        changes.keySet().stream()
+            .map(name -> checks.column(rows, name))
+            .filter(column -> ArgumentConversion.givesArrays(column.type()))
+            .toList();
+    Dataset<Row> ofArrays = rows;
+    for (TypedColumn column : mlVectors) {
+      ofArrays = ofArrays.withColumn(column.name(), checks.asArrays(rows, column).column());
+    }
+    Dataset<Row> joined = join(entries, ofArrays, "full", false);
     Column row = col(ROW);
     for (Map.Entry<String, Column> change : changes.entrySet()) {
       String name = change.getKey();
-      DataType type = NumberTypes.scaled(checks.column(rows, name).type());
+      DataType type = NumberTypes.scaled(checks.numbers(rows, name, 1).type());
       // In a column of its own, the value is computed once however often the check reads it.
       String changed = "changed" + joined.columns().length;
       joined =
@@ -101,7 +116,16 @@ public record Vectors(
               when(col(INDEX).isNull(), field(name).cast(type))
                   .otherwise(finite(name, col(changed))));
     }
-    return Checkpoints.of(joined.select(row.as(ROW)).select(ROW + ".*"));
+    Dataset<Row> next = joined.select(row.as(ROW)).select(ROW + ".*");
+    for (TypedColumn column : mlVectors) {
+      BoundFunction toVectors =
+          BoundFunction.of(
+              column.type().asNullable(),
+              (inputs, context) -> MlVectors.fromLists(inputs.get(0), inputs.newBatch()));
+      next =
+          Installer.withColumn(next, column.name(), checks.operation(), toVectors, column.column());
+    }
+    return Checkpoints.of(next);
   }
 
   /** Takes the numbers as they will be stored, since a double may overflow a float. */
@@ -156,7 +180,7 @@ public record Vectors(
 
   /** What keeps a list of numbers from being whole, or NULL. */
   private Column fault(String name) {
-    Column zero = lit(0).cast(NumberTypes.number(checks.column(rows, name).type()));
+    Column zero = lit(0).cast(NumberTypes.number(checks.numbers(rows, name, 1).type()));
     // A search returns NULL if the value is not found and the list holds a NULL.
     // Unlike exists, these functions generate code.
     Column holdsNull = array_contains(array_remove(field(name), zero), zero).isNull();

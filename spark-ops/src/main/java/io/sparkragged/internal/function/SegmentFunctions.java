@@ -194,9 +194,10 @@ final class SegmentFunctions {
   /** {@code pooledAxes} is how many arrays fewer than the data the reduction's result has. */
   private static DataType gradientType(
       Arguments arguments, String data, int pooledAxes, Reduction op) {
+    arguments.vectors(data);
     int depth = Types.depth(arguments.list(data));
     if (Types.isUntyped(arguments.type(data))) {
-      depth = Math.max(depth, Types.depth(arguments.type("grad")) + pooledAxes);
+      depth = Math.max(depth, Types.depth(arguments.vectors("grad")) + pooledAxes);
     }
     DataType dataType = arguments.numbers(data, depth);
     DataType gradient = arguments.numbersExactly("grad", depth - pooledAxes);

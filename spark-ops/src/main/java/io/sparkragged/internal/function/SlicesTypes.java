@@ -2,6 +2,7 @@ package io.sparkragged.internal.function;
 
 import io.sparkragged.bridge.internal.convert.Types;
 import io.sparkragged.kernels.internal.slices.IndexedSlicesColumn;
+import io.sparkragged.udf.internal.function.ArgumentConversion;
 import io.sparkragged.udf.internal.function.Arguments;
 import io.sparkragged.udf.internal.function.WrongCall;
 import java.util.Arrays;
@@ -35,7 +36,8 @@ final class SlicesTypes {
 
   /**
    * Takes IndexedSlices, and returns the type of their field {@code values}. The fields may come in
-   * any order and letter case, with whole numbers of any type. Decimal values become doubles.
+   * any order and letter case, with whole numbers of any type. Decimals and ML vectors become
+   * doubles.
    */
   static DataType take(Arguments arguments, String name) {
     return take(arguments, name, Types.nest(DataTypes.DoubleType, 1));
@@ -68,8 +70,8 @@ final class SlicesTypes {
       values = isValues ? type : values;
     }
     arguments.cast(name, taken);
-    arguments.wholeFields(name, field -> !field.equalsIgnoreCase("values"));
-    return values;
+    arguments.convertFields(name, field -> !field.equalsIgnoreCase("values"));
+    return ArgumentConversion.givesArrays(values) ? ArgumentConversion.typeAfter(values) : values;
   }
 
   /** Takes slices and {@code dense_shape}. A bare {@code array()} takes the shape's rank. */
@@ -104,6 +106,8 @@ final class SlicesTypes {
       return Types.depth(type) <= Types.depth(untyped)
           ? untyped
           : Types.withLeaf(type, Types.leaf(untyped));
+    } else if (ArgumentConversion.givesArrays(type)) {
+      return type.asNullable();
     } else if (Types.depth(type) == 0 || !(leaf instanceof NumericType)) {
       return null;
     }

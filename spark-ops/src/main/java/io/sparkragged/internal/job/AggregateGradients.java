@@ -99,7 +99,8 @@ final class AggregateGradients implements Job {
     String valuesColumn = ColumnNames.require("--values", valuesName, rows.schema());
     try {
       TypedColumn indices = CHECKS.integers(rows, indicesColumn, 0, 1);
-      int depth = Math.max(indices.depth(), CHECKS.column(rows, valuesColumn).depth());
+      TypedColumn given = CHECKS.asArrays(rows, CHECKS.column(rows, valuesColumn));
+      int depth = Math.max(indices.depth(), given.depth());
       TypedColumn values = CHECKS.numbers(rows, valuesColumn, depth);
       return new GradientColumns(CHECKS, indices, values);
     } catch (IllegalArgumentException wrongType) {

@@ -25,6 +25,7 @@ import io.sparkragged.formats.internal.badrows.FaultColumns;
 import io.sparkragged.internal.frame.Checks;
 import io.sparkragged.internal.frame.Entries;
 import io.sparkragged.internal.frame.TypedColumn;
+import io.sparkragged.udf.internal.function.ArgumentConversion;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -61,7 +62,10 @@ record GradientColumns(Checks checks, TypedColumn indices, TypedColumn values) {
                     col(FaultColumns.FAULT),
                     "^ragged_reduce: (.*?) of values ",
                     "segment_agg: $1 of a group "));
-    if (marked.select(explode(shapes())).na().drop().distinct().count() < 2) {
+    // An ML vector that is malformed or too large has no shape to ask for.
+    boolean mayFail = ArgumentConversion.givesArrays(checks.column(marked, values.name()).type());
+    Dataset<Row> readable = mayFail ? rows.where(col(FaultColumns.FAULT).isNull()) : marked;
+    if (readable.select(explode(shapes())).na().drop().distinct().count() < 2) {
       return rows;
     }
     Dataset<Row> identified = rows.withColumn(FaultColumns.IDENTITY, monotonically_increasing_id());

@@ -8,7 +8,7 @@ import io.sparkragged.formats.internal.badrows.FaultColumns;
 import io.sparkragged.internal.frame.Checks;
 import io.sparkragged.internal.frame.TypedColumn;
 import io.sparkragged.kernels.RaggedException;
-import io.sparkragged.udf.internal.function.IntegerConversion;
+import io.sparkragged.udf.internal.function.ArgumentConversion;
 import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -94,7 +94,7 @@ final class Vocabularies {
       for (Map.Entry<String, Vocabulary> column : columns.entrySet()) {
         TypedColumn values = CHECKS.column(rows, column.getKey());
         if (FaultColumns.has(rows, FaultColumns.FAULT)
-            && IntegerConversion.appliesTo(values.type())) {
+            && ArgumentConversion.givesIntegers(values.type())) {
           // A bad row may hold a number that has no id.
           rows =
               rows.withColumn(
@@ -152,7 +152,7 @@ final class Vocabularies {
         .flatMap(List::stream)
         .flatMap(use -> ColumnNames.find(use.column(), rows.schema()).stream())
         .map(name -> CHECKS.column(rows, name))
-        .filter(column -> IntegerConversion.appliesTo(column.type()))
+        .filter(column -> ArgumentConversion.givesIntegers(column.type()))
         .toList();
   }
 

@@ -25,16 +25,21 @@ public record ValueColumn(String name, DataType type, Column column) {
    * plain text, so a longer one with a dot in it goes first.
    */
   public static ValueColumn find(Checks checks, Dataset<Row> rows, String path) {
+    ValueColumn found = unconverted(checks, rows.schema(), path);
+    TypedColumn values =
+        checks.asIntegers(rows, new TypedColumn(found.name, found.type, found.column));
+    return new ValueColumn(found.name, found.type, values.column());
+  }
+
+  /** Finds it by the schema alone, for its type. Its numbers stay as they are. */
+  public static ValueColumn unconverted(Checks checks, StructType schema, String path) {
     for (int end = path.length(); end > 0; end = path.lastIndexOf('.', end - 1)) {
-      Optional<TypedColumn> column = TypedColumn.find(rows, path.substring(0, end));
+      Optional<TypedColumn> column = TypedColumn.find(schema, path.substring(0, end));
       if (column.isPresent()) {
-        ValueColumn found = of(column.get()).descend(checks, path.substring(end));
-        TypedColumn values =
-            checks.asIntegers(rows, new TypedColumn(found.name, found.type, found.column));
-        return new ValueColumn(found.name, found.type, values.column());
+        return of(column.get()).descend(checks, path.substring(end));
       }
     }
-    return of(checks.column(rows, path));
+    return of(checks.column(schema, path));
   }
 
   /** Returns the type that a vocabulary of this column has. */

@@ -42,7 +42,7 @@ public final class Arguments {
   private final boolean nullOnError;
   private final List<Parameter> parameters;
   private final List<Expression> expressions;
-  private final Map<Integer, IntegerConversion> conversions = new HashMap<>();
+  private final Map<Integer, ArgumentConversion> conversions = new HashMap<>();
 
   public Arguments(
       String functionName,
@@ -73,7 +73,7 @@ public final class Arguments {
   }
 
   public DataType type(String name) {
-    IntegerConversion conversion = conversions.get(position(name));
+    ArgumentConversion conversion = conversions.get(position(name));
     return conversion == null ? get(name).dataType() : conversion.type();
   }
 
@@ -117,31 +117,40 @@ public final class Arguments {
    * row on which one is not whole is bad, and such a constant is refused at once.
    */
   public DataType wholeNumbers(String name) {
-    if (IntegerConversion.appliesTo(type(name))) {
+    if (ArgumentConversion.givesIntegers(type(name))) {
       for (Number number : constantNumbers(name)) {
         if (number != null) {
           checkNow(() -> WholeNumbers.exact(name, number));
         }
       }
-      conversions.put(position(name), IntegerConversion.of(name, type(name), nullOnError));
+      conversions.put(position(name), ArgumentConversion.of(name, type(name), nullOnError));
     }
     return type(name);
   }
 
-  /** Does the same for the chosen fields of a struct of arrays. */
-  public void wholeFields(String name, Predicate<String> isChosen) {
+  /** Makes {@code array<double>} of any ML vectors, at any depth, and returns the type. */
+  public DataType vectors(String name) {
+    if (ArgumentConversion.givesArrays(type(name))) {
+      conversions.put(position(name), ArgumentConversion.of(name, type(name), nullOnError));
+    }
+    return type(name);
+  }
+
+  /** Takes {@link #wholeNumbers} in the chosen fields of a struct, and {@link #vectors} in all. */
+  public void convertFields(String name, Predicate<String> holdsIntegers) {
     StructType converted = new StructType();
     List<Integer> fields = new ArrayList<>();
     for (StructField field : ((StructType) type(name)).fields()) {
       DataType type = field.dataType().asNullable();
-      if (isChosen.test(field.name()) && IntegerConversion.appliesTo(type)) {
+      if (ArgumentConversion.givesArrays(type)
+          || (holdsIntegers.test(field.name()) && ArgumentConversion.givesIntegers(type))) {
         fields.add(converted.length());
-        type = Types.withLeaf(type, DataTypes.LongType);
+        type = ArgumentConversion.typeAfter(type);
       }
       converted = converted.add(field.name(), type);
     }
     if (!fields.isEmpty()) {
-      conversions.put(position(name), new IntegerConversion(name, converted, fields, nullOnError));
+      conversions.put(position(name), new ArgumentConversion(name, converted, fields, nullOnError));
     }
   }
 
@@ -185,8 +194,12 @@ public final class Arguments {
     checkNow(() -> check.accept(values));
   }
 
-  /** Takes numbers inside at least {@code depth} arrays. Decimals become doubles. */
+  /**
+   * Takes numbers inside at least {@code depth} arrays or {@link #vectors}. Decimals become
+   * doubles.
+   */
   public DataType numbers(String name, int depth) {
+    vectors(name);
     DataType type = depth == 0 ? type(name) : list(name, depth);
     DataType leaf = Types.leaf(type);
     if (leaf instanceof DecimalType || leaf instanceof NullType) {
@@ -200,7 +213,7 @@ public final class Arguments {
 
   /** Takes numbers inside exactly {@code depth} arrays. Decimals become doubles. */
   public DataType numbersExactly(String name, int depth) {
-    DataType type = type(name);
+    DataType type = vectors(name);
     if (Types.isUntyped(type)
         ? Types.depth(type) > depth
         : Types.depth(type) != depth || !(Types.leaf(type) instanceof NumericType)) {
@@ -326,7 +339,7 @@ public final class Arguments {
 
   public WrongCall wrongType(String name, String expected) {
     return new WrongCall(
-        name + " has the type " + type(name).simpleString() + " but must be " + expected);
+        name + " has the type " + get(name).dataType().simpleString() + " but must be " + expected);
   }
 
   /** Returns the arguments with the casts that the binder has asked for. */
@@ -335,7 +348,7 @@ public final class Arguments {
   }
 
   /** Returns the conversions that those arguments still need, by their positions. */
-  public Map<Integer, IntegerConversion> conversions() {
+  public Map<Integer, ArgumentConversion> conversions() {
     return conversions;
   }
 

@@ -5,10 +5,10 @@ import io.sparkragged.bridge.internal.shim.Scala;
 import io.sparkragged.udf.internal.exec.expression.RaggedAggregate;
 import io.sparkragged.udf.internal.exec.expression.RaggedCall;
 import io.sparkragged.udf.internal.exec.expression.ResolvedCall;
+import io.sparkragged.udf.internal.function.ArgumentConversion;
 import io.sparkragged.udf.internal.function.Arguments;
 import io.sparkragged.udf.internal.function.BoundFunction;
 import io.sparkragged.udf.internal.function.ExactCast;
-import io.sparkragged.udf.internal.function.IntegerConversion;
 import io.sparkragged.udf.internal.function.Parameter;
 import io.sparkragged.udf.internal.function.UnboundFunction;
 import io.sparkragged.udf.internal.function.WrongCall;
@@ -78,7 +78,7 @@ final class CallResolver {
   }
 
   /** Returns the call that converts a value, whose errors start with the name of its user. */
-  static Expression convert(String user, Expression value, IntegerConversion conversion) {
+  static Expression convert(String user, Expression value, ArgumentConversion conversion) {
     ResolvedCall call =
         new ResolvedCall(
             user,

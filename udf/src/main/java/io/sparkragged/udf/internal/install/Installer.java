@@ -7,8 +7,8 @@ import io.sparkragged.bridge.internal.shim.Scala;
 import io.sparkragged.bridge.internal.shim.SparkLine;
 import io.sparkragged.kernels.internal.aggregate.BatchReducer;
 import io.sparkragged.kernels.internal.aggregate.PartitionKernel;
+import io.sparkragged.udf.internal.function.ArgumentConversion;
 import io.sparkragged.udf.internal.function.BoundFunction;
-import io.sparkragged.udf.internal.function.IntegerConversion;
 import io.sparkragged.udf.internal.function.Parameter;
 import io.sparkragged.udf.internal.function.UnboundFunction;
 import io.sparkragged.udf.internal.plan.AfterOptimizer;
@@ -63,7 +63,7 @@ public final class Installer {
           new Sweep.Strategy());
   private static final List<Rule<LogicalPlan>> OPTIMIZATIONS = List.of(AfterOptimizer.RULE);
 
-  private static final String AS_INTEGERS = "ragged_as_integers";
+  private static final String CONVERTED = "ragged_converted";
 
   private Installer() {}
 
@@ -198,32 +198,32 @@ public final class Installer {
   }
 
   /**
-   * Returns a column of whole numbers, inside any arrays, as integers, for use in this session.
+   * Returns a column after its {@link ArgumentConversion}, for use in this session.
    *
    * @param user the operation that an error starts with
    * @param name what an error calls the column
    */
-  public static synchronized Column asIntegers(
+  public static synchronized Column converted(
       SparkSession spark, Column numbers, String user, String name) {
     register(spark, List.of());
     FunctionRegistry registry = spark.sessionState().functionRegistry();
-    if (!registry.functionExists(FunctionNames.builtIn(AS_INTEGERS))) {
+    if (!registry.functionExists(FunctionNames.builtIn(CONVERTED))) {
       registry.registerFunction(
-          FunctionNames.builtIn(AS_INTEGERS),
-          new ExpressionInfo(IntegerConversion.class.getName(), AS_INTEGERS),
+          FunctionNames.builtIn(CONVERTED),
+          new ExpressionInfo(ArgumentConversion.class.getName(), CONVERTED),
           given ->
-              asIntegers(
+              converted(
                   given.apply(0),
                   given.apply(1).eval(null).toString(),
                   given.apply(2).eval(null).toString()));
     }
-    return functions.call_function(AS_INTEGERS, numbers, functions.lit(user), functions.lit(name));
+    return functions.call_function(CONVERTED, numbers, functions.lit(user), functions.lit(name));
   }
 
-  private static Expression asIntegers(Expression numbers, String user, String name) {
+  private static Expression converted(Expression numbers, String user, String name) {
     DataType type = numbers.dataType();
-    return IntegerConversion.appliesTo(type)
-        ? CallResolver.convert(user, numbers, IntegerConversion.of(name, type, false))
+    return ArgumentConversion.givesIntegers(type) || ArgumentConversion.givesArrays(type)
+        ? CallResolver.convert(user, numbers, ArgumentConversion.of(name, type, false))
         : numbers;
   }
 

@@ -2,7 +2,7 @@ package io.sparkragged.udf.internal.exec.expression;
 
 import io.sparkragged.bridge.internal.shim.JavaExpression;
 import io.sparkragged.bridge.internal.shim.Scala;
-import io.sparkragged.udf.internal.function.IntegerConversion;
+import io.sparkragged.udf.internal.function.ArgumentConversion;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.spark.sql.catalyst.InternalRow;
@@ -113,7 +113,7 @@ public final class RaggedCall extends JavaExpression {
 
   @Override
   public String prettyName() {
-    return isConversion() ? "as_integers" : function.name();
+    return isConversion() ? "converted" : function.name();
   }
 
   /** A conversion is implicit, so it shows neither in a column's name nor in a view's text. */
@@ -123,7 +123,7 @@ public final class RaggedCall extends JavaExpression {
   }
 
   private boolean isConversion() {
-    return function.scalar().kernel() instanceof IntegerConversion;
+    return function.scalar().kernel() instanceof ArgumentConversion;
   }
 
   @Override

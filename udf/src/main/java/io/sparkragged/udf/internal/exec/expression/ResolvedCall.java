@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
  * @param argumentTypes the types for which the function was bound
  * @param inputs the positions of the arguments that are computed on; the others are options
  * @param boxedInputs those of the inputs that are a boxed {@code ExactCast} or {@code
- *     IntegerConversion}
+ *     ArgumentConversion}
  * @param nullOnError whether it is a call of the {@code try_} twin
  */
 public record ResolvedCall(

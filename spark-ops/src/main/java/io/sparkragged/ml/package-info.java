@@ -1,0 +1,2 @@
+/** Stages for Spark's ML pipelines. Only this package needs {@code spark-mllib}. */
+package io.sparkragged.ml;
