@@ -19,7 +19,7 @@ MANUAL = ROOT / "docs/install.md"
 FROM_GIT, JOB, WHEEL, DEPLOY, PACKAGES = code_blocks(MANUAL, "sh")
 PACKAGE = "spark-ops/src/main/python"
 # pip reads the second as the value of the option without its "no".
-NO_INDEX = {"PIP_NO_INDEX": 1, "PIP_NO_BUILD_ISOLATION": 0, "PIP_NO_CACHE_DIR": 1}
+NO_INDEX: dict[str, Any] = {"PIP_NO_INDEX": 1, "PIP_NO_BUILD_ISOLATION": 0, "PIP_NO_CACHE_DIR": 1}
 OWNER = {"RELEASE_URL": "https://example.org/ragged", "RELEASE_DEVELOPER": "Tester", "RELEASE_EMAIL": "t@example.org"}
 
 pytestmark = pytest.mark.usefixtures("working_folder")
@@ -80,6 +80,14 @@ def test_git_installs_without_java(fresh: dict[str, Any], tmp_path: Path) -> Non
     shell(JOB, status=1, last_line="spark_ragged has no bundle for Spark 4.1 *", **fresh)
 
 
+def test_a_trainer_needs_no_spark(clone: Path, tmp_path: Path) -> None:
+    run("pip", "wheel", clone / PACKAGE, cwd=tmp_path, JAVA_HOME=tmp_path / "none", **NO_INDEX)
+    venv.create("bare", symlinks=True)
+    run("pip", "--python", "bare/bin/python", "install", *tmp_path.glob("*.whl"), **NO_INDEX)
+
+    run("bare/bin/spark-ragged", status=1, last_line="The jobs need Spark; *", PYTHONPATH="")
+
+
 def test_a_failed_build_fails_pip(clone: Path, fresh: dict[str, Any], tmp_path: Path) -> None:
     (clone / "spark-ops/pom.xml").write_text("broken")
 
@@ -137,11 +145,11 @@ def test_a_release_has_what_the_registries_ask_for(
     folder = tmp_path / "release"
     variables: dict[str, Any] = OWNER | {"PATH": f"{programs}:{os.environ['PATH']}", "GNUPGHOME": keys}
 
-    shell(script, cwd=clone, FOLDER=folder, SPARK_LINES="4.1", **variables)
+    shell(script, cwd=clone, FOLDER=folder, SPARK_LINES="3.5 4.1", **variables)
 
     packed = names(folder / "central.zip")
     poms = list(folder.glob("maven/io/sparkragged/*/*/*.pom"))
-    assert len(poms) == 6
+    assert len(poms) == 11
     for pom in poms:
         project = ElementTree.parse(pom)
         assert "${" not in pom.read_text()
@@ -158,7 +166,7 @@ def test_a_release_has_what_the_registries_ask_for(
     assert not any("/internal/" in name for name in names(Path(str(sources).replace("-sources.jar", "-javadoc.jar"))))
 
     (wheel,), (sdist,) = folder.glob("python/*.whl"), folder.glob("python/*.tar.gz")
-    assert f"spark_ragged/jars/{BUNDLE.name}" in names(wheel)
+    assert [name.split("-")[2] for name in names(wheel) if name.endswith(".jar")] == ["3.5_2.12", "4.1_2.13"]
     with tarfile.open(sdist) as files:
         files.extractall("sdist", filter="data")
     (unpacked,) = Path("sdist").iterdir()
