@@ -133,15 +133,18 @@ def digest(batches: Iterable[Batch]) -> dict[str, int]:
     return sums
 
 
-def rows_a_second(run: Contender) -> float:
-    """A slow contender is stopped after a second."""
+def rows_a_second(run: Contender, total: int) -> float:
+    """A slow contender is stopped a second after its first batch, and taken to go on at that pace."""
     began = time.perf_counter()
+    batches = iter(run())
+    left = total - len(next(batches)["id"])
+    first = time.perf_counter()
     rows = 0
-    for batch in run():
+    for batch in batches:
         rows += len(batch["id"])
-        if time.perf_counter() - began > 1:
+        if time.perf_counter() - first > 1:
             break
-    return rows / (time.perf_counter() - began)
+    return total / (first - began + (time.perf_counter() - first) * left / rows)
 
 
 def compare(name: str, folder: Path, options: argparse.Namespace) -> None:
@@ -164,7 +167,7 @@ def compare(name: str, folder: Path, options: argparse.Namespace) -> None:
             assert digest(run()) == expected, who
         for _ in range(options.rounds):
             for who, run in chosen.items():
-                speeds[who].append(rows_a_second(run))
+                speeds[who].append(rows_a_second(run, len(table)))
         for who, rounds in speeds.items():
             speed = statistics.median(rounds) / 1000
             print(f"  {'shuffled' if shuffle else 'in order'}  {who:32}{speed:8.0f} thousand rows/s", flush=True)
