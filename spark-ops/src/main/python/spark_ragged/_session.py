@@ -34,14 +34,14 @@ def register(spark: SparkSession) -> None:
     BundleError
         If Spark lacks the library's jar, and the package cannot add it.
     """
-    with _lock:
-        if spark in _registered:
-            return
-        if is_connect(spark):
-            _check_server(spark)
-        else:
+    if spark in _registered:
+        return
+    if is_connect(spark):
+        _check_server(spark)
+    else:
+        with _lock:
             _register_classic(spark)
-        _registered.add(spark)
+    _registered.add(spark)
 
 
 def register_active() -> None:

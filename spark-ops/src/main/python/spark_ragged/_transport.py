@@ -89,9 +89,15 @@ class _Connect:
             else:
                 each.createTempView(name)
                 references.append({"view": name})
-        lists = {"objects": references, "drop": _drain(self._done.drop), "release": _drain(self._done.release)}
-        options.update({option: json.dumps(entries) for option, entries in lists.items()})
-        pieces = self._spark.read.load(format=_SOURCE, **cast(Any, options)).collect()
+        drop, release = _drain(self._done.drop), _drain(self._done.release)
+        options.update(objects=json.dumps(references), drop=json.dumps(drop), release=json.dumps(release))
+        try:
+            pieces = self._spark.read.load(format=_SOURCE, **cast(Any, options)).collect()
+        except BaseException:
+            # The server may not have seen them, and does not mind seeing them twice.
+            self._done.drop.extend(drop)
+            self._done.release.extend(release)
+            raise
         return "".join(row.piece for row in pieces), result
 
     def data_frame(self, result: Any, pins_storage: bool) -> DataFrame:

@@ -44,8 +44,8 @@ class Vocabulary:
     """The id of every value that is not in the vocabulary."""
 
     def __init__(self, java: Java, call: Term) -> None:
-        # The server's copy is made again from the text when a session needs one, as after unpickling.
-        self._remote: tuple[Java, Term] | None = java, java.instance(call)
+        # A session that cannot reach any of these copies gets one from the content, as after unpickling.
+        self._copies = [(java, java.instance(call))]
 
     @classmethod
     def fit(
@@ -96,9 +96,9 @@ class Vocabulary:
 
     def size(self) -> int:
         """Returns the number of ids, the reserved ones included: the height of an embedding table."""
-        if self._remote is None:
+        if "_content" in vars(self):
             return int(self._content["size"])
-        java, vocabulary = self._remote
+        java, vocabulary = self._copies[0]
         return int(java.value(vocabulary.size()))
 
     def values(self) -> list[Any]:
@@ -167,12 +167,12 @@ class Vocabulary:
         )
 
     def __hash__(self) -> int:
-        return hash(tuple(self._content["values"]))
+        return self.size()
 
     def __repr__(self) -> str:
-        if self._remote is None:
+        if "_content" in vars(self):
             return f"Vocabulary({self._content['type']}, size {self.size()})"
-        java, vocabulary = self._remote
+        java, vocabulary = self._copies[0]
         return str(java.value(vocabulary.toString()))
 
     def __getstate__(self) -> dict[str, Any]:
@@ -180,12 +180,12 @@ class Vocabulary:
         return self._content
 
     def __setstate__(self, content: dict[str, Any]) -> None:
-        self._remote = None
+        self._copies = []
         self._content = content
 
     @cached_property
     def _content(self) -> dict[str, Any]:
-        java, vocabulary = cast("tuple[Java, Term]", self._remote)
+        java, vocabulary = self._copies[0]
         return dict(json.loads(java.value(vocabulary.toJson())))
 
     @cached_property
@@ -193,10 +193,13 @@ class Vocabulary:
         return {value: number for number, value in enumerate(self._content["values"], self.UNKNOWN_ID + 1)}
 
     def _in(self, java: Java) -> Term:
-        if self._remote is None or not java.knows(self._remote[1]):
-            text = json.dumps(self._content, separators=(",", ":"))
-            self._remote = java, java.instance(java.statics.fromJson(Term("object", text)))
-        return self._remote[1]
+        for _, copy in self._copies:
+            if java.knows(copy):
+                return copy
+        text = json.dumps(self._content, separators=(",", ":"))
+        copy = java.instance(java.statics.fromJson(Term("object", text)))
+        self._copies.append((java, copy))
+        return copy
 
     def _translate(
         self, method: str, rows: DataFrame, column: str | Sequence[str], output: str | Sequence[str]

@@ -3,11 +3,12 @@
 import shlex
 from collections.abc import Iterator
 from pathlib import Path
+from typing import Any
 
 import pytest
 from commands import BUNDLE, EXAMPLES, ROOT, SUBMIT, code_blocks, run
 from jvm import spark_session
-from pyspark.sql import SparkSession
+from pyspark.sql import DataFrame, SparkSession
 
 LIBRARIES = [
     "io.delta:delta-spark_4.1_2.13:4.1.0",
@@ -49,7 +50,8 @@ def lake(tmp_path_factory: pytest.TempPathFactory) -> Iterator[SparkSession]:
 
 def job(spark: SparkSession, *arguments: object, status: int = 0) -> str:
     """Runs a job on the session's own Spark, and returns its last line."""
-    jvm, gateway = spark._jvm, spark.sparkContext._gateway
+    gateway: Any = spark.sparkContext._gateway
+    jvm = gateway.jvm
     words = gateway.new_array(jvm.String, len(arguments))
     for position, argument in enumerate(arguments):
         words[position] = str(argument)
@@ -62,10 +64,10 @@ def job(spark: SparkSession, *arguments: object, status: int = 0) -> str:
     starter = invoke.MethodHandleProxies.asInterfaceInstance(jobs.SparkStarter._java_lang_class, session)
     outcome = jobs.Main.run(words, starter, jvm.System.out, jvm.System.err)
     assert outcome.status() == status, outcome.lastLine()
-    return outcome.lastLine()
+    return str(outcome.lastLine())
 
 
-def histories(rows) -> dict[str, list[int]]:
+def histories(rows: DataFrame) -> dict[str, list[int]]:
     return {row.user: row.item for row in rows.collect()}
 
 

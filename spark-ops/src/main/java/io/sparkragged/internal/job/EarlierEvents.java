@@ -98,7 +98,8 @@ final class EarlierEvents {
       // Numbers and times widen in the union, as they do between files.
       if (!EarlierTypes.mixText(earlier, own)) {
         continue;
-      } else if (isBlank(newer, name)) {
+      }
+      if (isBlank(newer, name)) {
         typed = typed.withColumn(name, lit(null).cast(earlier));
       } else if (isBlank(older, name)) {
         older = older.withColumn(name, lit(null).cast(own));
