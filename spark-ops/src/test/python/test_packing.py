@@ -60,6 +60,8 @@ def test_each_option(spark: SparkSession, rows: DataFrame) -> None:
 def test_errors(rows: DataFrame) -> None:
     with pytest.raises(ValueError, match="pack_sequences: strategy is 'first' but must be one of 'best_fit', 'concat'"):
         pack_sequences(rows, "input_ids", 4, strategy="first")
+    with pytest.raises(IllegalArgumentException, match="^pack_sequences: "):
+        packs(rows, "input_ids", 2)
     with pytest.raises(TypeError, match="pack_sequences: length must be a whole number"):
         pack_sequences(rows, "input_ids", 4.5)
     with pytest.raises(IllegalArgumentException, match="pack_sequences: the separator .*end.* does not fit"):

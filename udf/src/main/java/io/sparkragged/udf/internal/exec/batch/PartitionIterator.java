@@ -128,7 +128,7 @@ public final class PartitionIterator extends TaskIterator {
       kernel.add(batch, source.isExhausted());
     } catch (RaggedException e) {
       files.makeCurrent(e.row());
-      throw e;
+      throw new BadDataException(String.valueOf(e.getMessage()), e.row());
     }
     plan.metrics.batches().add(1);
     measure(started);
