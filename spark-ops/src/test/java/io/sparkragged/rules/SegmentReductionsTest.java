@@ -92,7 +92,8 @@ class SegmentReductionsTest {
       textBlock =
           """
           segment_sum(array(text), a)                | array<string>
-          segment_sum(a, array(1.5d))                | array<double>
+          segment_sum(a, array(1.5d))                | 1.5, which is not an integer
+          segment_sum(a, array(text))                | array<string>
           segment_sum(a, a, -3)                      | -3
           segment_reduce(a, a, text)                 | 'sqrt_n'
           ragged_reduce(a, NULL)                     | 'prod'
