@@ -22,6 +22,7 @@ SLOW_PLAN_TESTS = ["PlanShapesTest", "GuardsTest"]
 SLOW_TESTS = [
     *("StreamingTest", "ManualExamplesTest", "TextFilesTest", "ArrowReadingTest"),
     *("UdfCallsTest", "BadRowsTest", "BadRecordsTest", "WhereTest", "CatalogTablesTest"),
+    *("OtherWritersTest", "PreviousTest", "VocabularyIndexerTest"),
 ]
 
 OLD, NEW = "Spark 3.5 with Scala 2.12", "Spark 4.1 with Scala 2.13"
