@@ -93,10 +93,9 @@ final class ParquetSchemas implements FileSchemas.Reader {
     try {
       Optional<PlainFooter> plain =
           PlainFooter.read(file, bytes, hadoop, FileTimes.Defaults.hasPlainInt96(session), true);
-      // The row groups are gone already, and parquet-java 1.17 fails to skip them in a stream.
       ParquetMetadata footer =
           plain.isPresent()
-              ? plain.get().metadata(ParquetMetadataConverter.NO_FILTER)
+              ? plain.get().metadata(ParquetMetadataConverter.SKIP_ROW_GROUPS)
               : libraryFooter(file, bytes, hadoop);
       StructType schema =
           ParquetFileFormat.readSchemaFromFooter(new Footer(file, footer), converter);

@@ -23,6 +23,7 @@ import java.util.stream.Stream;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.Path;
+import org.apache.parquet.HadoopReadOptions;
 import org.apache.parquet.format.ColumnChunk;
 import org.apache.parquet.format.ColumnMetaData;
 import org.apache.parquet.format.ColumnOrder;
@@ -252,7 +253,8 @@ final class PlainFooter {
     ByteArrayOutputStream bytes = new ByteArrayOutputStream();
     Util.writeFileMetaData(footer, bytes);
     footer.setColumn_orders(orders);
-    return new ParquetMetadataConverter()
+    // Without options, parquet-java 1.17 refuses every footer as too long.
+    return new ParquetMetadataConverter(HadoopReadOptions.builder(new Configuration(false)).build())
         .readParquetMetadata(new ByteArrayInputStream(bytes.toByteArray()), rowGroups);
   }
 }
