@@ -7,6 +7,7 @@ import io.sparkragged.testkit.LocalSpark;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Map;
 import java.util.stream.Stream;
 import org.apache.spark.sql.SparkSession;
 import org.junit.jupiter.api.BeforeEach;
@@ -58,6 +59,46 @@ class TextMisreadsTest {
         .containsExactly("id|2022|2023", "1|1200|1350");
     read("B0000X1,4.0\n0306406152,5.0\n").assertFailed(1, "no header");
     read("U7,0306406152,4.0\nU7,B0000X1,5.0\n").assertFailed(1, "no header");
+  }
+
+  @Test
+  void leavesOutWhatASpreadsheetPutsAroundItsRows() throws IOException {
+    String header = "user;n;price\n";
+    String rows = "ada;1;0,33\nbob;2;1.000,33\n";
+    Map<String, String> byRemedy =
+        Map.of(
+            "skipLines", "Who;;What\n" + header + rows,
+            "skipUnits", header + ";-;[EUR]\n" + rows,
+            "skipTotals", header + rows + "Grand Total;;1.000,67\n;;\n");
+    for (Map.Entry<String, String> file : byRemedy.entrySet()) {
+      Run run = read(file.getValue());
+      assertThat(run.table()).containsExactly("user|n|price", "ada|1|0.33", "bob|2|1000.33");
+      assertThat(run.remarks()).contains(file.getKey());
+    }
+    assertThat(read(byRemedy.get("skipUnits"), OPTION, "skipUnits=false").table()).hasSize(4);
+    assertThat(read(byRemedy.get("skipTotals"), OPTION, "skipTotals=false").table()).hasSize(4);
+  }
+
+  @Test
+  void keepsRowsThatOnlyResembleTotalsOrUnits() throws IOException {
+    assertThat(read("word,n\na,5\nb,7\ntotal,11\n").table()).endsWith("total|11");
+    assertThat(read("word,n\na,5\ntotal,5\n").table()).endsWith("total|5");
+    assertThat(read("word,n\na,5\nb,7\nc,12\n").table()).endsWith("c|12");
+    assertThat(read("word,n\na,5\nb,7\ntotal,12\nz,0\n").table()).contains("total|12");
+    assertThat(read("word,n\na,kg\nb,7\n").table()).contains("a|kg");
+    assertThat(read("word,n,m\n,NA,NA\nb,7,8\n").table()).contains("NULL|NULL|NULL");
+    assertThat(read("n\nkg\n7\n8\n").table()).contains("kg");
+  }
+
+  @Test
+  void findsTheTotalsOfAFileThatIsCheckedInParts() throws IOException {
+    Path file = file("user,n\n" + "ada,2\n".repeat(500) + "Total,1000\n");
+    SparkSession small = spark.newSession();
+    small.conf().set("spark.sql.files.maxPartitionBytes", "1000");
+
+    Run run = transform(small, file, "--output", folder.resolve("out"));
+
+    assertThat(run.assertSucceeded().lastLine()).contains("500 rows");
   }
 
   @Test

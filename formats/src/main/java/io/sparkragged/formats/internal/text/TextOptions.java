@@ -41,6 +41,8 @@ public final class TextOptions implements Serializable {
         List.of(
             "header",
             "inferSchema",
+            "skipUnits",
+            "skipTotals",
             "ignoreLeadingWhiteSpace",
             "ignoreTrailingWhiteSpace",
             "truncateTimes")) {
@@ -69,7 +71,14 @@ public final class TextOptions implements Serializable {
   public void requireKnown(String format) {
     List<String> own =
         List.of(
-            "decimal", "skipLines", "maxRecordChars", "truncateTimes", "inferSchema", "nullValue");
+            "decimal",
+            "skipLines",
+            "skipUnits",
+            "skipTotals",
+            "maxRecordChars",
+            "truncateTimes",
+            "inferSchema",
+            "nullValue");
     Options.requireKnown(
         format,
         options.keySet(),

@@ -86,13 +86,13 @@ public final class CsvInput {
             files.entrySet(), Comparator.comparing(file -> givenNames(file.getValue()).size()));
     Set<String> expected = givenNames(widest.getValue());
     List<String> allNames = all.columns.names();
-    Set<List<String>> seen = new HashSet<>();
+    Set<List<?>> seen = new HashSet<>();
     files.forEach(
         (file, stats) -> {
-          if (stats.layout.hasTitle() && seen.add(stats.layout.names())) {
-            source.remark(
-                "Skipped what stands above the header of %s; --read-option skipLines=N says how many lines to skip."
-                    .formatted(file));
+          for (Decoration skipped : stats.layout.skipped()) {
+            if (seen.add(List.of(skipped, stats.layout.names()))) {
+              source.remark(skipped.remark(file));
+            }
           }
           // Files may gain and lose columns, but must share at least one with the others, and
           // spell the shared names in the same letter case.

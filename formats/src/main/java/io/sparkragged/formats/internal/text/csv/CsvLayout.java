@@ -6,7 +6,9 @@ import io.sparkragged.formats.internal.text.TextFile;
 import java.io.IOException;
 import java.io.Serializable;
 import java.nio.charset.CharacterCodingException;
+import java.util.EnumSet;
 import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -15,7 +17,8 @@ import org.jspecify.annotations.Nullable;
  * @param names one for each cell of a row; none if the file is empty
  * @param headerWidth how many of the cells the header covers; any others must be empty
  * @param dataLine the records that start before this line are the header and what is above it
- * @param hasTitle whether lines above the header were skipped without the user's asking
+ * @param endLine the records from this line on are no data either, in a file that is read whole
+ * @param skipped what those lines leave out without the user's asking
  * @param quotesEverything whether the file writes NULL as {@code ""}
  */
 record CsvLayout(
@@ -24,13 +27,21 @@ record CsvLayout(
     int headerWidth,
     boolean hasHeader,
     long dataLine,
-    boolean hasTitle,
+    long endLine,
+    Set<Decoration> skipped,
     boolean quotesEverything)
     implements Serializable {
 
   /** The name of a column that the header leaves without one, as in Spark. */
   static String defaultName(int position) {
     return "_c" + position;
+  }
+
+  CsvLayout without(CsvRecord totals) {
+    Set<Decoration> all = EnumSet.of(Decoration.TOTALS);
+    all.addAll(skipped);
+    return new CsvLayout(
+        dialect, names, headerWidth, hasHeader, dataLine, totals.line(), all, quotesEverything);
   }
 
   boolean isUnnamed(String name) {
@@ -45,6 +56,8 @@ record CsvLayout(
           // A header cannot be set aside as a bad row.
           throw new CharacterCodingException();
         }
+      } else if (record.line() >= endLine) {
+        break;
       } else if (!record.isBlankFrom(0) || (!quotesEverything && record.cells().contains(""))) {
         return record;
       }

@@ -11,6 +11,7 @@ import java.io.StringReader;
 import java.nio.charset.Charset;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -131,7 +132,7 @@ record CsvSniffer(TextOptions options, String defaultSeparator, List<StructField
   private CsvLayout layout(TextFile file, Table table) {
     List<CsvRecord> rows = table.rows();
     if (rows.isEmpty()) {
-      return new CsvLayout(table.dialect(), List.of(), 0, false, 0, false, false);
+      return new CsvLayout(table.dialect(), List.of(), 0, false, 0, 0, Set.of(), false);
     }
     CsvRecord first = rows.get(0);
     if (first.fault() != null) {
@@ -148,13 +149,23 @@ record CsvSniffer(TextOptions options, String defaultSeparator, List<StructField
                             file, first, declared, options, table.hasTitle()));
     int width = hasHeader ? widthBelowHeader(rows) : commonestWidth(rows);
     List<String> header = hasHeader ? first.fields() : Collections.nCopies(width, "");
+    boolean hasUnits =
+        hasHeader && options.flag("skipUnits").orElse(true) && HeaderDetector.hasUnits(rows);
+    Set<Decoration> skipped = EnumSet.noneOf(Decoration.class);
+    if (table.hasTitle()) {
+      skipped.add(Decoration.TITLE);
+    }
+    if (hasUnits) {
+      skipped.add(Decoration.UNITS);
+    }
     return new CsvLayout(
         table.dialect(),
         names(header, width),
         Math.min(width, header.size()),
         hasHeader,
-        first.line() + (hasHeader ? 1 : 0),
-        table.hasTitle(),
+        rows.get(hasUnits ? 1 : 0).line() + (hasHeader ? 1 : 0),
+        Long.MAX_VALUE,
+        skipped,
         first.text().charAt(0) == table.dialect().settings().getFormat().getQuote());
   }
 

@@ -29,13 +29,14 @@ final class CsvStats implements Serializable {
   /** Whether spaces around a cell were dropped. */
   boolean hasPadding;
 
-  /** False if a record spans lines, or if a bad row needs the number of its line. */
+  /** False if a record spans lines, or if a bad row or the totals need the number of a line. */
   boolean splittable = true;
 
   private long malformedRows;
   private boolean hasStrayQuotes;
   private boolean suspectsBackslashes;
   private transient @Nullable TextException error;
+  private transient @Nullable CsvRecord lastRow;
 
   private CsvStats(TextFile file, Charset charset, CsvLayout layout) throws IOException {
     this.encoding = charset.name();
@@ -52,7 +53,7 @@ final class CsvStats implements Serializable {
     if (!file.isWhole()) {
       // A quote that looks unclosed in a part of a file may be closed in the next part.
       boolean sure = stats.error == null && !stats.hasStrayQuotes && !stats.suspectsBackslashes;
-      return sure && stats.splittable ? stats : null;
+      return sure && stats.splittable && stats.totals(file, charset) == null ? stats : null;
     }
     if (stats.suspectsBackslashes) {
       // Most programs double a quote inside quotes, but Spark and MySQL put a backslash before it.
@@ -62,7 +63,17 @@ final class CsvStats implements Serializable {
     if (stats.error != null) {
       throw stats.error;
     }
+    CsvRecord totals = stats.totals(file, charset);
+    if (totals != null) {
+      stats = new CsvStats(file, charset, stats.layout.without(totals));
+      stats.splittable = false;
+    }
     return stats;
+  }
+
+  private @Nullable CsvRecord totals(TextFile file, Charset charset) throws IOException {
+    CsvRecord last = file.end() >= file.length() ? lastRow : null;
+    return last != null && Totals.areIn(last, file, charset, layout) ? last : null;
   }
 
   /** Adds a later part of the same file. */
@@ -76,6 +87,7 @@ final class CsvStats implements Serializable {
     ValueParser values = ValueParser.of(options);
     ColumnStats[] stats = layout.names().stream().map(columns::column).toArray(ColumnStats[]::new);
     for (CsvRecord row; (row = layout.nextRow(records, file)) != null; ) {
+      lastRow = row;
       String fault = layout.faultOf(row);
       if (fault != null) {
         malformedRows++;

@@ -4,6 +4,8 @@ import io.sparkragged.formats.internal.text.TextException;
 import io.sparkragged.formats.internal.text.TextFile;
 import io.sparkragged.formats.internal.text.TextOptions;
 import io.sparkragged.formats.internal.text.TextSource;
+import io.sparkragged.formats.internal.text.values.Notation;
+import io.sparkragged.formats.internal.text.values.Numbers;
 import io.sparkragged.formats.internal.text.values.ValueParser;
 import java.util.Collections;
 import java.util.List;
@@ -27,6 +29,9 @@ final class HeaderDetector {
 
   private static final Pattern BARE_LIST = Pattern.compile("-?\\d[-\\d.; ]*|.*[,|].*");
 
+  /** A digit can only be a power, as in {@code m2}, so that an id is not taken for a unit. */
+  private static final Pattern UNIT = Pattern.compile("\\D{1,12}|\\D{1,8}[23]\\D{0,4}");
+
   private HeaderDetector() {}
 
   /**
@@ -39,7 +44,9 @@ final class HeaderDetector {
     while (header < rows.size() && !spansTable(rows.get(header), width)) {
       header++;
     }
-    if (header == 0 || header == rows.size() || rows.get(header).hasValue()) {
+    if (header < rows.size() && namesGroups(rows.subList(header, rows.size()))) {
+      return header + 1;
+    } else if (header == 0 || header == rows.size() || rows.get(header).hasValue()) {
       return 0;
     }
     CsvRecord above = rows.get(header - 1);
@@ -48,6 +55,35 @@ final class HeaderDetector {
             || above.width() == width
             || above.fields().get(0).startsWith("#");
     return setApart || rows.stream().skip(header + 1).anyMatch(CsvRecord::hasValue) ? header : 0;
+  }
+
+  /**
+   * Whether the header has a row such as {@code ,,kg,$} below it: short text above numbers, and
+   * nothing in the other columns, of which there are some.
+   */
+  static boolean hasUnits(List<CsvRecord> rows) {
+    if (rows.size() < 3 || rows.get(1).hasValue() || rows.get(1).width() != rows.get(0).width()) {
+      return false;
+    }
+    List<CsvRecord> data = rows.subList(2, rows.size());
+    List<String> cells = rows.get(1).fields();
+    int units = 0;
+    boolean lacksOthers = false;
+    for (int i = 0; i < cells.size(); i++) {
+      String cell = cells.get(i).strip();
+      List<String> below = filledCells(data, i);
+      boolean isNumeric = !below.isEmpty() && below.stream().allMatch(HeaderDetector::isNumber);
+      if (cell.isEmpty()) {
+        lacksOthers |= !below.isEmpty() && !isNumeric;
+      } else if (isNumeric
+          && UNIT.matcher(cell).matches()
+          && (cell.equals("-") || !ValueParser.DEFAULT.isNullValue(cell))) {
+        units++;
+      } else {
+        return false;
+      }
+    }
+    return units > 1 || (units == 1 && lacksOthers);
   }
 
   /** The widths of at least {@code least} that the most rows have, in the order of the rows. */
@@ -111,6 +147,17 @@ final class HeaderDetector {
             .formatted(file, TextException.quote(String.join(", ", cells))));
   }
 
+  /** Whether the first row is the upper of two headers, with gaps where its cells were merged. */
+  private static boolean namesGroups(List<CsvRecord> rows) {
+    return rows.size() > 2
+        && !rows.get(0).hasValue()
+        && rows.get(0).width() == rows.get(1).width()
+        && rows.get(0).fields().stream().skip(1).anyMatch(String::isBlank)
+        && rows.get(1).fields().stream().allMatch(WORD.asMatchPredicate())
+        && !rows.get(1).hasValue()
+        && hasTextAboveValues(rows.subList(1, rows.size()), cell -> true);
+  }
+
   /** A spreadsheet pads a title with empty cells to the table's width. */
   private static boolean spansTable(CsvRecord row, int width) {
     long filled = row.cells().stream().filter(StringUtils::isNotBlank).count();
@@ -154,20 +201,26 @@ final class HeaderDetector {
     ValueParser values = ValueParser.DEFAULT;
     List<String> first = rows.get(0).fields();
     for (int i = 0; i < first.size(); i++) {
-      int column = i;
-      String top = first.get(column);
-      List<String> below =
-          rows.stream()
-              .skip(1)
-              .filter(row -> column < row.width())
-              .map(row -> StringUtils.stripToEmpty(row.cells().get(column)))
-              .filter(cell -> !values.isNullValue(cell))
-              .toList();
+      String top = first.get(i);
+      List<String> below = filledCells(rows.subList(1, rows.size()), i);
       boolean isText = kind.test(top) && !values.isNullValue(top.strip()) && !values.isValue(top);
       if (isText && !below.isEmpty() && below.stream().allMatch(values::isValue)) {
         return true;
       }
     }
     return false;
+  }
+
+  private static List<String> filledCells(List<CsvRecord> rows, int column) {
+    return rows.stream()
+        .filter(row -> column < row.width())
+        .map(row -> StringUtils.stripToEmpty(row.cells().get(column)))
+        .filter(cell -> !ValueParser.DEFAULT.isNullValue(cell))
+        .toList();
+  }
+
+  private static boolean isNumber(String cell) {
+    return Numbers.canonical(cell, Notation.DECIMAL_POINT) != null
+        || Numbers.canonical(cell, Notation.DECIMAL_COMMA) != null;
   }
 }

@@ -66,12 +66,14 @@ final class RegularCells extends AbstractList<@Nullable String> {
   }
 
   private int start(int index) {
-    return index == 0 ? 0 : ends[index - 1] + syntax.separator.length();
+    return index == 0 ? 0 : ends[index - 1] + syntax.separatorLength;
   }
 
   /** Finds the cells of one file's records. */
   static final class Splitter {
+
     private final String separator;
+    private final int separatorLength;
     private final char quote;
     private final char escape;
     private final char comment;
@@ -79,11 +81,13 @@ final class RegularCells extends AbstractList<@Nullable String> {
     private final String escapedEscape;
     private final int maxColumns;
     private final int maxChars;
+    private final SeparatorSearch search = new SeparatorSearch();
     private int capacity = 4;
 
     Splitter(CsvParserSettings settings) {
       CsvFormat format = settings.getFormat();
       separator = format.getDelimiterString();
+      separatorLength = separator.length();
       quote = format.getQuote();
       escape = format.getQuoteEscape();
       comment = format.getComment();
@@ -106,6 +110,9 @@ final class RegularCells extends AbstractList<@Nullable String> {
           || (escape != quote && text.contains(escapedEscape))) {
         return null;
       }
+      if (separatorLength == 1 && length <= SeparatorSearch.MAX_LENGTH && text.indexOf(quote) < 0) {
+        return splitUnquoted(text);
+      }
       int[] ends = new int[capacity];
       for (int size = 0, from = 0; size < maxColumns; ) {
         int to;
@@ -118,11 +125,11 @@ final class RegularCells extends AbstractList<@Nullable String> {
           }
         } else {
           to =
-              separator.length() == 1
+              separatorLength == 1
                   ? text.indexOf(separator.charAt(0), from)
                   : text.indexOf(separator, from);
           to = to < 0 ? length : to;
-          if (from < to && (text.charAt(from) <= ' ' || text.charAt(to - 1) <= ' ')) {
+          if (isPadded(text, from, to)) {
             return null;
           }
         }
@@ -134,9 +141,25 @@ final class RegularCells extends AbstractList<@Nullable String> {
         if (to == length) {
           return new RegularCells(this, text, ends, size);
         }
-        from = to + separator.length();
+        from = to + separatorLength;
       }
       return null;
+    }
+
+    private @Nullable RegularCells splitUnquoted(String text) {
+      int[] ends = search.cellEnds(text, separator.charAt(0));
+      if (search.mayHaveSpaces()) {
+        for (int i = 0, from = 0; i < ends.length; from = ends[i++] + 1) {
+          if (isPadded(text, from, ends[i])) {
+            return null;
+          }
+        }
+      }
+      return ends.length > maxColumns ? null : new RegularCells(this, text, ends, ends.length);
+    }
+
+    private static boolean isPadded(String text, int from, int to) {
+      return from < to && (text.charAt(from) <= ' ' || text.charAt(to - 1) <= ' ');
     }
 
     /** Returns -1 if the quote that opens here is not closed. */
