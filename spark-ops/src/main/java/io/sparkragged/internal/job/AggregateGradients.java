@@ -11,6 +11,7 @@ import java.io.IOException;
 import java.util.List;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
+import org.apache.spark.sql.types.DataTypes;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ITypeConverter;
 import picocli.CommandLine.Mixin;
@@ -74,17 +75,24 @@ final class AggregateGradients implements Job {
   public String run(JobContext context) throws IOException {
     Destination destination = output.prepare(context, inputs());
     if (!output.badRows.isGiven()) {
-      return destination.receive(reduce(input.read(context, false), destination));
+      return destination.receive(reduce(typed(input.read(context, false)), destination));
     }
     return output.badRows.run(
         context,
         input,
         splitter -> {
-          Dataset<Row> marked =
-              columns(FaultColumns.dropFrom(splitter.input())).withFaults(splitter.input());
+          Dataset<Row> rows = typed(splitter.input());
+          Dataset<Row> marked = columns(FaultColumns.dropFrom(rows)).withFaults(rows);
           return destination.receive(
               reduce(splitter.keepGood(marked), destination), splitter::finish);
         });
+  }
+
+  private Dataset<Row> typed(Dataset<Row> rows) {
+    return BlankColumns.typed(
+        BlankColumns.typed(rows, indicesName, DataTypes.LongType),
+        valuesName,
+        DataTypes.createArrayType(DataTypes.DoubleType));
   }
 
   private Dataset<Row> reduce(Dataset<Row> rows, Destination destination) {

@@ -1,22 +1,27 @@
 package io.sparkragged.internal.job;
 
+import static io.sparkragged.internal.job.BlankColumns.isBlank;
 import static org.apache.spark.sql.functions.arrays_zip;
 import static org.apache.spark.sql.functions.col;
 import static org.apache.spark.sql.functions.greatest;
 import static org.apache.spark.sql.functions.input_file_name;
 import static org.apache.spark.sql.functions.lit;
 import static org.apache.spark.sql.functions.posexplode;
+import static org.apache.spark.sql.functions.posexplode_outer;
 import static org.apache.spark.sql.functions.size;
+import static org.apache.spark.sql.functions.sort_array;
 import static org.apache.spark.sql.functions.when;
 
 import io.sparkragged.bridge.internal.convert.Types;
 import io.sparkragged.formats.internal.badrows.FaultColumns;
 import io.sparkragged.internal.frame.Checks;
+import io.sparkragged.internal.frame.ExactTimes;
 import io.sparkragged.internal.frame.TypedColumn;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.spark.sql.Column;
@@ -44,22 +49,26 @@ final class EarlierEvents {
   private final Dataset<Row> sequences;
   private final List<String> key;
   private final List<String> lists;
+  private final boolean keepsEmptyKeys;
   private final List<String> encoded = new ArrayList<>();
 
   /**
    * Reads the earlier output, and refuses one that the new events cannot be added to.
    *
    * @param origins what this run makes of the key's columns and of the lists that it needs
+   * @param keepsEmptyKeys whether a key without events gets one of NULLs, for a run that keeps none
    */
   EarlierEvents(
       JobContext context,
       Input previous,
       Dataset<Row> events,
       List<String> key,
-      Map<String, ListOrigin> origins)
+      Map<String, ListOrigin> origins,
+      boolean keepsEmptyKeys)
       throws IOException {
     this.events = events;
     this.key = key;
+    this.keepsEmptyKeys = keepsEmptyKeys;
     lists = origins.keySet().stream().filter(name -> !key.contains(name)).toList();
     Dataset<Row> found = previous.read(context, false);
     origins.forEach((name, origin) -> check(field(found, name), name, origin));
@@ -80,7 +89,7 @@ final class EarlierEvents {
 
   /** Returns the events under the input's names, each with its file. */
   Dataset<Row> withFiles() {
-    return explode(List.of(input_file_name().as(FaultColumns.FILE)))
+    return explode(List.of(input_file_name().as(FaultColumns.FILE)), false)
         .drop(POSITION)
         .drop(idColumns().toArray(String[]::new));
   }
@@ -89,7 +98,7 @@ final class EarlierEvents {
    * Returns these events and the new ones, and adds to the order what puts these first among ties.
    */
   Dataset<Row> before(Dataset<Row> newer, List<String> orderBy) {
-    Dataset<Row> older = explode(List.of());
+    Dataset<Row> older = inOrder(newer, orderBy);
     Dataset<Row> typed = newer;
     for (String name : Stream.concat(key.stream(), lists.stream()).toList()) {
       DataType own = typeOf(name);
@@ -123,6 +132,30 @@ final class EarlierEvents {
         .withColumn(EventOptions.SPLIT, lit(-1L))
         .withColumnRenamed(POSITION, EventOptions.ROW)
         .unionByName(typed, true);
+  }
+
+  /**
+   * The lists have lost the nanoseconds that ordered them. Where the other columns would order a
+   * key's events differently, its positions stand in for those, ahead of any new event's.
+   */
+  private Dataset<Row> inOrder(Dataset<Row> newer, List<String> orderBy) {
+    Optional<String> time =
+        orderBy.stream()
+            .filter(name -> lists.contains(name) && ExactTimes.remainder(newer, name).isPresent())
+            .findFirst();
+    Column[] sortKey =
+        lists.stream()
+            .filter(name -> orderBy.contains(name) || !orderBy.contains(EventOptions.ROW))
+            .map(this::earlier)
+            .toArray(Column[]::new);
+    if (time.isEmpty() || sortKey.length == 1) {
+      return explode(List.of(), keepsEmptyKeys);
+    }
+    Column entries = arrays_zip(sortKey);
+    String digits = ExactTimes.PREFIX + time.get();
+    Column unsortedSize = when(sort_array(entries).notEqual(entries), size(entries));
+    return explode(List.of(unsortedSize.as(digits)), keepsEmptyKeys)
+        .withColumn(digits, col(POSITION).minus(col(TypedColumn.quote(digits))));
   }
 
   /** The further columns to collect, and to drop once {@link #merges} have used them. */
@@ -210,7 +243,7 @@ final class EarlierEvents {
     return new StructType(fields);
   }
 
-  private Dataset<Row> explode(List<Column> extra) {
+  private Dataset<Row> explode(List<Column> extra, boolean outer) {
     List<Column> kept = new ArrayList<>(extra);
     key.forEach(name -> kept.add(earlier(name).as(name)));
     Column first = earlier(lists.get(0));
@@ -226,7 +259,8 @@ final class EarlierEvents {
               sizeOf(first), lists.get(0), sizeOf(earlier(other)), other);
       zipped = when(sizeOf(first).notEqual(sizeOf(earlier(other))), failure).otherwise(zipped);
     }
-    kept.add(posexplode(zipped).as(new String[] {POSITION, ENTRY}));
+    kept.add(
+        (outer ? posexplode_outer(zipped) : posexplode(zipped)).as(new String[] {POSITION, ENTRY}));
     Dataset<Row> entries = sequences.select(kept.toArray(Column[]::new));
     StructType entry = (StructType) entries.schema().apply(ENTRY).dataType();
     for (int i = 0; i < lists.size(); i++) {
@@ -237,12 +271,6 @@ final class EarlierEvents {
               col(ENTRY).getField(entry.fieldNames()[i]));
     }
     return entries.drop(ENTRY);
-  }
-
-  /** A text file's column with no value is read as strings, as on a day with no events. */
-  private static boolean isBlank(Dataset<Row> rows, String name) {
-    return rows.schema().apply(name).dataType() instanceof StringType
-        && rows.where(col(TypedColumn.quote(name)).isNotNull()).isEmpty();
   }
 
   private DataType typeOf(String name) {

@@ -1,7 +1,7 @@
 package io.sparkragged.internal.job;
 
+import static io.sparkragged.internal.job.BlankColumns.typedLike;
 import static org.apache.spark.sql.functions.col;
-import static org.apache.spark.sql.functions.lit;
 import static org.apache.spark.sql.functions.monotonically_increasing_id;
 
 import io.sparkragged.EventWindow;
@@ -15,8 +15,6 @@ import org.apache.hadoop.fs.Path;
 import org.apache.spark.sql.Column;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
-import org.apache.spark.sql.types.DataType;
-import org.apache.spark.sql.types.StringType;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -176,22 +174,6 @@ final class History implements Job {
             future
                 ? all.future(rows, time, lists, window())
                 : all.history(rows, time, lists, window()));
-  }
-
-  /** A text file's column with no value is read as strings, as on a day with no rows. */
-  private static Dataset<Row> typedLike(
-      Dataset<Row> table, String name, Dataset<Row> other, String otherName) {
-    Optional<TypedColumn> text =
-        TypedColumn.find(table, name).filter(column -> column.type() instanceof StringType);
-    Optional<DataType> wanted =
-        TypedColumn.find(other, otherName)
-            .map(TypedColumn::type)
-            .filter(type -> !(type instanceof StringType));
-    return text.isPresent()
-            && wanted.isPresent()
-            && table.where(text.get().column().isNotNull()).isEmpty()
-        ? table.withColumn(text.get().name(), lit(null).cast(wanted.get()))
-        : table;
   }
 
   private EventWindow window() {

@@ -22,6 +22,7 @@ import java.util.List;
 import org.apache.spark.sql.Column;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
+import org.apache.spark.sql.types.DataTypes;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ITypeConverter;
@@ -123,17 +124,26 @@ final class Pack implements Job {
               context,
               input,
               splitter -> {
-                Dataset<Row> good = splitter.keepGood(withFaults(splitter.input()));
+                Dataset<Row> good = splitter.keepGood(withFaults(typed(splitter.input())));
                 return destination.receive(
                     selected.of(newColumns.addTo(fill.measure(pack(good)))), splitter::finish);
               });
     } else {
       summary =
           destination.receive(
-              selected.of(newColumns.addTo(fill.measure(pack(input.read(context, false))))));
+              selected.of(newColumns.addTo(fill.measure(pack(typed(input.read(context, false)))))));
     }
     context.err().println(fill.report(destination instanceof Preview));
     return summary;
+  }
+
+  private Dataset<Row> typed(Dataset<Row> rows) {
+    Dataset<Row> typed = rows;
+    for (String name :
+        ColumnNames.names("--columns", columns, FaultColumns.dropFrom(rows).schema())) {
+      typed = BlankColumns.typed(typed, name, DataTypes.createArrayType(DataTypes.LongType));
+    }
+    return typed;
   }
 
   private Dataset<Row> pack(Dataset<Row> rows) {

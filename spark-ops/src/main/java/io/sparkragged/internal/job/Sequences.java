@@ -8,6 +8,7 @@ import java.io.IOException;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.apache.spark.sql.Dataset;
@@ -121,7 +122,8 @@ final class Sequences implements Job {
       JobContext context, Input source, Dataset<Row> events, StructType columns)
       throws IOException {
     EarlierEvents found =
-        new EarlierEvents(context, source, events, log.keyNames(columns), origins);
+        new EarlierEvents(
+            context, source, events, log.keyNames(columns), origins, Objects.equals(maxLength, 0));
     for (String name : found.encoded()) {
       if (ColumnNames.names("--order-by", log.order, columns).contains(name)) {
         throw new WrongCallException(

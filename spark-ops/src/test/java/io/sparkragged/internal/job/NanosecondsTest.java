@@ -11,6 +11,7 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.stream.Stream;
+import org.apache.commons.lang3.ArrayUtils;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
@@ -59,6 +60,31 @@ class NanosecondsTest {
                     "item,history_item")
                 .table())
         .containsExactlyInAnyOrder("item|history_item", "3|[]", "2|[3]", "1|[3, 2]", "0|[3, 2, 1]");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"--ties input", "--ties value", "--order-by item"})
+  void keepsTheOrderOfAnEarlierOutput(String option, SparkSession spark) throws IOException {
+    Path events = sample("events.parquet");
+    Path state = folder.resolve("state");
+    Object[] options =
+        ArrayUtils.addAll(new Object[] {"--collect", "time"}, (Object[]) option.split(" ", -1));
+    run(
+            spark,
+            "sequences",
+            events,
+            ArrayUtils.addAll(options, "--where", "item > 0", "--output", state))
+        .assertSucceeded();
+
+    Run today =
+        run(
+            spark,
+            "sequences",
+            events,
+            ArrayUtils.addAll(
+                options, "--where", "item = 0", "--previous", state, "--select", "item"));
+
+    assertThat(today.table()).containsExactly("item", "[3, 2, 1, 0]");
   }
 
   @Test

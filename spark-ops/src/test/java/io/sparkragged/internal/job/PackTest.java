@@ -48,6 +48,26 @@ class PackTest {
   }
 
   @Test
+  void aFileWithOnlyAHeaderGivesNoRows(SparkSession spark) throws IOException {
+    Path file = Files.writeString(folder.resolve("empty.csv"), "id,a\n");
+
+    assertThat(Run.of(spark, "pack", "--input", file, "--columns", "a", "--length", 4).table())
+        .containsExactly("a|lengths");
+    assertThat(
+            Run.of(
+                    spark,
+                    "aggregate-gradients",
+                    "--input",
+                    file,
+                    "--indices",
+                    "id",
+                    "--values",
+                    "a")
+                .table())
+        .containsExactly("index|value");
+  }
+
+  @Test
   void takesEachOption(SparkSession spark) throws IOException {
     assertThat(
             pack(spark, ROWS, "--length", 5, "--strategy", "Concat", "--separator", "-1,[SEP]")

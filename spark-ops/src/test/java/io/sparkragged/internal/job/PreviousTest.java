@@ -48,6 +48,7 @@ class PreviousTest {
   @ValueSource(
       strings = {
         "--max-length 3",
+        "--max-length 0",
         "--ties value --output-format json",
         "--partition-by user --with n=size(item)"
       })
