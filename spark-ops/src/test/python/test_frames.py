@@ -12,7 +12,7 @@ from typing import Any, Callable
 
 import numpy as np
 import pytest
-from pyspark.errors import IllegalArgumentException
+from pyspark.errors import IllegalArgumentException, QueryExecutionException
 from pyspark.sql import DataFrame, SparkSession
 
 from spark_ragged import EmbeddingTable, EventLog, IndexedSlices, Vocabulary
@@ -175,6 +175,22 @@ def test_bad_data_in_any_query_is_the_first_line(spark: SparkSession, table: Emb
         ids.selectExpr("reverse_sequence(ids, 5)").collect()
     with pytest.raises(IllegalArgumentException, match=r"^EmbeddingTable: [^\n]*7"):
         table.bag(ids, "ids", "sum", "out").collect()
+
+
+@pytest.mark.parametrize("source", ["ragged-arrow", "ragged-tfrecord", "ragged-parquet"])
+def test_a_damaged_file_is_the_first_line(spark: SparkSession, tmp_path: Path, source: str) -> None:
+    spark.range(0, 100, 1, 2).write.format(source).mode("overwrite").save(str(tmp_path))
+    damaged = min(tmp_path.glob("part-*"))
+    damaged.write_bytes(damaged.read_bytes()[:30])
+    damaged.with_name(f".{damaged.name}.crc").unlink()
+    first_line = rf"^(?!\[FAILED)[^\n]*{damaged.name}"
+
+    with pytest.raises(IllegalArgumentException, match=first_line):
+        spark.read.load(str(tmp_path), source, mergeSchema=True).collect()
+    with pytest.raises(QueryExecutionException, match=first_line):
+        spark.read.load(str(tmp_path), source, "id bigint").collect()
+    with pytest.raises(RuntimeError, match=first_line):
+        Vocabulary.fit(spark.read.load(str(tmp_path), source, "id bigint"), "id")
 
 
 def test_javas_refusals_arrive_as_one_sentence(sent: DataFrame) -> None:

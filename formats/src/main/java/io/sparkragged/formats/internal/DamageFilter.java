@@ -5,11 +5,13 @@ import java.io.Closeable;
 import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.io.Serializable;
+import java.util.List;
 import org.apache.commons.lang3.exception.ExceptionUtils;
 import org.apache.spark.SparkException;
 import org.apache.spark.sql.catalyst.FileSourceOptions;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.execution.datasources.PartitionedFile;
+import org.jspecify.annotations.Nullable;
 import scala.Function1;
 import scala.collection.AbstractIterator;
 import scala.collection.Iterator;
@@ -19,7 +21,7 @@ import scala.runtime.AbstractFunction1;
 /**
  * Lets {@code ignoreCorruptFiles} pass over damage alone. Under that setting Spark ends a file at
  * nearly any RuntimeException or IOException, so other failures leave as an exception of neither
- * class.
+ * class. Without the setting, damage and our own refusals leave as a {@link ScanException}.
  */
 public final class DamageFilter extends AbstractFunction1<PartitionedFile, Iterator<InternalRow>>
     implements Serializable {
@@ -27,6 +29,7 @@ public final class DamageFilter extends AbstractFunction1<PartitionedFile, Itera
 
   private final Function1<PartitionedFile, Iterator<InternalRow>> reader;
   private final Diagnosis diagnosis;
+  private final boolean skipsDamage;
 
   /** Tells a format's damaged files from its other failures. */
   public interface Diagnosis extends Serializable {
@@ -34,8 +37,11 @@ public final class DamageFilter extends AbstractFunction1<PartitionedFile, Itera
   }
 
   private DamageFilter(
-      Function1<PartitionedFile, Iterator<InternalRow>> reader, Diagnosis diagnosis) {
+      Function1<PartitionedFile, Iterator<InternalRow>> reader,
+      Diagnosis diagnosis,
+      boolean skipsDamage) {
     this.reader = reader;
+    this.skipsDamage = skipsDamage;
     this.diagnosis = diagnosis;
   }
 
@@ -43,21 +49,24 @@ public final class DamageFilter extends AbstractFunction1<PartitionedFile, Itera
       Function1<PartitionedFile, Iterator<InternalRow>> reader,
       Map<String, String> options,
       Diagnosis diagnosis) {
-    return new FileSourceOptions(options).ignoreCorruptFiles()
-        ? new DamageFilter(reader, diagnosis)
-        : reader;
+    return new DamageFilter(reader, diagnosis, new FileSourceOptions(options).ignoreCorruptFiles());
   }
 
   /** Spark takes batches where the type says rows. */
   @Override
   @SuppressWarnings("unchecked")
   public Iterator<InternalRow> apply(PartitionedFile file) {
-    try {
-      Iterator<?> output = new Output(reader.apply(file), file);
-      return (Iterator<InternalRow>) output;
-    } catch (Exception failure) {
+    Iterator<?> output = new Output(file);
+    return (Iterator<InternalRow>) output;
+  }
+
+  private ScanException explainOrThrow(Exception failure, PartitionedFile file) {
+    if (skipsDamage) {
       throw rethrow(failure, file);
+    } else if (failure instanceof FileException || diagnosis.isDamage(failure)) {
+      return new ScanException(file, failure);
     }
+    throw Scala.throwUnchecked(failure);
   }
 
   private RuntimeException rethrow(Exception failure, PartitionedFile file) {
@@ -77,29 +86,40 @@ public final class DamageFilter extends AbstractFunction1<PartitionedFile, Itera
   }
 
   private final class Output extends AbstractIterator<Object> implements Closeable {
-    private final Iterator<?> rows;
     private final PartitionedFile file;
+    private Iterator<?> rows = Scala.seq(List.of()).iterator();
 
-    Output(Iterator<?> rows, PartitionedFile file) {
-      this.rows = rows;
+    /** It waits for next(), since Spark hides what hasNext() throws behind an error of its own. */
+    private @Nullable ScanException pending;
+
+    Output(PartitionedFile file) {
       this.file = file;
+      try {
+        rows = reader.apply(file);
+      } catch (Exception failure) {
+        pending = explainOrThrow(failure, file);
+      }
     }
 
     @Override
     public boolean hasNext() {
       try {
-        return rows.hasNext();
+        return pending != null || rows.hasNext();
       } catch (Exception failure) {
-        throw rethrow(failure, file);
+        pending = explainOrThrow(failure, file);
+        return true;
       }
     }
 
     @Override
     public Object next() {
+      if (pending != null) {
+        throw Scala.throwUnchecked(pending);
+      }
       try {
         return rows.next();
       } catch (Exception failure) {
-        throw rethrow(failure, file);
+        throw Scala.throwUnchecked(explainOrThrow(failure, file));
       }
     }
 

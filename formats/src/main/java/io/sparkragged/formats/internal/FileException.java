@@ -1,7 +1,10 @@
 package io.sparkragged.formats.internal;
 
-/** A failure of one of our data sources, which knows whether the file's bytes are to blame. */
-public abstract class FileException extends RuntimeException {
+/**
+ * A failure of one of our data sources, which knows whether the file's bytes are to blame. PySpark
+ * shows the message of an IllegalArgumentException first, but not that of any RuntimeException.
+ */
+public abstract class FileException extends IllegalArgumentException {
   private static final long serialVersionUID = 1L;
 
   private final boolean damage;

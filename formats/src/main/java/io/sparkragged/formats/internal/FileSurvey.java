@@ -62,14 +62,19 @@ public final class FileSurvey implements Serializable {
                 i -> files.subList((int) (i * count / tasks), (int) ((i + 1) * count / tasks)))
             .map(run -> run.stream().map(FileSurvey::entry).toList())
             .toList();
-    return Tasks.collect(
-        Tasks.spread(spark, runs),
-        run -> {
-          F findings = empty.call();
-          run.forEach(file -> visit(file, findings));
-          return findings;
-        },
-        type);
+    try {
+      return Tasks.collect(
+          Tasks.spread(spark, runs),
+          run -> {
+            F findings = empty.call();
+            run.forEach(file -> visit(file, findings));
+            return findings;
+          },
+          type);
+    } catch (Exception aborted) {
+      // A file fails alike on the driver and in a task.
+      throw Scala.throwUnchecked(aborted.getCause() instanceof FileException ours ? ours : aborted);
+    }
   }
 
   private static Entry entry(FileStatus file) {

@@ -4,6 +4,7 @@ import static org.apache.spark.sql.functions.col;
 import static org.apache.spark.sql.functions.when;
 
 import io.sparkragged.Vocabulary;
+import io.sparkragged.formats.internal.FileException;
 import io.sparkragged.formats.internal.badrows.FaultColumns;
 import io.sparkragged.internal.frame.Checks;
 import io.sparkragged.internal.frame.TypedColumn;
@@ -245,7 +246,7 @@ final class Vocabularies {
   private static Vocabulary count(String option, Supplier<Vocabulary> counting) {
     try {
       return counting.get();
-    } catch (RaggedException badData) {
+    } catch (RaggedException | FileException badData) {
       throw badData;
     } catch (IllegalArgumentException refusal) {
       throw new WrongCallException(option, refusal);

@@ -1,6 +1,7 @@
 package io.sparkragged.internal.remote;
 
 import io.sparkragged.formats.internal.FileException;
+import io.sparkragged.formats.internal.ScanException;
 import io.sparkragged.kernels.RaggedException;
 import java.io.FileNotFoundException;
 import java.io.IOException;
@@ -19,7 +20,11 @@ final class CallError {
     Throwable cause =
         kind.equals("failure")
             ? ExceptionUtils.getThrowableList(failure).stream()
-                .filter(link -> link instanceof RaggedException || link instanceof FileException)
+                .filter(
+                    link ->
+                        link instanceof RaggedException
+                            || link instanceof FileException
+                            || link instanceof ScanException)
                 .findFirst()
                 .orElseGet(() -> ExceptionUtils.getRootCause(failure))
             : failure;
