@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 import shutil
 from pathlib import Path
 from typing import Any
@@ -13,7 +14,7 @@ from pyspark.ml.evaluation import RegressionEvaluator
 from pyspark.ml.feature import SQLTransformer, Tokenizer
 from pyspark.ml.linalg import Vectors
 from pyspark.ml.tuning import CrossValidator, CrossValidatorModel, ParamGridBuilder
-from pyspark.sql import SparkSession
+from pyspark.sql import DataFrame, SparkSession
 
 from spark_ragged import Vocabulary
 from spark_ragged import functions as R
@@ -40,9 +41,10 @@ def test_a_pipeline_saves_before_and_after_its_fit(spark: SparkSession, tmp_path
 
 
 @pytest.mark.classic
-def test_a_fresh_process_needs_no_import_to_load_a_pipeline(spark: SparkSession, tmp_path: Path) -> None:
+def test_a_fresh_process_loads_a_pipeline(spark: SparkSession, tmp_path: Path) -> None:
     pipeline().fit(spark.sql(TEXTS)).save(str(tmp_path / "saved"))
     program = """
+import spark_ragged
 from pyspark.ml import PipelineModel
 from pyspark.sql import SparkSession
 
@@ -58,7 +60,10 @@ def test_a_cross_validator_tunes_it(spark: SparkSession, tmp_path: Path) -> None
     predictor = SQLTransformer(statement="SELECT label, double(id) AS prediction FROM __THIS__")
     validator = CrossValidator(
         estimator=Pipeline(stages=[indexer, predictor]),
-        estimatorParamMaps=ParamGridBuilder().addGrid(indexer.reserved, [[], [-1]]).build(),
+        estimatorParamMaps=ParamGridBuilder()
+        .baseOn({indexer.minCount: 2})
+        .addGrid(indexer.reserved, [[], [-1]])
+        .build(),
         evaluator=RegressionEvaluator(),
         numFolds=2,
         seed=1,
@@ -68,6 +73,7 @@ def test_a_cross_validator_tunes_it(spark: SparkSession, tmp_path: Path) -> None
 
     assert tuned.avgMetrics == [1.0, 0.0]
     assert tuned.bestModel.stages[0].vocabulary.values() == [-1, 7]
+    assert tuned.getEstimatorParamMaps() == validator.getEstimatorParamMaps()
     assert not indexer.isSet("reserved")
 
 
@@ -109,6 +115,32 @@ def test_stages_cross_between_the_languages(spark: SparkSession, tmp_path: Path)
     assert (list(model.vocabulary().values()), model.getOutputCol()) == ([-1, 0], indexer.getOutputCol())
     java.VocabularyIndexer.load(str(tmp_path / "indexer")).save(str(tmp_path / "again"))
     assert VocabularyIndexer.load(str(tmp_path / "again")).extractParamMap() == indexer.extractParamMap()
+
+
+@pytest.mark.classic
+def test_pipelines_cross_between_the_languages(spark: SparkSession, tmp_path: Path) -> None:
+    texts, java, original = spark.sql(TEXTS), spark._jvm.org.apache.spark.ml, pipeline()
+    original.save(str(tmp_path / "unfitted"))
+    java.Pipeline.load(str(tmp_path / "unfitted")).fit(texts._jdf).save(str(tmp_path / "fitted in Java"))
+    model = PipelineModel.load(str(tmp_path / "fitted in Java"))
+    model.save(str(tmp_path / "saved in Python"))
+    twin = java.PipelineModel.load(str(tmp_path / "saved in Python"))
+
+    assert DataFrame(twin.transform(texts._jdf), spark).first().ids == [3, 4, 3]
+    # PySpark 3.5 loads a pipeline in the second way.
+    for each in model, PipelineModel._from_java(twin):
+        assert each.transform(texts).first().ids == [3, 4, 3]
+        assert each.stages[1].extractParamMap() == original.getStages()[1].extractParamMap()
+
+
+def test_a_pipeline_that_java_saved_loads(spark: SparkSession, tmp_path: Path) -> None:
+    shutil.copytree(SAMPLE, tmp_path / "stages" / "0_items")
+    facts = {"class": "org.apache.spark.ml.PipelineModel", "sparkVersion": "3.5.0", "timestamp": 0, "uid": "all"}
+    (tmp_path / "metadata").write_text(
+        json.dumps({**facts, "paramMap": {"stageUids": ["items"]}, "defaultParamMap": {}})
+    )
+
+    assert PipelineModel.load(str(tmp_path)).transform(spark.sql("SELECT 'jam' AS items")).first().ids == 4
 
 
 def test_wrong_parameters_are_named(spark: SparkSession) -> None:

@@ -8,6 +8,7 @@ Without PySpark, ``read_batches`` and the other names that do not need it still 
 ['a', 'b', 'b']
 """
 
+import sys
 from typing import TYPE_CHECKING
 
 from spark_ragged._arrays import RaggedArrays, to_numpy
@@ -40,7 +41,7 @@ except ImportError as error:
                 )
             raise AttributeError(f"module 'spark_ragged' has no attribute '{name}'")
 else:
-    from spark_ragged import _session, functions
+    from spark_ragged import _java_stages, _session, functions
     from spark_ragged._embedding_table import EmbeddingTable
     from spark_ragged._event_log import EventLog
     from spark_ragged._indexed_slices import IndexedSlices
@@ -50,4 +51,5 @@ else:
 
     __all__ += ["EmbeddingTable", "EventLog", "IndexedSlices", "Vocabulary", "functions", "pack_sequences", "register"]
 
+    sys.modules["io.sparkragged.ml"] = _java_stages
     _session.turn_on()

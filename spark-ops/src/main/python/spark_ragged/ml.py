@@ -6,15 +6,18 @@ import json
 import numbers
 import posixpath
 from collections.abc import Iterable
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, cast
 
 from pyspark.ml import Estimator, Model
 from pyspark.ml.param import Param, Params, TypeConverters
 from pyspark.ml.param.shared import HasInputCol, HasOutputCol
-from pyspark.ml.util import DefaultParamsReader, DefaultParamsWriter, MLReadable, MLReader, MLWritable, MLWriter
-from pyspark.sql import DataFrame
+from pyspark.ml.util import DefaultParamsReader, DefaultParamsWriter, JavaMLWritable, MLReadable, MLReader, MLWriter
+from pyspark.sql import DataFrame, SparkSession
 from pyspark.sql.utils import is_remote
 
+from spark_ragged._java import Java
+from spark_ragged._requests import Term
+from spark_ragged._session import register
 from spark_ragged._vocabulary import Vocabulary
 
 if TYPE_CHECKING:
@@ -35,8 +38,12 @@ def _to_values(values: Any) -> list[Any]:
     raise TypeError(f"{values!r} must hold only strings or only integers")
 
 
-class _IndexerParams(HasInputCol, HasOutputCol):
-    """The parameters of the indexer, which its model keeps."""
+class _Stage(HasInputCol, HasOutputCol, JavaMLWritable):
+    """The parameters of the indexer, which its model keeps.
+
+    On classic Spark, a pipeline of ``JavaMLWritable`` stages is saved by Java, which can then load it too. PySpark
+    converts such stages with ``_to_java`` and ``_from_java``.
+    """
 
     minCount: Param[int] = Param(
         Params._dummy(), "minCount", "how often a value must occur to get an id", TypeConverters.toInt
@@ -75,15 +82,33 @@ class _IndexerParams(HasInputCol, HasOutputCol):
     def _set_given(self, **values: Any) -> Self:
         return self._set(**{name: value for name, value in values.items() if value is not None})
 
+    def _twin(self, java_class: str, *arguments: Any) -> Any:
+        spark = SparkSession.active()
+        register(spark)
+        twin = getattr(cast(Any, spark._jvm).io.sparkragged.ml, java_class)(self.uid, *arguments)
+        for param in self.params:
+            if self.hasDefault(param):
+                twin.setDefault(twin.getParam(param.name), self._defaultParamMap[param])
+            if self.isSet(param):
+                twin.set(twin.getParam(param.name), self.getOrDefault(param))
+        return twin
+
+    def _become(self, twin: Any) -> Self:
+        self._resetUid(twin.uid())
+        for param in twin.params():
+            if twin.hasDefault(param):
+                self._setDefault(**{param.name(): json.loads(param.jsonEncode(twin.getDefault(param).get()))})
+            if twin.isSet(param):
+                self._set(**{param.name(): json.loads(param.jsonEncode(twin.get(param).get()))})
+        return self
+
     def _input(self) -> str:
         if not self.isDefined(self.inputCol):
             raise ValueError("VocabularyIndexer: inputCol is not set")
         return self.getInputCol()
 
 
-class VocabularyIndexer(
-    Estimator["VocabularyIndexerModel"], _IndexerParams, MLReadable["VocabularyIndexer"], MLWritable
-):
+class VocabularyIndexer(Estimator["VocabularyIndexerModel"], _Stage, MLReadable["VocabularyIndexer"]):
     """Fits a :class:`~spark_ragged.Vocabulary` as a stage of a pipeline.
 
     Examples
@@ -132,7 +157,7 @@ class VocabularyIndexer(
         """Sets values of the column's type, such as ``"[MASK]"``, which get the ids from 2 on."""
         return self._set(reserved=value)
 
-    def write(self) -> MLWriter:
+    def write(self) -> MLWriter:  # type: ignore[override]
         """Returns a writer of a folder that Java can load too."""
         return _Writer(self)
 
@@ -140,6 +165,13 @@ class VocabularyIndexer(
     def read(cls) -> MLReader[VocabularyIndexer]:
         """Returns a reader of what Python or Java has saved."""
         return _Reader(cls)
+
+    def _to_java(self) -> Any:
+        return self._twin("VocabularyIndexer")
+
+    @classmethod
+    def _from_java(cls, twin: Any) -> VocabularyIndexer:
+        return cls()._become(twin)
 
     def _fit(self, dataset: DataFrame) -> VocabularyIndexerModel:
         vocabulary = Vocabulary.fit(
@@ -149,7 +181,7 @@ class VocabularyIndexer(
         return self._copyValues(VocabularyIndexerModel(vocabulary)._resetUid(self.uid))
 
 
-class VocabularyIndexerModel(Model, _IndexerParams, MLReadable["VocabularyIndexerModel"], MLWritable):
+class VocabularyIndexerModel(Model, _Stage, MLReadable["VocabularyIndexerModel"]):
     """Encodes a column with a :class:`~spark_ragged.Vocabulary`, which may have been fitted or loaded elsewhere."""
 
     def __init__(self, vocabulary: Vocabulary, *, inputCol: str | None = None, outputCol: str | None = None) -> None:
@@ -164,7 +196,7 @@ class VocabularyIndexerModel(Model, _IndexerParams, MLReadable["VocabularyIndexe
         """The vocabulary, to decode with or to size an embedding table by."""
         return self._vocabulary
 
-    def write(self) -> MLWriter:
+    def write(self) -> MLWriter:  # type: ignore[override]
         """Returns a writer of a folder that Java can load too."""
         return _Writer(self)
 
@@ -173,12 +205,21 @@ class VocabularyIndexerModel(Model, _IndexerParams, MLReadable["VocabularyIndexe
         """Returns a reader of what Python or Java has saved."""
         return _Reader(cls)
 
+    def _to_java(self) -> Any:
+        vocabulary = self._vocabulary._in(Java("Vocabulary", SparkSession.active()))
+        return self._twin("VocabularyIndexerModel", vocabulary.content)
+
+    @classmethod
+    def _from_java(cls, twin: Any) -> VocabularyIndexerModel:
+        java = Java("Vocabulary", SparkSession.active())
+        return cls(Vocabulary(java, Term("object", twin.vocabulary())))._become(twin)
+
     def _transform(self, dataset: DataFrame) -> DataFrame:
         return self._vocabulary.encode(dataset, self._input(), self.getOutputCol())
 
 
 class _Writer(MLWriter):
-    def __init__(self, stage: _IndexerParams) -> None:
+    def __init__(self, stage: _Stage) -> None:
         super().__init__()
         self._stage = stage
 

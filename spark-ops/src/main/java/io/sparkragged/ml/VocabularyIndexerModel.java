@@ -27,7 +27,8 @@ public final class VocabularyIndexerModel extends Model<VocabularyIndexerModel>
     this(Identifiable$.MODULE$.randomUID("VocabularyIndexerModel"), vocabulary);
   }
 
-  VocabularyIndexerModel(String uid, Vocabulary vocabulary) {
+  /** Makes a model with this uid. */
+  public VocabularyIndexerModel(String uid, Vocabulary vocabulary) {
     this.uid = uid;
     this.vocabulary = vocabulary;
     Stages.setDefaults(this);
