@@ -1,6 +1,7 @@
 """Installs the last commit in each way that the manual gives, and builds the files of a release."""
 
 import email
+import importlib.metadata
 import os
 import shutil
 import tarfile
@@ -55,6 +56,28 @@ def fresh(tmp_path: Path) -> dict[str, Any]:
     return {"PATH": f"{tmp_path}/fresh/bin:{os.environ['PATH']}", "PYTHONPATH": "", **NO_INDEX}
 
 
+@pytest.fixture
+def isolated(fresh: dict[str, Any], tmp_path: Path) -> dict[str, Any]:
+    """With these pip isolates the build, as it does by default. Its index is a wheel of the tools' setuptools."""
+    tools = importlib.metadata.distribution("setuptools")
+    facts = f"setuptools-{tools.version}.dist-info"
+    (tmp_path / "index").mkdir()
+    with zipfile.ZipFile(tmp_path / f"index/setuptools-{tools.version}-py3-none-any.whl", "w") as wheel:
+        packages = Path(str(tools.locate_file("")))
+        for file in (
+            *packages.glob("setuptools/**/*"),
+            *packages.glob("*distutils*/*"),
+            *packages.glob("distutils*.pth"),
+        ):
+            if file.suffix != ".pyc":
+                wheel.write(file, file.relative_to(packages))
+        wheel.writestr(f"{facts}/METADATA", f"Metadata-Version: 2.1\nName: setuptools\nVersion: {tools.version}\n")
+        wheel.writestr(f"{facts}/WHEEL", "Wheel-Version: 1.0\nRoot-Is-Purelib: true\nTag: py3-none-any\n")
+        wheel.writestr(f"{facts}/entry_points.txt", tools.read_text("entry_points.txt") or "")
+        wheel.writestr(f"{facts}/RECORD", "")
+    return fresh | {"PIP_NO_BUILD_ISOLATION": 1, "PIP_FIND_LINKS": tmp_path / "index"}
+
+
 def test_the_wheel_runs_a_job_without_the_checkout(clone: Path, fresh: dict[str, Any], tmp_path: Path) -> None:
     (clone / "spark-ops/target").mkdir()
     shutil.copy(BUNDLE, clone / "spark-ops/target")
@@ -74,10 +97,10 @@ def test_the_wheel_runs_a_job_without_the_checkout(clone: Path, fresh: dict[str,
     assert {"extra ==" in requirement for requirement in requirements} == {True}
 
 
-def test_git_installs_without_java(fresh: dict[str, Any], tmp_path: Path) -> None:
-    shell(FROM_GIT, REPOSITORY=ROOT.as_uri(), JAVA_HOME=tmp_path / "none", **fresh)
+def test_git_installs_without_java(isolated: dict[str, Any], tmp_path: Path) -> None:
+    shell(FROM_GIT, REPOSITORY=ROOT.as_uri(), JAVA_HOME=tmp_path / "none", **isolated)
 
-    shell(JOB, status=1, last_line="spark_ragged has no bundle for Spark 4.1 *", **fresh)
+    shell(JOB, status=1, last_line="spark_ragged has no bundle for Spark 4.1 *", **isolated)
 
 
 def test_a_trainer_needs_no_spark(clone: Path, tmp_path: Path) -> None:
@@ -96,10 +119,10 @@ def test_a_failed_build_fails_pip(clone: Path, fresh: dict[str, Any], tmp_path: 
 
 
 @pytest.mark.slow
-def test_git_builds_the_bundle_with_java(fresh: dict[str, Any]) -> None:
-    shell(FROM_GIT, REPOSITORY=ROOT.as_uri(), **fresh)
+def test_git_builds_the_bundle_with_java(isolated: dict[str, Any]) -> None:
+    shell(FROM_GIT, REPOSITORY=ROOT.as_uri(), **isolated)
 
-    require_the_manuals_rows(JOB, **fresh)
+    require_the_manuals_rows(JOB, **isolated)
 
 
 @pytest.mark.slow
