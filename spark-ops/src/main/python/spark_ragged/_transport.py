@@ -10,6 +10,7 @@ from typing import Any, Protocol, cast
 
 from pyspark.sql import DataFrame, SparkSession
 
+from spark_ragged._requests import is_frame
 from spark_ragged._session import is_connect
 
 _SOURCE = "io.sparkragged.internal.remote.CallSource"
@@ -76,6 +77,7 @@ class _Connect:
         self._done = _done.setdefault(spark, _Done())
 
     def send(self, request: str, objects: list[Any]) -> tuple[str, Any]:
+        self._check(objects)
         result = _Result(self._done)
         options = {"request": request, "result": result.name}
         references = []
@@ -110,6 +112,24 @@ class _Connect:
 
     def knows(self, result: Any) -> bool:
         return isinstance(result, _Result) and result.done is self._done
+
+    def _check(self, objects: list[Any]) -> None:
+        spark: Any = self._spark
+        if spark.is_stopped:
+            raise RuntimeError(
+                "The Spark Connect session has stopped, and what spark_ragged kept in it is gone. To keep a"
+                " Vocabulary, save or pickle it before its session ends."
+            )
+        for each in objects:
+            if is_frame(each):
+                is_ours = is_connect(each) and each.sparkSession.session_id == spark.session_id
+            else:
+                is_ours = isinstance(each, str) or self.knows(each)
+            if not is_ours:
+                raise ValueError(
+                    "An argument belongs to another session. Over Spark Connect, only a Vocabulary can be used outside"
+                    " the session that made it."
+                )
 
 
 def _drain(names: deque[str]) -> list[str]:
