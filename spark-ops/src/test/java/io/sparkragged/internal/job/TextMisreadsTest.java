@@ -102,6 +102,23 @@ class TextMisreadsTest {
   }
 
   @Test
+  void idsAndListsOfNumbersAreNoHeader() throws IOException {
+    read("u1,i5\nu22,i730\n").assertFailed(1, "no header");
+    read("A2VNYWOPJ13AFP,tea\nA20DWVV8HML3AW,jam\n").assertFailed(1, "no header");
+    read("1 1 2 3 4\n2 5 6\n3 7 8 9\n").assertFailed(1, "no header");
+    read("10.0.0.1,12:00\n192.168.1.20,9:30\n").assertFailed(1, "no header");
+    assertThat(read("feature1,id2\nA2VNYWO3,u22\n").table())
+        .containsExactly("feature1|id2", "A2VNYWO3|u22");
+  }
+
+  @Test
+  void theMarkBeforeAnExponentIsADecimalOne() throws IOException {
+    assertThat(read("id\n1.785e4\n1.785E+04\n").table())
+        .containsExactly("id", "17850.0", "17850.0");
+    assertThat(read("id;n\n1,785E+04;1\n").table()).containsExactly("id|n", "17850.0|1");
+  }
+
+  @Test
   void aJsonStringIsNotNull() throws IOException {
     Path json =
         Files.writeString(folder.resolve("a.json"), "{\"q\":\"null\"}\n{\"q\":\"2024-01-01\"}\n");

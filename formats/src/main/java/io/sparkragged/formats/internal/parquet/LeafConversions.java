@@ -121,7 +121,7 @@ record LeafConversions(String file, Nanoseconds nanoseconds, LongUnaryOperator r
     if (value.getInt() != 0) {
       throw refused(
           name,
-          "an interval with months, which have no fixed length; leave the column out, or write it as days or seconds");
+          "an interval with months, which have no fixed length; leave it out of the query or of the schema, or write it as days or seconds");
     }
     int days = value.getInt();
     return scaled(days, MICROS_PER_DAY, Integer.toUnsignedLong(value.getInt()) * 1000, name);

@@ -23,6 +23,14 @@ import org.apache.spark.sql.types.StructField;
  */
 final class HeaderDetector {
   private static final Pattern DIGIT = Pattern.compile("\\d");
+  private static final Pattern NUMBER = Pattern.compile("\\d+");
+  private static final Pattern DIGIT_OR_LETTER = Pattern.compile("\\p{Alnum}");
+
+  /** A hash or a UUID. A name has digits too, but at its end. */
+  private static final Pattern RANDOM_ID = Pattern.compile("(?=.{8})(?=.*\\d\\p{Alpha})[\\w-]+");
+
+  /** A row such as {@code 1 17 4}, or one of addresses or times, names nothing. */
+  private static final Pattern DIGITS_AND_MARKS = Pattern.compile("(?=.*\\d)\\P{L}+");
 
   /** Text with a digit is no word: it may be an id among ids that are mostly numbers. */
   private static final Pattern WORD = Pattern.compile("\\D*\\p{L}\\D*");
@@ -98,7 +106,9 @@ final class HeaderDetector {
 
   /** Without a schema, returns true or fails. */
   static boolean requireHeader(TextFile file, List<CsvRecord> rows) {
-    boolean likeHeader = !rows.get(0).hasValue() || hasTextAboveValues(rows, cell -> true);
+    boolean likeHeader =
+        (!rows.get(0).hasValue() || hasTextAboveValues(rows, cell -> true))
+            && !DIGITS_AND_MARKS.matcher(rows.get(0).text()).matches();
     if (isPandasNumbering(rows.get(0).fields())
         || hasTextAboveValues(rows, WORD.asMatchPredicate())
         || (likeHeader && !resemblesOtherRows(rows))) {
@@ -172,7 +182,7 @@ final class HeaderDetector {
 
   /**
    * Whether each value of the first row has the shape of a cell below it, as {@code U7} has that of
-   * {@code U9}. If the row has no values, its cells with a digit are compared.
+   * {@code U19}. If the row has no values, its cells with a digit are compared.
    */
   private static boolean resemblesOtherRows(List<CsvRecord> rows) {
     List<String> first = rows.get(0).fields();
@@ -189,11 +199,22 @@ final class HeaderDetector {
         && IntStream.range(0, first.size())
             .filter(i -> compared.test(first.get(i)))
             .allMatch(
-                i -> rest.stream().anyMatch(row -> shape(row.get(i)).equals(shape(first.get(i)))));
+                i ->
+                    rest.stream()
+                        .anyMatch(row -> areAlike(first.get(i).strip(), row.get(i).strip())));
   }
 
-  private static String shape(String cell) {
-    return DIGIT.matcher(cell.strip()).replaceAll("0");
+  /** A number must be as long as the other, since it may be a year that names a column. */
+  private static boolean areAlike(String first, String other) {
+    Pattern varying = ValueParser.DEFAULT.isValue(first) ? DIGIT : NUMBER;
+    return haveOneShape(varying, first, other)
+        || (RANDOM_ID.matcher(first).matches()
+            && RANDOM_ID.matcher(other).matches()
+            && haveOneShape(DIGIT_OR_LETTER, first, other));
+  }
+
+  private static boolean haveOneShape(Pattern varying, String first, String other) {
+    return varying.matcher(first).replaceAll("0").equals(varying.matcher(other).replaceAll("0"));
   }
 
   /** Whether some column starts with text of this kind, and has only values and NULLs below it. */

@@ -124,8 +124,9 @@ public final class Numbers {
 
   private static Pattern pattern(char mark, char grouping) {
     String grouped = "[1-9]\\d{0,2}([" + grouping + OTHER_GROUPING + "])\\d{3}(?:\\1\\d{3}){0,12}";
+    // No program groups the digits before an exponent, so the mark in 1.785e4 is a decimal one.
     return Pattern.compile(
-        "[-+]?(?:(?:\\d+|%s)(?:[%s]\\d*)?|[%s]\\d+)(?:[eE][-+]?\\d{1,3})?"
+        "[-+]?(?:(?:\\d+|%s(?!.*[eE]))(?:[%s]\\d*)?|[%s]\\d+)(?:[eE][-+]?\\d{1,3})?"
             .formatted(grouped, mark, mark));
   }
 }
