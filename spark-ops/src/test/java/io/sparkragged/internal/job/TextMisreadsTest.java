@@ -119,6 +119,40 @@ class TextMisreadsTest {
   }
 
   @Test
+  void pairsOfIdsAreNoFractions() throws IOException {
+    String pairs = "user\titems\n1\t12,34\n2\t7\n";
+    read(pairs).assertFailed(1, "'12,34'", "decimal=,", "array<bigint>");
+    assertThat(read(pairs, OPTION, "decimal=,").table()).contains("1|12.34");
+    assertThat(read(pairs, "--select", "user").table()).containsExactly("user", "1", "2");
+    assertThat(read(pairs + "3\t1,05\n").table()).contains("1|12.34", "3|1.05");
+    assertThat(read(pairs.replace('\t', ';')).table()).contains("1|12.34");
+  }
+
+  @Test
+  void aDeclaredListNeedsNoQuotesAroundItsItems() throws IOException {
+    String text =
+        "a,b,c\n\"[x y, 'it\\'s, z', NULL, None, 'NULL']\",\"[[p], [q, r]]\",[2020-01-31]\n";
+    Run run =
+        read(
+            text,
+            "--schema",
+            "a array<string>, b array<array<string>>, c array<date>",
+            "--with",
+            "a=to_json(a)");
+    assertThat(run.table())
+        .containsExactly(
+            "a|b|c", "[\"x y\",\"it's, z\",null,\"None\",\"NULL\"]|[[p], [q, r]]|[2020-01-31]");
+    assertThat(read("a\n[deleted]\n", "--with", "a=typeof(a)").table()).contains("string");
+  }
+
+  @Test
+  void doubleColonsWinOverBarsThatFitOnlySomeRows() throws IOException {
+    String films = "1::Up (2009)::Animation|Drama|Comedy\n2::Birds, The (1963)::Horror\n";
+    assertThat(read(films, "--schema", "id int, title string, genres array<string>").table())
+        .endsWith("1|Up (2009)|[Animation, Drama, Comedy]", "2|Birds, The (1963)|[Horror]");
+  }
+
+  @Test
   void aJsonStringIsNotNull() throws IOException {
     Path json =
         Files.writeString(folder.resolve("a.json"), "{\"q\":\"null\"}\n{\"q\":\"2024-01-01\"}\n");

@@ -105,8 +105,9 @@ record CsvSniffer(TextOptions options, String defaultSeparator, List<StructField
    * Whether the double colons separate cells that hold the other separator, as titles do commas.
    */
   private boolean fitsBetter(Table colons, Table other) {
-    return other.width() != declared.size()
-        && (colons.width() == declared.size() || (!other.isEven() && colons.width() > 2));
+    return colons.width() == declared.size()
+        ? other.width() != declared.size() || !other.isEven()
+        : other.width() != declared.size() && !other.isEven() && colons.width() > 2;
   }
 
   /** Two spaces stand around an empty cell, unless the rows are even without such cells. */

@@ -86,9 +86,12 @@ public record ColumnParser(
     }
     Items nodes = ListParser.parse(text);
     if (nodes == null && takesBareLists) {
+      boolean isText =
+          innermost(wanted) instanceof StringType || Conversions.isDateTime(innermost(wanted));
       nodes =
-          ListParser.parseBare(
-              text, wanted instanceof StringType || Conversions.isDateTime(wanted));
+          isText && text.startsWith("[")
+              ? ListParser.parseWords(text)
+              : ListParser.parseBare(text, isText);
       if (nodes == null && wanted instanceof StringType) {
         throw TextException.ofOneValue(
             ("In the column '%s', the value %s does not fit the type array<string>, as its items are"

@@ -46,10 +46,12 @@ final class ListParser {
   }
 
   private final String text;
+  private final boolean takesWords;
   private int position;
 
-  private ListParser(String text) {
+  private ListParser(String text, boolean takesWords) {
     this.text = text;
+    this.takesWords = takesWords;
   }
 
   /** The list, or null if the text is no list. */
@@ -61,8 +63,15 @@ final class ListParser {
     if (text.startsWith("(") && !text.contains(", ") && !text.matches("\\((.*,)?\\)")) {
       return null;
     }
-    ListParser parser = new ListParser(text);
-    return parser.node(0) instanceof Items items && parser.position == text.length() ? items : null;
+    return new ListParser(text, false).whole();
+  }
+
+  /**
+   * Takes text without quotes as items too, as DuckDB and Spark write {@code [a, b c]}. Only for a
+   * column that is known to hold lists, since {@code [deleted]} may well be a string.
+   */
+  static @Nullable Items parseWords(String text) {
+    return new ListParser(text, true).whole();
   }
 
   /**
@@ -103,6 +112,10 @@ final class ListParser {
     };
   }
 
+  private @Nullable Items whole() {
+    return node(0) instanceof Items items && position == text.length() ? items : null;
+  }
+
   private @Nullable Node node(int depth) {
     if (depth > DEEPEST || position == text.length()) {
       return null;
@@ -115,6 +128,9 @@ final class ListParser {
     if (first == '"' || first == '\'') {
       position++;
       return string(first);
+    }
+    if (takesWords) {
+      return words();
     }
     int start = position;
     while (position < text.length()
@@ -130,6 +146,16 @@ final class ListParser {
         Numbers.canonical(word, Notation.DECIMAL_POINT) != null
             || WORDS.contains(word.toLowerCase(Locale.ROOT));
     return known ? new Leaf(word, false) : null;
+  }
+
+  private @Nullable Leaf words() {
+    int start = position;
+    while (position < text.length() && ",[]".indexOf(text.charAt(position)) < 0) {
+      position++;
+    }
+    String words = text.substring(start, position).strip();
+    boolean isSpecial = words.equalsIgnoreCase("null") || words.equals(ELLIPSIS);
+    return words.isEmpty() ? null : new Leaf(unescaped(words), !isSpecial);
   }
 
   private @Nullable Items items(char close, int depth) {
@@ -176,14 +202,17 @@ final class ListParser {
     int start = position;
     while (position < text.length()) {
       if (take(quote)) {
-        String escaped = text.substring(start, position - 1);
-        boolean isPlain = escaped.indexOf('\\') < 0;
-        return new Leaf(
-            isPlain ? escaped : ESCAPE.matcher(escaped).replaceAll(ListParser::unescape), true);
+        return new Leaf(unescaped(text.substring(start, position - 1)), true);
       }
       position += isAt('\\') ? 2 : 1;
     }
     return null;
+  }
+
+  private static String unescaped(String escaped) {
+    return escaped.indexOf('\\') < 0
+        ? escaped
+        : ESCAPE.matcher(escaped).replaceAll(ListParser::unescape);
   }
 
   private static String unescape(MatchResult escape) {

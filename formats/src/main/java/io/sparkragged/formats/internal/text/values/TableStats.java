@@ -25,6 +25,16 @@ public final class TableStats implements Serializable {
     return columns.computeIfAbsent(name, unused -> new ColumnStats());
   }
 
+  /** Whether some column has decimal commas that cannot be those of lists such as {@code 12,34}. */
+  boolean rulesOutPairs() {
+    return columns.values().stream()
+        .map(column -> column.scalars)
+        .anyMatch(
+            stats ->
+                stats.has(ValueStats.Trait.NO_PAIR)
+                    && stats.firstInvalid(Notation.DECIMAL_COMMA).isEmpty());
+  }
+
   /** The decimal marks for which some column is valid with that mark, and not with the other. */
   public Set<Notation> provenMarks() {
     Set<Notation> proven = EnumSet.noneOf(Notation.class);

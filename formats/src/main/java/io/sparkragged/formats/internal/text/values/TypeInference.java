@@ -173,10 +173,12 @@ public final class TypeInference {
    */
   private List<Notation> marksUnlessLists(String name, ValueStats stats) {
     List<Notation> marks = marks(stats);
-    if (source.schema().isPresent()
-        || options.decimalMark().isPresent()
-        || !marks.equals(List.of(Notation.DECIMAL_POINT))) {
+    if (source.schema().isPresent() || options.decimalMark().isPresent()) {
       return marks;
+    } else if (!marks.equals(List.of(Notation.DECIMAL_POINT))) {
+      boolean mayBePairs =
+          stats.has(Trait.FRACTION_AFTER_COMMA) && !hasSemicolons && !table.rulesOutPairs();
+      return mayBePairs ? Notation.NUMBERS : marks;
     } else if (stats.mayBeLists()) {
       return Notation.NUMBERS;
     } else if (stats.has(Trait.COMMA_GROUPS) && !stats.has(Trait.FRACTION_AFTER_POINT)) {

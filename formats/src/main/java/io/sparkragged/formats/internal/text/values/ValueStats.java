@@ -33,6 +33,8 @@ final class ValueStats implements Serializable {
     COMMA_GROUPS,
     /** Such a number whose groups are not all ids of three digits, as in 1,234 and 101,007. */
     UNEVEN_GROUPS,
+    /** A fraction after a comma that is no pair of ids, as in 1,05 and -1,5. */
+    NO_PAIR,
     TIME,
     ZONE
   }
@@ -49,6 +51,8 @@ final class ValueStats implements Serializable {
               "\\d\\d:[\\d:]+\\h?[AaPp][Mm]"));
 
   private static final Pattern EVEN_GROUPS = Pattern.compile("[1-9]\\d\\d(?:,[1-9]\\d\\d)++");
+
+  private static final Pattern PAIR = Pattern.compile("\\d+,[1-9]\\d*");
 
   // Both are indexed by the notation's ordinal.
   private final long[] valid = new long[ALL.size()];
@@ -233,6 +237,9 @@ final class ValueStats implements Serializable {
       if (!whole) {
         boolean point = notation == Notation.DECIMAL_POINT;
         traits.add(point ? Trait.FRACTION_AFTER_POINT : Trait.FRACTION_AFTER_COMMA);
+        if (!point && text.indexOf(',') >= 0 && !PAIR.matcher(text).matches()) {
+          traits.add(Trait.NO_PAIR);
+        }
       } else if (text.indexOf(' ') >= 0) {
         traits.add(Trait.INNER_SPACE);
       }
