@@ -1,16 +1,15 @@
 package io.sparkragged.formats.internal.parquet;
 
-import io.sparkragged.bridge.internal.Shared;
 import io.sparkragged.bridge.internal.shim.Scala;
 import io.sparkragged.formats.internal.CurrentFile;
 import io.sparkragged.formats.internal.Nanoseconds;
 import io.sparkragged.formats.internal.parquet.read.FileTimes;
 import io.sparkragged.formats.internal.parquet.read.PageFilter;
+import io.sparkragged.formats.internal.parquet.read.SharedConfiguration;
 import java.io.IOException;
 import java.io.Serializable;
 import java.time.ZoneId;
 import java.util.Arrays;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -61,7 +60,7 @@ final class ConvertingReader extends AbstractFunction1<PartitionedFile, Iterator
   private final Nanoseconds nanoseconds;
   private final FileTimes.Defaults calendars;
   private final boolean returnsBatches;
-  private final Shared<? extends Map<String, String>> properties;
+  private final SharedConfiguration configuration;
   private final int batchRows;
   private final boolean offHeap;
   private final boolean caseSensitive;
@@ -87,9 +86,7 @@ final class ConvertingReader extends AbstractFunction1<PartitionedFile, Iterator
     filter = PageFilter.of(filters, settings, hadoop);
     calendars = FileTimes.Defaults.of(settings, options);
     returnsBatches = options.get(FileFormat.OPTION_RETURNING_BATCH()).contains("true");
-    HashMap<String, String> all = new HashMap<>();
-    hadoop.forEach(entry -> all.put(entry.getKey(), entry.getValue()));
-    properties = new Shared<>(spark, all);
+    configuration = new SharedConfiguration(spark, hadoop);
     batchRows = settings.parquetVectorizedReaderBatchSize();
     offHeap = settings.offHeapColumnVectorEnabled();
     caseSensitive = settings.caseSensitiveAnalysis();
@@ -103,8 +100,7 @@ final class ConvertingReader extends AbstractFunction1<PartitionedFile, Iterator
   @SuppressWarnings("unchecked")
   @Override
   public Iterator<InternalRow> apply(PartitionedFile file) {
-    Configuration hadoop = new Configuration(false);
-    properties.value().forEach(hadoop::set);
+    Configuration hadoop = configuration.value();
     Optional<PlainFooter> footer;
     try {
       footer =
@@ -125,7 +121,8 @@ final class ConvertingReader extends AbstractFunction1<PartitionedFile, Iterator
       return delegate.apply(file);
     }
     try {
-      return (Iterator<InternalRow>) (Iterator<?>) read(file, footer.get(), hadoop);
+      return (Iterator<InternalRow>)
+          (Iterator<?>) read(file, footer.get(), new Configuration(hadoop));
     } catch (IOException failure) {
       throw Scala.throwUnchecked(failure);
     }

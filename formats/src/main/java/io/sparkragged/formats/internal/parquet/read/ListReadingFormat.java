@@ -1,11 +1,9 @@
 package io.sparkragged.formats.internal.parquet.read;
 
 import io.sparkragged.bridge.internal.Settings;
-import io.sparkragged.bridge.internal.Shared;
 import io.sparkragged.bridge.internal.shim.Scala;
 import io.sparkragged.bridge.internal.shim.SparkLine;
 import java.util.Arrays;
-import java.util.HashMap;
 import java.util.List;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.spark.sql.SparkSession;
@@ -125,11 +123,8 @@ public class ListReadingFormat extends ParquetFileFormat {
                     Scala.<Filter>seq(pushed),
                     options,
                     new Configuration(hadoop));
-    // A map serializes many times faster than a Configuration.
-    HashMap<String, String> properties = new HashMap<>();
-    hadoop.forEach(entry -> properties.put(entry.getKey(), entry.getValue()));
     return new ReaderChooser(
-        scan, sparkReader, otherColumnsReader, new Shared<>(spark, properties));
+        scan, sparkReader, otherColumnsReader, new SharedConfiguration(spark, hadoop));
   }
 
   private static boolean allowedBy(SQLConf settings) {

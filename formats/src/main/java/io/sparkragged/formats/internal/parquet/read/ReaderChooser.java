@@ -1,9 +1,7 @@
 package io.sparkragged.formats.internal.parquet.read;
 
-import io.sparkragged.bridge.internal.Shared;
 import java.io.IOException;
 import java.io.Serializable;
-import java.util.Map;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.parquet.HadoopReadOptions;
 import org.apache.parquet.hadoop.ParquetFileReader;
@@ -23,17 +21,17 @@ final class ReaderChooser extends AbstractFunction1<PartitionedFile, Iterator<In
   private final ListScan scan;
   private final Function1<PartitionedFile, Iterator<InternalRow>> sparkReader;
   private final @Nullable Function1<PartitionedFile, Iterator<InternalRow>> otherColumnsReader;
-  private final Shared<? extends Map<String, String>> properties;
+  private final SharedConfiguration configuration;
 
   ReaderChooser(
       ListScan scan,
       Function1<PartitionedFile, Iterator<InternalRow>> sparkReader,
       @Nullable Function1<PartitionedFile, Iterator<InternalRow>> otherColumnsReader,
-      Shared<? extends Map<String, String>> properties) {
+      SharedConfiguration configuration) {
     this.scan = scan;
     this.sparkReader = sparkReader;
     this.otherColumnsReader = otherColumnsReader;
-    this.properties = properties;
+    this.configuration = configuration;
   }
 
   @Override
@@ -69,8 +67,7 @@ final class ReaderChooser extends AbstractFunction1<PartitionedFile, Iterator<In
   }
 
   private ParquetFileReader open(PartitionedFile file) throws IOException {
-    Configuration hadoop = new Configuration(false);
-    properties.value().forEach(hadoop::set);
+    Configuration hadoop = configuration.value();
     return ParquetFileReader.open(
         HadoopInputFile.fromPath(file.toPath(), hadoop),
         HadoopReadOptions.builder(hadoop, file.toPath())
