@@ -111,6 +111,34 @@ class TextMisreadsTest {
         .containsExactly("feature1|id2", "A2VNYWO3|u22");
   }
 
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "abc,10\n123,20\n",
+        "unknown,1700000000,15\n17,1700000001,6\n",
+        "ada,,NA\nbob,1,2\n",
+        "ada\t1 2 3\nbob\t4 5\n",
+        "ada,$5\nbob,$12.50\n",
+        "ada@example.org,tea\nbob@example.com,jam\n",
+        "ada,/home\nbob,/cart\n",
+        "ada,click\nbob,click\ncy,click\n"
+      })
+  void aFirstRowThatIsLikeTheOthersIsNotLost(String text) throws IOException {
+    read(text).assertFailed(1, "no header");
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "id,0,1,2\n7,3,4,5\n",
+        "group,18-24\na,5\n",
+        "word,tag\nword,noun\nsay,verb\n",
+        "id,1/22/20\n7,3\n"
+      })
+  void anOddHeaderIsStillOne(String text) throws IOException {
+    assertThat(read(text).table()).isEqualTo(text.replace(',', '|').lines().toList());
+  }
+
   @Test
   void theMarkBeforeAnExponentIsADecimalOne() throws IOException {
     assertThat(read("id\n1.785e4\n1.785E+04\n").table())

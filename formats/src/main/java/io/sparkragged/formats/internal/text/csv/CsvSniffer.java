@@ -126,7 +126,7 @@ record CsvSniffer(TextOptions options, String defaultSeparator, List<StructField
       }
     }
     boolean isGiven = options.get("skipLines").isPresent() || !options.flag("header").orElse(true);
-    int titles = isGiven ? 0 : HeaderDetector.titleRows(rows);
+    int titles = isGiven ? 0 : TableStart.titleRows(rows);
     return new Table(dialect, titles > 0, rows.subList(titles, rows.size()));
   }
 
@@ -151,7 +151,7 @@ record CsvSniffer(TextOptions options, String defaultSeparator, List<StructField
     int width = hasHeader ? widthBelowHeader(rows) : commonestWidth(rows);
     List<String> header = hasHeader ? first.fields() : Collections.nCopies(width, "");
     boolean hasUnits =
-        hasHeader && options.flag("skipUnits").orElse(true) && HeaderDetector.hasUnits(rows);
+        hasHeader && options.flag("skipUnits").orElse(true) && TableStart.hasUnits(rows);
     Set<Decoration> skipped = EnumSet.noneOf(Decoration.class);
     if (table.hasTitle()) {
       skipped.add(Decoration.TITLE);
@@ -172,7 +172,7 @@ record CsvSniffer(TextOptions options, String defaultSeparator, List<StructField
 
   /** The first row may be the malformed one. On a tie the schema decides, and then the order. */
   private int commonestWidth(List<CsvRecord> rows) {
-    List<Integer> widths = HeaderDetector.commonestWidths(rows, 1);
+    List<Integer> widths = TableStart.commonestWidths(rows, 1);
     return widths.contains(declared.size()) ? declared.size() : widths.get(0);
   }
 

@@ -4,114 +4,48 @@ import io.sparkragged.formats.internal.text.TextException;
 import io.sparkragged.formats.internal.text.TextFile;
 import io.sparkragged.formats.internal.text.TextOptions;
 import io.sparkragged.formats.internal.text.TextSource;
-import io.sparkragged.formats.internal.text.values.Notation;
-import io.sparkragged.formats.internal.text.values.Numbers;
 import io.sparkragged.formats.internal.text.values.ValueParser;
 import java.util.Collections;
 import java.util.List;
+import java.util.function.BiPredicate;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.apache.commons.lang3.StringUtils;
 import org.apache.spark.sql.types.ArrayType;
 import org.apache.spark.sql.types.StringType;
 import org.apache.spark.sql.types.StructField;
 
 /**
- * Finds the header among a file's first rows, none of which is blank. A wrong guess would lose a
- * row, so an unclear case is an error.
+ * Tells whether the first of a table's rows, none of which is blank, is its header. A wrong guess
+ * would lose a row, so an unclear case is an error.
  */
 final class HeaderDetector {
+  /** Text with a digit is no word: it may be an id among ids that are mostly numbers. */
+  static final Predicate<String> IS_WORD = Pattern.compile("\\D*\\p{L}\\D*").asMatchPredicate();
+
   private static final Pattern DIGIT = Pattern.compile("\\d");
-  private static final Pattern NUMBER = Pattern.compile("\\d+");
+  private static final Pattern DIGITS = Pattern.compile("\\d+");
   private static final Pattern DIGIT_OR_LETTER = Pattern.compile("\\p{Alnum}");
+  private static final Pattern PLAIN_NUMBER = Pattern.compile("-?\\d+(\\.\\d+)?");
+  private static final Pattern BARE_LIST = Pattern.compile("-?\\d[-\\d.; ]*|.*[,|].*");
 
   /** A hash or a UUID. A name has digits too, but at its end. */
   private static final Pattern RANDOM_ID = Pattern.compile("(?=.{8})(?=.*\\d\\p{Alpha})[\\w-]+");
 
-  /** A row such as {@code 1 17 4}, or one of addresses or times, names nothing. */
-  private static final Pattern DIGITS_AND_MARKS = Pattern.compile("(?=.*\\d)\\P{L}+");
+  /** Digits without a letter, as in {@code 1 17 4} or {@code $5}; JSON; a path; an address. */
+  private static final Pattern NO_NAME =
+      Pattern.compile("(?s)(?=.*\\d)\\P{L}+|[{/].+|\\w+://.+|[^@\\s]+@[^.\\s]+\\.\\S+");
 
-  /** Text with a digit is no word: it may be an id among ids that are mostly numbers. */
-  private static final Pattern WORD = Pattern.compile("\\D*\\p{L}\\D*");
-
-  private static final Pattern BARE_LIST = Pattern.compile("-?\\d[-\\d.; ]*|.*[,|].*");
-
-  /** A digit can only be a power, as in {@code m2}, so that an id is not taken for a unit. */
-  private static final Pattern UNIT = Pattern.compile("\\D{1,12}|\\D{1,8}[23]\\D{0,4}");
+  /** Where the numbers start that name columns: at a first position, or at a year. */
+  private static final Pattern FIRST_NUMBER = Pattern.compile("[01]|(19|20)\\d\\d");
 
   private HeaderDetector() {}
 
-  /**
-   * How many rows, such as a title or the details of an export, come before the header. In doubt
-   * that is 0, since a title that is taken for the header gives an error.
-   */
-  static int titleRows(List<CsvRecord> rows) {
-    int width = commonestWidths(rows, 2).stream().findFirst().orElse(-1);
-    int header = 0;
-    while (header < rows.size() && !spansTable(rows.get(header), width)) {
-      header++;
-    }
-    if (header < rows.size() && namesGroups(rows.subList(header, rows.size()))) {
-      return header + 1;
-    } else if (header == 0 || header == rows.size() || rows.get(header).hasValue()) {
-      return 0;
-    }
-    CsvRecord above = rows.get(header - 1);
-    boolean setApart =
-        above.line() + 1 < rows.get(header).line()
-            || above.width() == width
-            || above.fields().get(0).startsWith("#");
-    return setApart || rows.stream().skip(header + 1).anyMatch(CsvRecord::hasValue) ? header : 0;
-  }
-
-  /**
-   * Whether the header has a row such as {@code ,,kg,$} below it: short text above numbers, and
-   * nothing in the other columns, of which there are some.
-   */
-  static boolean hasUnits(List<CsvRecord> rows) {
-    if (rows.size() < 3 || rows.get(1).hasValue() || rows.get(1).width() != rows.get(0).width()) {
-      return false;
-    }
-    List<CsvRecord> data = rows.subList(2, rows.size());
-    List<String> cells = rows.get(1).fields();
-    int units = 0;
-    boolean lacksOthers = false;
-    for (int i = 0; i < cells.size(); i++) {
-      String cell = cells.get(i).strip();
-      List<String> below = filledCells(data, i);
-      boolean isNumeric = !below.isEmpty() && below.stream().allMatch(HeaderDetector::isNumber);
-      if (cell.isEmpty()) {
-        lacksOthers |= !below.isEmpty() && !isNumeric;
-      } else if (isNumeric
-          && UNIT.matcher(cell).matches()
-          && (cell.equals("-") || !ValueParser.DEFAULT.isNullValue(cell))) {
-        units++;
-      } else {
-        return false;
-      }
-    }
-    return units > 1 || (units == 1 && lacksOthers);
-  }
-
-  /** The widths of at least {@code least} that the most rows have, in the order of the rows. */
-  static List<Integer> commonestWidths(List<CsvRecord> rows, int least) {
-    List<Integer> widths = rows.stream().map(CsvRecord::width).filter(n -> n >= least).toList();
-    int most = widths.stream().mapToInt(n -> Collections.frequency(widths, n)).max().orElse(0);
-    return widths.stream()
-        .distinct()
-        .filter(n -> Collections.frequency(widths, n) == most)
-        .toList();
-  }
-
   /** Without a schema, returns true or fails. */
   static boolean requireHeader(TextFile file, List<CsvRecord> rows) {
-    boolean likeHeader =
-        (!rows.get(0).hasValue() || hasTextAboveValues(rows, cell -> true))
-            && !DIGITS_AND_MARKS.matcher(rows.get(0).text()).matches();
-    if (isPandasNumbering(rows.get(0).fields())
-        || hasTextAboveValues(rows, WORD.asMatchPredicate())
-        || (likeHeader && !resemblesOtherRows(rows))) {
+    if (rows.get(0).hasValue() ? hasValuesAsNames(rows) : hasOnlyNames(rows)) {
       return true;
     }
     throw new TextException(
@@ -157,57 +91,85 @@ final class HeaderDetector {
             .formatted(file, TextException.quote(String.join(", ", cells))));
   }
 
-  /** Whether the first row is the upper of two headers, with gaps where its cells were merged. */
-  private static boolean namesGroups(List<CsvRecord> rows) {
-    return rows.size() > 2
-        && !rows.get(0).hasValue()
-        && rows.get(0).width() == rows.get(1).width()
-        && rows.get(0).fields().stream().skip(1).anyMatch(String::isBlank)
-        && rows.get(1).fields().stream().allMatch(WORD.asMatchPredicate())
-        && !rows.get(1).hasValue()
-        && hasTextAboveValues(rows.subList(1, rows.size()), cell -> true);
+  /** Judges a first row such as {@code id,2022,2023}, which has numbers or dates. */
+  private static boolean hasValuesAsNames(List<CsvRecord> rows) {
+    List<String> first = rows.get(0).fields().stream().map(String::strip).toList();
+    List<String> values = first.stream().filter(ValueParser.DEFAULT::isValue).toList();
+    if (countsUp(values) && first.get(0).isEmpty() && values.size() == first.size() - 1) {
+      // That is how pandas writes an index and columns without names.
+      return values.get(0).equals("0");
+    }
+    return (values.size() > 1 && countsUp(values) && hasTextAboveValues(rows, IS_WORD))
+        || (hasTextAboveValues(rows, cell -> true)
+            && columnsWith(rows, ValueParser.DEFAULT::isValue)
+                .noneMatch(column -> column.has((top, cell) -> haveOneShape(DIGIT, top, cell))));
   }
 
-  /** A spreadsheet pads a title with empty cells to the table's width. */
-  private static boolean spansTable(CsvRecord row, int width) {
-    long filled = row.cells().stream().filter(StringUtils::isNotBlank).count();
-    return row.width() == width && (filled * 2 > width || !row.isBlankFrom(width - 1));
+  /** Judges a first row of text, which is a header unless the rows below are too much like it. */
+  private static boolean hasOnlyNames(List<CsvRecord> rows) {
+    if (hasTextAboveValues(rows, IS_WORD)) {
+      return true;
+    }
+    List<Sample> numbered = columnsWith(rows, DIGIT.asPredicate()).toList();
+    List<Sample> all = columnsWith(rows, top -> true).toList();
+    boolean hasIds =
+        !numbered.isEmpty()
+            && numbered.stream().allMatch(column -> column.has(HeaderDetector::areAlikeIds));
+    boolean lacksValue =
+        !hasTextAboveValues(rows, cell -> true)
+            && all.stream().skip(1).anyMatch(Sample::isGapAboveValues);
+    boolean recurs =
+        all.size() > 1
+            && (all.stream().allMatch(column -> column.repeats() > 0)
+                || all.stream().anyMatch(column -> column.repeats() > 1));
+    return !hasIds && !lacksValue && !recurs && all.stream().noneMatch(Sample::hasNoName);
   }
 
-  /** The header {@code ,0,1,2} that pandas gives to an index and columns without names. */
-  private static boolean isPandasNumbering(List<String> cells) {
-    return IntStream.range(0, cells.size())
-        .allMatch(i -> cells.get(i).strip().equals(i == 0 ? "" : String.valueOf(i - 1)));
+  /** A cell of the first row, and those below it that are not NULL. */
+  private record Sample(String top, List<String> below) {
+    boolean has(BiPredicate<String, String> relation) {
+      return below.stream().anyMatch(cell -> relation.test(top, cell));
+    }
+
+    int repeats() {
+      return Collections.frequency(below, top);
+    }
+
+    boolean hasValues() {
+      return !below.isEmpty() && below.stream().allMatch(ValueParser.DEFAULT::isValue);
+    }
+
+    boolean isGapAboveValues() {
+      return ValueParser.DEFAULT.isNullValue(top) && hasValues();
+    }
+
+    /** Above plain numbers, a range such as {@code 18-24} may be a name after all. */
+    boolean hasNoName() {
+      return NO_NAME.matcher(top).matches()
+          && below.stream()
+              .anyMatch(
+                  cell -> NO_NAME.matcher(cell).matches() && !PLAIN_NUMBER.matcher(cell).matches());
+    }
   }
 
-  /**
-   * Whether each value of the first row has the shape of a cell below it, as {@code U7} has that of
-   * {@code U19}. If the row has no values, its cells with a digit are compared.
-   */
-  private static boolean resemblesOtherRows(List<CsvRecord> rows) {
+  private static Stream<Sample> columnsWith(List<CsvRecord> rows, Predicate<String> kindOfTop) {
     List<String> first = rows.get(0).fields();
-    Predicate<String> compared =
-        rows.get(0).hasValue() ? ValueParser.DEFAULT::isValue : DIGIT.asPredicate();
     // Files that were joined end to end repeat their header.
-    List<List<String>> rest =
-        rows.stream()
-            .filter(row -> row.width() == first.size())
-            .map(CsvRecord::fields)
-            .filter(row -> !row.equals(first))
-            .toList();
-    return first.stream().anyMatch(compared)
-        && IntStream.range(0, first.size())
-            .filter(i -> compared.test(first.get(i)))
-            .allMatch(
-                i ->
-                    rest.stream()
-                        .anyMatch(row -> areAlike(first.get(i).strip(), row.get(i).strip())));
+    List<CsvRecord> rest = rows.stream().filter(row -> !row.fields().equals(first)).toList();
+    return IntStream.range(0, first.size())
+        .filter(i -> kindOfTop.test(first.get(i).strip()))
+        .mapToObj(i -> new Sample(first.get(i).strip(), filledCells(rest, i)));
   }
 
-  /** A number must be as long as the other, since it may be a year that names a column. */
-  private static boolean areAlike(String first, String other) {
-    Pattern varying = ValueParser.DEFAULT.isValue(first) ? DIGIT : NUMBER;
-    return haveOneShape(varying, first, other)
+  private static boolean countsUp(List<String> cells) {
+    return FIRST_NUMBER.matcher(cells.get(0)).matches()
+        && IntStream.range(0, cells.size())
+            .allMatch(i -> cells.get(i).equals(String.valueOf(Integer.parseInt(cells.get(0)) + i)));
+  }
+
+  /** As {@code U7} is like {@code U19}, and one hash like another. */
+  private static boolean areAlikeIds(String first, String other) {
+    return haveOneShape(DIGITS, first, other)
         || (RANDOM_ID.matcher(first).matches()
             && RANDOM_ID.matcher(other).matches()
             && haveOneShape(DIGIT_OR_LETTER, first, other));
@@ -218,30 +180,17 @@ final class HeaderDetector {
   }
 
   /** Whether some column starts with text of this kind, and has only values and NULLs below it. */
-  private static boolean hasTextAboveValues(List<CsvRecord> rows, Predicate<String> kind) {
+  static boolean hasTextAboveValues(List<CsvRecord> rows, Predicate<String> kind) {
     ValueParser values = ValueParser.DEFAULT;
-    List<String> first = rows.get(0).fields();
-    for (int i = 0; i < first.size(); i++) {
-      String top = first.get(i);
-      List<String> below = filledCells(rows.subList(1, rows.size()), i);
-      boolean isText = kind.test(top) && !values.isNullValue(top.strip()) && !values.isValue(top);
-      if (isText && !below.isEmpty() && below.stream().allMatch(values::isValue)) {
-        return true;
-      }
-    }
-    return false;
+    return columnsWith(rows, kind.and(top -> !values.isNullValue(top) && !values.isValue(top)))
+        .anyMatch(Sample::hasValues);
   }
 
-  private static List<String> filledCells(List<CsvRecord> rows, int column) {
+  static List<String> filledCells(List<CsvRecord> rows, int column) {
     return rows.stream()
         .filter(row -> column < row.width())
         .map(row -> StringUtils.stripToEmpty(row.cells().get(column)))
         .filter(cell -> !ValueParser.DEFAULT.isNullValue(cell))
         .toList();
-  }
-
-  private static boolean isNumber(String cell) {
-    return Numbers.canonical(cell, Notation.DECIMAL_POINT) != null
-        || Numbers.canonical(cell, Notation.DECIMAL_COMMA) != null;
   }
 }
