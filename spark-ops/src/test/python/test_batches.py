@@ -2,8 +2,11 @@
 
 from __future__ import annotations
 
+import gc
+import os
 import pickle
 import random
+import threading
 import warnings
 from collections.abc import Callable, Iterable
 from datetime import date, datetime, timedelta, timezone
@@ -224,6 +227,77 @@ print(sum(int(batch["ids"].values.sum()) for batch in batches), (kilobytes("VmHW
     assert megabytes < 180
 
 
+@every_writer
+@pytest.mark.usefixtures("small_buffers")
+@pytest.mark.parametrize("shuffle", [False, True])
+def test_long_lists_are_whole_and_share_no_memory(tmp_path: Path, writer: str, shuffle: bool) -> None:
+    lengths = [(row % 3 == 0) * (row % 50 + 80) for row in range(200)]
+    table = pa.table(
+        {
+            "id": range(200),
+            "tokens": [list(range(row, row + length)) for row, length in enumerate(lengths)],
+            "days": [[date(2000 + row, 1, 1)] * length for row, length in enumerate(lengths)],
+            "vectors": [[[row, 0.5]] * length for row, length in enumerate(lengths)],
+            "flags": [[row % 2 == 0] * 3 * length for row, length in enumerate(lengths)],
+            "nested": [[[row] * length, []] for row, length in enumerate(lengths)],
+        }
+    )
+    found = []
+    for batch in list(read_batches(write(tmp_path, table, writer, group=90), 3, shuffle=shuffle)):
+        found += rows_of(batch)
+        for column in batch.values():
+            while isinstance(column, RaggedArrays):
+                assert column.offsets.flags.owndata
+                column = column.values
+            assert column.flags.owndata
+    assert sorted(found, key=lambda row: row["id"]) == table.to_pylist()
+
+
+@pytest.mark.skipif(not Path("/proc/self/fd").exists(), reason="it lists the open files as Linux tells them")
+@every_writer
+@pytest.mark.usefixtures("small_buffers")
+@pytest.mark.parametrize("shuffle", [False, True])
+def test_an_abandoned_or_failed_loop_leaves_nothing_behind(tmp_path: Path, writer: str, shuffle: bool) -> None:
+    def held() -> tuple[int, int]:
+        return threading.active_count(), len(os.listdir("/proc/self/fd"))
+
+    write(tmp_path, pa.table({"id": [*range(20_000), None]}), writer, [5000], 3000)
+    gc.collect()
+    before = held()
+    for _ in read_batches(tmp_path, shuffle=shuffle, fill_nulls={"id": 0}):
+        assert held() != before
+        break
+    assert held() == before
+    with pytest.raises(ValueError, match="part-001', the column 'id' has a NULL"):
+        list(read_batches(tmp_path, shuffle=shuffle))
+    assert held() == before
+
+
+@pytest.mark.skipif(not hasattr(os, "fork"), reason="it forks")
+def test_a_loop_goes_on_after_a_fork_and_after_the_main_thread(tmp_path: Path) -> None:
+    write(tmp_path / "data", pa.table({"id": np.arange(1_500_000)}), group=400_000)
+    program = """
+import os, signal, threading
+from spark_ragged import read_batches
+def total(batches):
+    return sum(int(batch["id"].sum()) for batch in batches)
+for shuffle in False, True:
+    batches = iter(read_batches("data", 10_000, shuffle=shuffle))
+    first = total([next(batches)])
+    child = os.fork()
+    signal.alarm(60)
+    os.write(1, b"%d " % (first + total(batches)))
+    if not child:
+        os._exit(0)
+    os.wait()
+late = read_batches("data", 10_000)
+threading.Thread(target=lambda: (threading.main_thread().join(), print(total(late)))).start()
+abandoned = iter(late)
+next(abandoned)
+"""
+    assert run(tmp_path, program).split() == [str(1_500_000 * 1_499_999 // 2)] * 5
+
+
 NOON = datetime(2024, 5, 1, 12, tzinfo=timezone.utc)
 TYPES: list[tuple[Any, list[Any], str, list[Any] | None]] = [
     (pa.bool_(), [True, False], "bool", None),
@@ -246,8 +320,15 @@ TYPES: list[tuple[Any, list[Any], str, list[Any] | None]] = [
 @pytest.mark.parametrize("writer", ["parquet", "arrow"])
 @pytest.mark.parametrize(("kind", "values", "dtype", "expected"), TYPES, ids=[str(case[0]) for case in TYPES])
 def test_types_and_their_nulls(
-    tmp_path: Path, writer: str, kind: Any, values: list[Any], dtype: str, expected: list[Any] | None
+    tmp_path: Path,
+    monkeypatch: pytest.MonkeyPatch,
+    writer: str,
+    kind: Any,
+    values: list[Any],
+    dtype: str,
+    expected: list[Any] | None,
 ) -> None:
+    monkeypatch.setattr(_files, "STEP_BYTES", 1)
     first, second = expected or values
     lists = pa.array([values, [], None, [None]], pa.large_list(kind))
     write(tmp_path, pa.table({"a.b `c": pa.array([*values, None, None], kind), "lists": lists}), writer)

@@ -70,8 +70,11 @@ class RaggedArrays(NamedTuple):
             lengths = np.minimum(lengths, width)
             from_end = keep == "last" if keep else side == "left"
             kept = positions(self.offsets[1:] - lengths if from_end else self.offsets[:-1], lengths)
-        places = np.arange(width, dtype=np.int32)
-        mask = (places[::-1].copy() if side == "left" else places) < lengths.astype(np.int32)[:, None]
+        # Every row of the mask is a stretch of one array, and copying it is faster than comparing each place.
+        edge = np.zeros(2 * width, np.bool_)
+        edge[slice(width, None) if side == "left" else slice(width)] = True
+        stretches = np.ndarray((width + 1, width), np.bool_, edge, 0, (1, 1))
+        mask = stretches[lengths if side == "left" else width - lengths]
         dense = np.full(mask.shape + values.shape[1:], _fill_value(fill, values.dtype), values.dtype)
         dense[mask] = values[kept]
         if inner_mask is None:

@@ -11,7 +11,7 @@ from pyarrow import fs
 
 from spark_ragged._columns import Column, leaves
 from spark_ragged._files import OBJECT_BYTES, STEP_BYTES, Convert, DataFile, Group, Span
-from spark_ragged._rows import Rows, join
+from spark_ragged._rows import Rows
 
 
 class ArrowFile(DataFile):
@@ -28,26 +28,30 @@ class ArrowFile(DataFile):
             self.groups.append(Group(rows, size, mapped))
             self.decoder_bytes = max(self.decoder_bytes, 0 if mapped else size)
 
-    def read(self, spans: Iterable[Span], columns: Sequence[Column], convert: Convert) -> Iterator[Rows]:
-        fields = {self.schema.get_field_index(column.path[0]) for column in columns}
-        options = pa.ipc.IpcReadOptions(included_fields=sorted(fields), use_threads=False)
+    def read(self, spans: Iterable[Span], columns: Sequence[Column], convert: Convert, steps: int) -> Iterator[Rows]:
+        fields = sorted({self.schema.get_field_index(column.path[0]) for column in columns})
+        options = pa.ipc.IpcReadOptions(included_fields=fields, use_threads=False)
+        # malloc often takes new pages for a large piece, and Arrow's allocator holds on to a shuffle's many small ones.
+        pool = pa.default_memory_pool() if steps > 1 else pa.system_memory_pool()
         with self.open() as source:
             reader = pa.ipc.open_file(source, options=options)
             for run in self.passes(spans):
                 group = self.groups[run[0].group]
-                whole = None if group.can_seek else reader.get_batch(run[0].group)
+                whole = None if group.can_seek and group.rows > group.step else reader.get_batch(run[0].group)
                 for span in run:
-                    for start in range(span.start, span.stop, group.step):
-                        rows = min(group.step, span.stop - start)
+                    for start in range(span.start, span.stop, steps * group.step):
+                        rows = min(steps * group.step, span.stop - start)
                         if whole is None:
-                            # A page counts as the process's memory while it is mapped, so the rows are copied out.
-                            yield join([convert(self._map(span.group).slice(start, rows), columns)])
+                            yield convert(self._copy(span.group, start, rows, fields, pool), columns)
                         else:
                             yield convert(whole.slice(start, rows), columns)
 
-    def _map(self, group: int) -> Any:
-        with pa.memory_map(self.path) as source:
-            return pa.ipc.open_file(source).get_batch(group)
+    def _copy(self, group: int, start: int, rows: int, fields: list[int], pool: Any) -> Any:
+        """A page counts as the process's memory while it is mapped, so the rows are copied out."""
+        with self.unchanged(pa.memory_map(self.path)) as source:
+            batch = pa.ipc.open_file(source).get_batch(group).select(fields).slice(start, rows)
+        copies = [pa.concat_arrays([array], pool) for array in batch.columns]
+        return pa.RecordBatch.from_arrays(copies, schema=batch.schema)
 
 
 def _headers(source: Any) -> Iterator[tuple[int, int, int, bool]]:

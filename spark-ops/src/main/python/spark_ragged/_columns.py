@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import Any, Optional
 
+import numpy as np
 import pyarrow as pa
 
 from spark_ragged._arrays import RaggedArrays, from_decimals, offsets_of
@@ -94,7 +95,7 @@ class Column:
                 if array.null_count:
                     self._require_fill("list")
                     lengths = lengths.fill_null(0)
-                levels.append(lengths.to_numpy())
+                levels.append(_to_numpy(lengths))
                 array = array.flatten()
             else:
                 return levels, array
@@ -108,7 +109,7 @@ class Column:
             values = from_decimals(values, f"the column '{self.name}'", number_type(self.kind))
         if values.null_count:
             values = values.fill_null(self.fill)
-        return values.to_numpy(zero_copy_only=False)
+        return _to_numpy(values)
 
     def _require_fill(self, what: str) -> None:
         if self.fill is None:
@@ -116,6 +117,16 @@ class Column:
                 f"the column '{self.name}' has a NULL {what}; say what stands for it, as in"
                 f" fill_nulls={{'{self.name}': ...}}, or leave the column out"
             )
+
+
+def _to_numpy(values: Any) -> Any:
+    """pyarrow's own method imports pandas, which costs each new worker time and memory. Numbers do without it."""
+    if pa.types.is_integer(values.type) or pa.types.is_floating(values.type):
+        letter = "f" if pa.types.is_floating(values.type) else "i" if pa.types.is_signed_integer(values.type) else "u"
+        size = values.type.bit_width // 8
+        data = values.buffers()[1].slice(values.offset * size, len(values) * size) if len(values) else b""
+        return np.frombuffer(data, f"{letter}{size}")
+    return values.to_numpy(zero_copy_only=False)
 
 
 def _plain_type(kind: Any) -> Any:

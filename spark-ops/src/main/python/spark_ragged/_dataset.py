@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import os
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Generator, Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from itertools import groupby
@@ -82,13 +82,13 @@ class Dataset:
     def no_rows(self) -> Rows:
         return join([Rows({column.name: column.nulls(0) for column in self._columns}, 0)])
 
-    def read(self, spans: Iterable[Span]) -> Iterator[Rows]:
+    def read(self, spans: Iterable[Span], steps: int) -> Generator[Rows, None, None]:
         for number, some in groupby(spans, lambda span: span.file):
             file = self.files[number]
             routes = [route for route, _, _ in leaves(file.schema)]
             stored = [column for column in self._columns if column.path in routes]
             with _naming(file.path):
-                for rows in file.read(some, stored, _convert) if stored else _without_columns(file, some):
+                for rows in file.read(some, stored, _convert, steps) if stored else _without_columns(file, some):
                     columns = {
                         column.name: rows.columns[column.name]
                         if column.name in rows.columns
@@ -133,7 +133,7 @@ class Dataset:
                         spans.append(Span(number, position, 0, rows))
                         wanted -= rows
                 with _naming(file.path):
-                    list(file.read(spans, [column], look))
+                    list(file.read(spans, [column], look, 1))
         return lengths
 
 

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from spark_ragged._columns import Column
 from spark_ragged._rows import Rows
 
-# About how much is decoded at a time.
+# A reader decodes one step of about this size at a time, or a few.
 STEP_BYTES = 1 << 20
 # What a short string takes as a Python object.
 OBJECT_BYTES = 64
@@ -59,10 +59,14 @@ class DataFile(ABC):
         self._size = size
 
     @abstractmethod
-    def read(self, spans: Iterable[Span], columns: Sequence[Column], convert: Convert) -> Iterator[Rows]: ...
+    def read(
+        self, spans: Iterable[Span], columns: Sequence[Column], convert: Convert, steps: int
+    ) -> Iterator[Rows]: ...
 
     def open(self) -> Any:
-        source = self.system.open_input_file(self.path)
+        return self.unchanged(self.system.open_input_file(self.path))
+
+    def unchanged(self, source: Any) -> Any:
         if source.size() != self._size:
             source.close()
             raise OSError("it has changed since read_batches was called")

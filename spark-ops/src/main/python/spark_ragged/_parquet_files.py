@@ -34,7 +34,7 @@ class ParquetFile(DataFile):
             held = sum(min(chunk.total_uncompressed_size, _COLUMN_DECODER_BYTES) for chunk in chunks)
             self.decoder_bytes = max(self.decoder_bytes, STEP_BYTES + held)
 
-    def read(self, spans: Iterable[Span], columns: Sequence[Column], convert: Convert) -> Iterator[Rows]:
+    def read(self, spans: Iterable[Span], columns: Sequence[Column], convert: Convert, steps: int) -> Iterator[Rows]:
         numbers = {path: number for number, (path, _, _) in enumerate(leaves(self.schema))}
         with self.open() as source:
             whole = _reader(source, None)
@@ -54,12 +54,15 @@ class ParquetFile(DataFile):
                 together = defaultdict(list)
                 for column in columns:
                     together[first_rows[numbers[column.path]]].append(column)
+                # Pieces of one size, so that the last does not run far past the rows that are wanted.
+                reach = run[-1].stop - min(together)
+                size = -(-reach // -(-reach // (steps * group.step)))
                 streams = []
                 for first_row, some in together.items():
                     indices = [numbers[column.path] for column in some]
-                    batches = reader.reader.iter_batches(group.step, [run[0].group], indices, use_threads=False)
+                    batches = reader.reader.iter_batches(size, [run[0].group], indices, use_threads=False)
                     streams.append(_converted(_within(batches, first_row, run), some, convert))
-                yield from _side_by_side(streams, sum(span.rows for span in run), group.step)
+                yield from _side_by_side(streams, sum(span.rows for span in run), size)
 
 
 def _reader(source: Any, metadata: Any) -> Any:

@@ -6,9 +6,13 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 import numpy as np
+import pyarrow as pa
 from numpy.typing import NDArray
 
 from spark_ragged._arrays import RaggedArrays, offsets_of, positions
+
+# Lists of this many bytes on average are picked faster whole than value by value.
+_LONG_LIST_BYTES = 64
 
 
 class Rows:
@@ -30,7 +34,9 @@ class Cursor:
 
     def take(self, count: int) -> Rows:
         """The arrays are new, so a caller may write to them, and keeps nothing else alive with them."""
-        return join(self.views(count))
+        if self._used + count > self._current.count:
+            return join(self.views(count))
+        return self._advance(count, True)
 
     def views(self, count: int) -> list[Rows]:
         views = []
@@ -40,13 +46,14 @@ class Cursor:
                 if following is None:
                     raise OSError("read_batches: a file has fewer rows than its footer says")
                 self._current, self._used = following, 0
-            start, stop = self._used, min(self._used + count, self._current.count)
-            views.append(
-                Rows({name: _cut(whole, start, stop) for name, whole in self._current.columns.items()}, stop - start)
-            )
-            self._used = stop
-            count -= stop - start
+            views.append(self._advance(min(count, self._current.count - self._used), False))
+            count -= views[-1].count
         return views
+
+    def _advance(self, count: int, copy: bool) -> Rows:
+        start = self._used
+        self._used = stop = start + count
+        return Rows({name: _cut(whole, start, stop, copy) for name, whole in self._current.columns.items()}, count)
 
 
 def join(parts: Sequence[Rows]) -> Rows:
@@ -55,11 +62,12 @@ def join(parts: Sequence[Rows]) -> Rows:
     return Rows(columns, sum(part.count for part in parts))
 
 
-def _cut(column: Any, start: int, stop: int) -> Any:
+def _cut(column: Any, start: int, stop: int, copy: bool) -> Any:
     if not isinstance(column, RaggedArrays):
-        return column[start:stop]
+        return column[start:stop].copy() if copy else column[start:stop]
     offsets = column.offsets[start : stop + 1]
-    return RaggedArrays(_cut(column.values, offsets[0], offsets[-1]), offsets - offsets[0])
+    first = offsets[0]
+    return RaggedArrays(_cut(column.values, first, offsets[-1], copy), offsets - first)
 
 
 def _join(columns: list[Any]) -> Any:
@@ -74,6 +82,16 @@ def _join(columns: list[Any]) -> Any:
 def _pick(column: Any, rows: NDArray[Any]) -> Any:
     if not isinstance(column, RaggedArrays):
         return column.take(rows, axis=0)
-    starts = column.offsets.take(rows)
-    lengths = column.offsets[1:].take(rows) - starts
-    return RaggedArrays(_pick(column.values, positions(starts, lengths)), offsets_of(lengths))
+    values, offsets = column
+    starts = offsets.take(rows)
+    lengths = offsets[1:].take(rows) - starts
+    picked = offsets_of(lengths)
+    if isinstance(values, RaggedArrays) or values.dtype.hasobject or values.nbytes < _LONG_LIST_BYTES * len(offsets):
+        return RaggedArrays(_pick(values, positions(starts, lengths)), picked)
+    # Arrow copies a binary value in one go, so each list passes for one.
+    entry = values[:1]
+    buffers = [None, pa.py_buffer(offsets * entry.nbytes), pa.py_buffer(values.reshape(-1).view(np.uint8))]
+    lists = pa.Array.from_buffers(pa.large_binary(), len(offsets) - 1, buffers)
+    numbers = pa.Array.from_buffers(pa.int64(), len(rows), [None, pa.py_buffer(rows.astype(np.int64))])
+    data = np.frombuffer(lists.take(numbers).buffers()[2], values.dtype, picked[-1] * entry.size)
+    return RaggedArrays(data.reshape(-1, *values.shape[1:]), picked)

@@ -14,11 +14,14 @@ from __future__ import annotations
 
 import hashlib
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import ExitStack, closing
+from itertools import chain
 
 import numpy as np
 
 from spark_ragged._dataset import Dataset
 from spark_ragged._files import DataFile, Span
+from spark_ragged._read_ahead import next_of_both, read_ahead
 from spark_ragged._rows import Cursor, Rows, join
 
 WINDOW_BYTES = 32 << 20
@@ -30,6 +33,8 @@ _MOST_LANES = 32
 _FEWEST_LANES = 4
 # Picking this many bytes at a time keeps the positions in the processor's cache.
 _PICK_BYTES = 1 << 20
+# The steps that all lanes together decode at a time. Each piece takes the GIL from the caller a few times.
+_STEPS = 4
 
 
 class InOrder:
@@ -38,14 +43,17 @@ class InOrder:
         self.rows = _rows(spans)
 
     def read(self, dataset: Dataset, first: int) -> Iterator[Rows]:
-        return dataset.read(_between(self._spans, first, self.rows))
+        spans = _between(self._spans, first, self.rows)
+        step = min((dataset.files[span.file].groups[span.group].step for span in spans), default=1)
+        return chain.from_iterable(read_ahead(_portions(dataset.read(spans, _STEPS), step * _STEPS // 2), iter))
 
 
 class Shuffled:
     def __init__(self, lanes: list[list[Span]], row_bytes: float, seed: tuple[int, ...]) -> None:
-        self._lanes = [InOrder(lane) for lane in lanes]
+        self._lanes = lanes
+        self._lane_rows = [_rows(lane) for lane in lanes]
         self._seed = seed
-        self.rows = sum(lane.rows for lane in self._lanes)
+        self.rows = sum(self._lane_rows)
         self._windows = max(1, -(-self.rows // _window_rows(row_bytes)))
         self._pick_rows = max(1, int(_PICK_BYTES / row_bytes))
 
@@ -55,21 +63,37 @@ class Shuffled:
         begin = first * self._windows // self.rows
         while sum(self._starts(begin + 1)) <= first:
             begin += 1
-        cursors = [Cursor(lane.read(dataset, row)) for lane, row in zip(self._lanes, self._starts(begin))]
-        for number in range(begin, self._windows):
-            starts, stops = self._starts(number), self._starts(number + 1)
-            views = [view for cursor, start, stop in zip(cursors, starts, stops) for view in cursor.views(stop - start)]
-            if not views:
-                continue
-            window = join(views)
+        numbers = [number for number in range(begin, self._windows) if self._starts(number) != self._starts(number + 1)]
+        windows = read_ahead(self._read_windows(dataset, numbers), join)
+        for number in numbers:
+            window = next(windows)
             # Of NumPy's generators, only this one promises the same numbers in every version.
             order = np.random.RandomState(list(_draw(*self._seed, number))).permutation(window.count)
-            for row in range(max(0, first - sum(starts)), window.count, self._pick_rows):
+            for row in range(max(0, first - sum(self._starts(number))), window.count, self._pick_rows):
                 yield window.pick(order[row : row + self._pick_rows])
             del window
 
+    def _read_windows(self, dataset: Dataset, numbers: list[int]) -> Iterator[list[Rows]]:
+        steps = max(1, _STEPS // len(self._lanes))
+        # An error in one lane would else keep the files of the others open for as long as its traceback lives.
+        with ExitStack() as stack:
+            cursors = [
+                Cursor(stack.enter_context(closing(dataset.read(_between(lane, row, self.rows), steps))))
+                for lane, row in zip(self._lanes, self._starts(numbers[0]))
+            ]
+
+            def shares(lanes: range) -> Iterator[list[Rows]]:
+                for number in numbers:
+                    starts, stops = self._starts(number), self._starts(number + 1)
+                    yield [view for lane in lanes for view in cursors[lane].views(stops[lane] - starts[lane])]
+
+            middle = len(cursors) // 2
+            halves = shares(range(middle)), shares(range(middle, len(cursors)))
+            for _ in numbers:
+                yield next_of_both(*halves)
+
     def _starts(self, window: int) -> list[int]:
-        return [lane.rows * window // self._windows for lane in self._lanes]
+        return [rows * window // self._windows for rows in self._lane_rows]
 
 
 def plan(files: Sequence[DataFile], index: int, count: int, seed: int | None) -> InOrder | Shuffled:
@@ -114,6 +138,16 @@ def plan(files: Sequence[DataFile], index: int, count: int, seed: int | None) ->
     for stretch in stretches:
         stretch.sort(key=lambda span: (_draw(seed, span.file), _draw(seed, *entry(span)), span.start))
     return Shuffled(stretches, row_bytes, (seed, index))
+
+
+def _portions(pieces: Iterator[Rows], rows: int) -> Iterator[list[Rows]]:
+    """Gathers the pieces of small groups until they have that many rows, since each is not worth a thread."""
+    for piece in pieces:
+        portion, count = [piece], piece.count
+        while count < rows and (following := next(pieces, None)):
+            portion.append(following)
+            count += following.count
+        yield portion
 
 
 def _deal(blocks: list[Span], count: int, seed: int) -> list[Span]:
