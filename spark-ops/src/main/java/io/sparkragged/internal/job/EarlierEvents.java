@@ -106,9 +106,12 @@ final class EarlierEvents {
       Column column = col(TypedColumn.quote(name));
       // Numbers and times widen in the union, as they do between files.
       if (!EarlierTypes.mixText(earlier, own)) {
-        continue;
-      }
-      if (isBlank(newer, name)) {
+        if (!earlier.sameType(own)) {
+          DataType common = commonType(older, typed, name);
+          older = keepingDigits(older, name, common);
+          typed = keepingDigits(typed, name, common);
+        }
+      } else if (isBlank(newer, name)) {
         typed = typed.withColumn(name, lit(null).cast(earlier));
       } else if (isBlank(older, name)) {
         older = older.withColumn(name, lit(null).cast(own));
@@ -118,9 +121,7 @@ final class EarlierEvents {
       } else if (Types.isInteger(earlier) && ListOrigin.of(field(sequences, name)).isPresent()) {
         older = older.withColumn(name, column.cast(own));
       } else {
-        throw refusal(
-            "its '%s' holds %s, but the input's holds %s; give both one type, with --schema or with transform"
-                .formatted(name, earlier.catalogString(), own.catalogString()));
+        throw mismatch(older, name);
       }
     }
     // Ids cannot be compared with values, so they keep their order even under --ties value.
@@ -132,6 +133,40 @@ final class EarlierEvents {
         .withColumn(EventOptions.SPLIT, lit(-1L))
         .withColumnRenamed(POSITION, EventOptions.ROW)
         .unionByName(typed, true);
+  }
+
+  private DataType commonType(Dataset<Row> older, Dataset<Row> newer, String name) {
+    Column column = col(TypedColumn.quote(name));
+    try {
+      return older
+          .select(column)
+          .unionByName(newer.select(column), true)
+          .schema()
+          .apply(0)
+          .dataType();
+    } catch (Exception incompatible) {
+      throw mismatch(older, name);
+    }
+  }
+
+  private WrongCallException mismatch(Dataset<Row> older, String name) {
+    return refusal(
+        "its '%s' holds %s, but the input's holds %s; give both one type, with --schema or with transform"
+            .formatted(
+                name,
+                older.schema().apply(name).dataType().catalogString(),
+                typeOf(name).catalogString()));
+  }
+
+  /** Large ids would become equal as floating-point numbers, and their keys' events would mix. */
+  private static Dataset<Row> keepingDigits(Dataset<Row> rows, String name, DataType common) {
+    Column value = col(TypedColumn.quote(name));
+    Column failure =
+        CHECKS.failure(
+            "'%s' holds %s, which would lose digits beside the floating-point numbers of other events; give both one type, with --schema or with transform",
+            name, value.cast(DataTypes.StringType));
+    Column isLost = EarlierTypes.losesDigits(value, rows.schema().apply(name).dataType(), common);
+    return rows.withColumn(name, when(isLost, failure).otherwise(value));
   }
 
   /**
@@ -233,7 +268,9 @@ final class EarlierEvents {
       DataType own = key.contains(name) ? typeOf(name) : Types.nest(typeOf(name), 1);
       boolean isGuess =
           TypedColumn.find(partitions, name).isPresent()
-              || (areAllGuesses && !encoded.contains(name) && !isBlank(events, name));
+              || (areAllGuesses
+                  && !encoded.contains(name)
+                  && (!isBlank(events, name) || isBlank(found, name)));
       if (isGuess && !own.sameType(field.dataType())) {
         fields[found.schema().fieldIndex(field.name())] =
             DataTypes.createStructField(

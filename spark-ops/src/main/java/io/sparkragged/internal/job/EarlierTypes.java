@@ -1,13 +1,21 @@
 package io.sparkragged.internal.job;
 
+import static org.apache.spark.sql.functions.exists;
+import static org.apache.spark.sql.functions.lit;
+
 import io.sparkragged.bridge.internal.convert.Types;
 import io.sparkragged.internal.frame.TypedColumn;
+import io.sparkragged.kernels.internal.WholeNumbers;
 import java.util.Arrays;
 import java.util.Optional;
+import org.apache.spark.sql.Column;
 import org.apache.spark.sql.types.ArrayType;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.DateType;
+import org.apache.spark.sql.types.DecimalType;
+import org.apache.spark.sql.types.DoubleType;
+import org.apache.spark.sql.types.FloatType;
 import org.apache.spark.sql.types.FractionalType;
 import org.apache.spark.sql.types.StringType;
 import org.apache.spark.sql.types.StructField;
@@ -44,6 +52,28 @@ final class EarlierTypes {
             : own instanceof DateType
                 && (guess instanceof TimestampType || guess instanceof TimestampNTZType);
     return holdsLess ? guess : own.asNullable();
+  }
+
+  /** The condition that a value holds an exact number too large for its floating-point type. */
+  static Column losesDigits(Column value, DataType own, DataType common) {
+    if (own instanceof ArrayType list && common instanceof ArrayType wider) {
+      return exists(
+          value, (Column entry) -> losesDigits(entry, list.elementType(), wider.elementType()));
+    } else if (own instanceof StructType struct && common instanceof StructType wider) {
+      Column any = lit(false);
+      for (StructField field : struct.fields()) {
+        DataType type =
+            TypedColumn.find(wider, field.name()).map(TypedColumn::type).orElse(field.dataType());
+        any = any.or(losesDigits(value.getField(field.name()), field.dataType(), type));
+      }
+      return any;
+    }
+    boolean isExact = Types.isInteger(own) || own instanceof DecimalType;
+    if (!isExact || !(common instanceof FloatType || common instanceof DoubleType)) {
+      return lit(false);
+    }
+    long bound = common instanceof FloatType ? WholeNumbers.FLOAT_BOUND : WholeNumbers.DOUBLE_BOUND;
+    return value.leq(-bound).or(value.geq(bound));
   }
 
   /** Tells whether one has text where the other has none, which Spark would convert in silence. */

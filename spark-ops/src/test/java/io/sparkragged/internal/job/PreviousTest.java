@@ -98,6 +98,33 @@ class PreviousTest {
   }
 
   @Test
+  void refusesToRoundIdsBesideFractions() throws IOException {
+    String event = "{\"user\": %s, \"time\": 1, \"item\": {\"ids\": [%s]}}";
+    long large = (1L << 53) + 1;
+    Path ids = Files.writeString(folder.resolve("ids.jsonl"), event.formatted(large, large));
+    Path today = folder.resolve("today.jsonl");
+    run(ids, state).assertSucceeded();
+
+    run(Files.writeString(today, event.formatted(1.5, 1)), state, "--previous", state)
+        .assertFailed(1, "'user' holds " + large, "lose digits");
+    run(Files.writeString(today, event.formatted(true, 1)), state, "--previous", state)
+        .assertFailed(2, "'user' holds bigint, but the input's holds boolean");
+    run(Files.writeString(today, event.formatted(1, 1.5)), state).assertSucceeded();
+    run(ids, state, "--previous", state).assertFailed(1, "'item' holds", "lose digits");
+  }
+
+  @Test
+  void startsFromCsvOutputOfDaysWithoutEvents() {
+    run(day(2), state, "--output-format", "csv").assertSucceeded();
+    for (int day : List.of(2, 3)) {
+      run(day(day), state, "--previous", state, "--output-format", "csv").assertSucceeded();
+    }
+
+    assertThat(Run.transform(spark, state, "--select", "item").table())
+        .containsExactlyInAnyOrder("item", "[fig]", "[rye]");
+  }
+
+  @Test
   void addsNewIdsToThoseOfAVocabulary() throws IOException {
     Path first = folder.resolve("first.vocab");
     Path second = folder.resolve("second.vocab");

@@ -3,6 +3,7 @@ package io.sparkragged.formats.internal.arrow;
 import io.sparkragged.bridge.internal.shim.SparkLine;
 import io.sparkragged.formats.internal.DamageFilter;
 import io.sparkragged.formats.internal.DatasetFiles;
+import io.sparkragged.formats.internal.ExactNumbers;
 import io.sparkragged.formats.internal.FileException;
 import io.sparkragged.formats.internal.FileSchemas;
 import io.sparkragged.formats.internal.FileSurvey;
@@ -14,11 +15,11 @@ import io.sparkragged.formats.internal.arrow.ipc.StoredTypes;
 import io.sparkragged.formats.internal.arrow.read.ArrowFile;
 import io.sparkragged.formats.internal.arrow.read.ArrowScan;
 import io.sparkragged.formats.internal.arrow.read.ReadSettings;
-import io.sparkragged.formats.internal.arrow.read.WiderTypes;
 import io.sparkragged.formats.internal.arrow.write.ArrowWriterFactory;
 import java.io.Serializable;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Set;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.Path;
@@ -31,8 +32,10 @@ import org.apache.spark.sql.execution.datasources.OutputWriterFactory;
 import org.apache.spark.sql.execution.datasources.PartitionedFile;
 import org.apache.spark.sql.sources.Filter;
 import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.StructType;
 import org.apache.spark.util.SerializableConfiguration;
+import org.jspecify.annotations.Nullable;
 import scala.Function1;
 import scala.Option;
 import scala.collection.Iterator;
@@ -82,7 +85,8 @@ public final class RaggedArrowFileFormat extends JavaFileFormat implements Seria
     String prefix = checked(options).get(Nanoseconds.PREFIX, "");
     FileSurvey survey = new FileSurvey(spark, NAME, options);
     TypeMerger merger =
-        new TypeMerger(spark.sessionState().conf().caseSensitiveAnalysis(), WiderTypes::of);
+        new TypeMerger(
+            spark.sessionState().conf().caseSensitiveAnalysis(), RaggedArrowFileFormat::wider);
     return FileSchemas.read(
             spark,
             survey,
@@ -150,5 +154,11 @@ public final class RaggedArrowFileFormat extends JavaFileFormat implements Seria
             settings);
     return DamageFilter.around(
         DatasetFiles.around(scan, settings, given), given, FileException::isDamage);
+  }
+
+  private static @Nullable DataType wider(DataType first, DataType second) {
+    return Set.of(first, second).equals(Set.of(DataTypes.StringType, DataTypes.BinaryType))
+        ? DataTypes.BinaryType
+        : ExactNumbers.common(first, second);
   }
 }

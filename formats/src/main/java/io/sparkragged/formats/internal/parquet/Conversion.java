@@ -40,8 +40,11 @@ record Conversion(DataType wanted, DataType read, List<Conversion> parts, @Nulla
       boolean caseSensitive,
       LeafConversions leaves) {
     Meaning meaning = stored == null ? null : stored.meaning();
-    if (stored != null && meaning != null) {
-      Leaf leaf = leaves.of(meaning, stored.type(), wanted, name);
+    if (stored != null) {
+      Leaf leaf =
+          meaning == null
+              ? leaves.numbers(stored.type(), wanted, name)
+              : leaves.of(meaning, stored.type(), wanted, name);
       if (leaf != null) {
         return ofLeaf(wanted, stored.type(), leaf);
       }

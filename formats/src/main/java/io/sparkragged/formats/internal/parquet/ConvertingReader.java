@@ -117,6 +117,7 @@ final class ConvertingReader extends AbstractFunction1<PartitionedFile, Iterator
     Arrays.stream(required.fieldNames())
         .forEach(name -> wanted.add(nanoseconds.timeOf(name).orElse(name)));
     footer.ifPresent(found -> requireCodecs(found, wanted, file, hadoop));
+    footer.ifPresent(found -> found.compareNumbers(required));
     if (footer.isEmpty() || !footer.get().needsConversion(wanted::contains)) {
       return delegate.apply(file);
     }

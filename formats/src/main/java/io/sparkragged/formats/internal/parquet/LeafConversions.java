@@ -1,17 +1,18 @@
 package io.sparkragged.formats.internal.parquet;
 
+import io.sparkragged.formats.internal.ExactNumbers;
 import io.sparkragged.formats.internal.HalfFloats;
 import io.sparkragged.formats.internal.Nanoseconds;
+import io.sparkragged.formats.internal.TypeMerger;
 import java.math.BigDecimal;
 import java.math.BigInteger;
-import java.math.RoundingMode;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.util.function.BiFunction;
 import java.util.function.LongUnaryOperator;
 import org.apache.spark.sql.execution.vectorized.WritableColumnVector;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DayTimeIntervalType;
-import org.apache.spark.sql.types.Decimal;
 import org.apache.spark.sql.types.DecimalType;
 import org.apache.spark.sql.types.DoubleType;
 import org.apache.spark.sql.types.FloatType;
@@ -48,8 +49,12 @@ record LeafConversions(String file, Nanoseconds nanoseconds, LongUnaryOperator r
       return (from, to, i) -> to.putFloat(i, HalfFloats.toFloat(bytes(from, i).getShort()));
     } else if (meaning instanceof Meaning.HalfFloat && wanted instanceof DoubleType) {
       return (from, to, i) -> to.putDouble(i, HalfFloats.toFloat(bytes(from, i).getShort()));
-    } else if (meaning instanceof Meaning.DecimalBytes from && wanted instanceof DecimalType type) {
-      return decimals(from.scale(), type, name);
+    } else if (meaning instanceof Meaning.DecimalBytes decimal
+        && ExactNumbers.converts(meaning.type(), wanted)) {
+      return exactly(
+          (from, i) -> new BigDecimal(new BigInteger(from.getBinary(i)), decimal.scale()),
+          wanted,
+          name);
     } else if (wanted.equals(stored)
         || (meaning instanceof Meaning.Count
             && (wanted instanceof LongType || wanted.typeName().startsWith("time(")))
@@ -60,6 +65,21 @@ record LeafConversions(String file, Nanoseconds nanoseconds, LongUnaryOperator r
         name,
         "%s, which cannot be read as %s"
             .formatted(meaning.type().catalogString(), wanted.catalogString()));
+  }
+
+  /** Returns null unless these are numbers that {@link #differ}. */
+  Conversion.@Nullable Leaf numbers(DataType stored, DataType wanted, String name) {
+    return differ(stored, wanted) ? exactly(LeafConversions::number, wanted, name) : null;
+  }
+
+  /**
+   * Spark's reader widens integers and floats. It refuses other numbers, or cuts them in silence.
+   */
+  static boolean differ(DataType stored, DataType wanted) {
+    return !stored.equals(wanted)
+        && ExactNumbers.converts(stored, wanted)
+        && (wanted instanceof DecimalType
+            || !wanted.equals(TypeMerger.widerNumber(stored, wanted)));
   }
 
   /** The nanoseconds that a timestamp has beyond its microsecond. */
@@ -127,18 +147,33 @@ record LeafConversions(String file, Nanoseconds nanoseconds, LongUnaryOperator r
     return scaled(days, MICROS_PER_DAY, Integer.toUnsignedLong(value.getInt()) * 1000, name);
   }
 
-  private Conversion.Leaf decimals(int scale, DecimalType type, String name) {
+  private Conversion.Leaf exactly(
+      BiFunction<WritableColumnVector, Integer, Number> stored, DataType wanted, String name) {
     return (from, to, i) -> {
-      BigDecimal stored = new BigDecimal(new BigInteger(from.getBinary(i)), scale);
-      BigDecimal value = stored.setScale(type.scale(), RoundingMode.DOWN);
-      if (value.precision() > type.precision() || value.compareTo(stored) != 0) {
-        throw refused(
-            name,
-            "%s, which does not fit in %s; leave the column out, or give a schema"
-                .formatted(stored, type.catalogString()));
+      Number number = stored.apply(from, i);
+      if (!ExactNumbers.put(number, wanted, to, i)) {
+        throw refused(name, ExactNumbers.misfit(number, wanted));
       }
-      to.putDecimal(i, Decimal.apply(value, type.precision(), type.scale()), type.precision());
     };
+  }
+
+  private static Number number(WritableColumnVector vector, int index) {
+    DataType type = vector.dataType();
+    if (type instanceof DecimalType decimal) {
+      return vector.getDecimal(index, decimal.precision(), decimal.scale()).toJavaBigDecimal();
+    } else if (type instanceof DoubleType) {
+      return vector.getDouble(index);
+    } else if (type instanceof FloatType) {
+      return vector.getFloat(index);
+    }
+    long whole =
+        switch (type.defaultSize()) {
+          case Long.BYTES -> vector.getLong(index);
+          case Integer.BYTES -> vector.getInt(index);
+          case Short.BYTES -> vector.getShort(index);
+          default -> vector.getByte(index);
+        };
+    return whole;
   }
 
   private long scaled(long count, long factor, long rest, String name) {

@@ -2,6 +2,7 @@ package io.sparkragged.formats.internal.parquet;
 
 import io.sparkragged.bridge.internal.convert.Types;
 import io.sparkragged.bridge.internal.shim.Scala;
+import io.sparkragged.formats.internal.ExactNumbers;
 import io.sparkragged.formats.internal.FileException;
 import io.sparkragged.formats.internal.FileSchemas;
 import io.sparkragged.formats.internal.FileSurvey;
@@ -155,7 +156,7 @@ final class ParquetSchemas implements FileSchemas.Reader {
     if (first.equals(Meaning.UNTYPED) || second.equals(Meaning.UNTYPED)) {
       return first.equals(Meaning.UNTYPED) ? second : first;
     }
-    DataType wider = TypeMerger.widerNumber(first, second);
+    DataType wider = ExactNumbers.common(first, second);
     return widens || !(DataTypes.LongType.equals(wider) || DataTypes.DoubleType.equals(wider))
         ? wider
         : null;

@@ -41,6 +41,7 @@ import org.apache.parquet.hadoop.ParquetFileWriter;
 import org.apache.parquet.hadoop.metadata.ParquetMetadata;
 import org.apache.parquet.hadoop.util.HadoopInputFile;
 import org.apache.parquet.io.SeekableInputStream;
+import org.apache.spark.sql.types.StructType;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -57,6 +58,7 @@ final class PlainFooter {
 
   private final FileMetaData footer;
   private final Map<String, String> properties = new HashMap<>();
+  private final Map<List<String>, SchemaElement> leaves = new LinkedHashMap<>();
   private final Map<List<String>, Meaning> meanings = new HashMap<>();
 
   /** The top-level columns in which anything has changed. */
@@ -69,9 +71,8 @@ final class PlainFooter {
     if (footer.isSetKey_value_metadata()) {
       footer.getKey_value_metadata().forEach(pair -> properties.put(pair.key, pair.value));
     }
-    Map<List<String>, SchemaElement> leaves = new LinkedHashMap<>();
     Iterator<SchemaElement> elements = footer.getSchema().iterator();
-    visitChildren(elements.next(), List.of(), elements, leaves);
+    visitChildren(elements.next(), List.of(), elements);
     long[] durations = ArrowDurations.units(properties.get(ArrowDurations.KEY), leaves.size());
     // Spark writes whole microseconds, and reads its own INT96 faster.
     boolean readsInt96 =
@@ -127,10 +128,7 @@ final class PlainFooter {
   }
 
   private void visitChildren(
-      SchemaElement group,
-      List<String> outer,
-      Iterator<SchemaElement> elements,
-      Map<List<String>, SchemaElement> leaves) {
+      SchemaElement group, List<String> outer, Iterator<SchemaElement> elements) {
     for (int i = 0; i < group.getNum_children(); i++) {
       SchemaElement child = elements.next();
       List<String> path = Stream.concat(outer.stream(), Stream.of(child.getName())).toList();
@@ -145,7 +143,7 @@ final class PlainFooter {
         child.unsetConverted_type();
         changed.add(path.get(0));
       }
-      visitChildren(child, path, elements, leaves);
+      visitChildren(child, path, elements);
     }
   }
 
@@ -217,6 +215,16 @@ final class PlainFooter {
     }
     return Integer.toUnsignedLong(page.readInt()) <= header.getUncompressed_page_size()
         && Integer.toUnsignedLong(page.readInt()) < header.getCompressed_page_size();
+  }
+
+  /** Notes the columns with numbers that a query wants as another kind. */
+  void compareNumbers(StructType required) {
+    leaves.forEach(
+        (path, leaf) -> {
+          if (!meanings.containsKey(path) && StoredNumbers.differ(path, leaf, required)) {
+            changed.add(path.get(0));
+          }
+        });
   }
 
   /** Tells whether Spark's reader needs help with any of the top-level columns that are wanted. */

@@ -1,5 +1,6 @@
 package io.sparkragged.formats.internal.arrow.read;
 
+import io.sparkragged.formats.internal.ExactNumbers;
 import io.sparkragged.formats.internal.arrow.ipc.StoredTypes;
 import java.util.ArrayList;
 import java.util.List;
@@ -65,8 +66,6 @@ final class Decoders {
       decoder = node.column().type() instanceof MapType ? map(node, map) : null;
     } else if (type instanceof StringType || type instanceof BinaryType) {
       decoder = bytes(node);
-    } else if (type instanceof DecimalType decimal) {
-      decoder = decimal(node, decimal);
     } else {
       decoder =
           layout instanceof ColumnLayout.Times times ? time(node, times, type) : number(node, type);
@@ -157,17 +156,6 @@ final class Decoders {
     return create(bytes, DataTypes.ByteType);
   }
 
-  private @Nullable Decoder decimal(ColumnData node, DecimalType type) {
-    ColumnLayout layout = node.column().layout();
-    if (layout instanceof ColumnLayout.Decimals from) {
-      return new ScalarDecoders.DecimalDecoder(
-          source, node, from.width(), true, from.scale(), type);
-    } else if (layout instanceof ColumnLayout.Integers from) {
-      return new ScalarDecoders.DecimalDecoder(source, node, from.width(), from.signed(), 0, type);
-    }
-    return null;
-  }
-
   private @Nullable Decoder time(ColumnData node, ColumnLayout.Times from, DataType type) {
     DataType stored = node.column().type();
     long nanos;
@@ -190,6 +178,7 @@ final class Decoders {
       return new ScalarDecoders.BooleanDecoder(source, node);
     } else if (layout instanceof ColumnLayout.Integers from
         && from.width() <= Long.BYTES
+        && !(type instanceof DecimalType)
         && (INTEGERS.contains(type) || sameKind(node.column().type(), type))) {
       return new IntegerDecoder(
           source, node, from.width(), from.signed(), type, IntegerDecoder.Unit.SAME);
@@ -197,8 +186,16 @@ final class Decoders {
         && (type instanceof FloatType || type instanceof DoubleType)
         && from.width() <= type.defaultSize()) {
       return new ScalarDecoders.FloatDecoder(source, node, from.width(), type.defaultSize());
+    } else if (!ExactNumbers.converts(node.column().type(), type)) {
+      return null;
+    } else if (layout instanceof ColumnLayout.Decimals from) {
+      return new ScalarDecoders.NumberDecoder(source, node, from.width(), type);
+    } else if (layout instanceof ColumnLayout.Integers from) {
+      return new ScalarDecoders.NumberDecoder(source, node, from.width(), type);
     }
-    return null;
+    return layout instanceof ColumnLayout.Floats from
+        ? new ScalarDecoders.NumberDecoder(source, node, from.width(), type)
+        : null;
   }
 
   /** Compares classes, because intervals with different fields are stored the same way. */

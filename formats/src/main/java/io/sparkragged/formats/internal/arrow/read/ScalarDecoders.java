@@ -1,17 +1,21 @@
 package io.sparkragged.formats.internal.arrow.read;
 
+import io.sparkragged.formats.internal.ExactNumbers;
 import io.sparkragged.formats.internal.HalfFloats;
 import io.sparkragged.formats.internal.Nanoseconds;
 import java.math.BigDecimal;
 import java.math.BigInteger;
-import java.math.RoundingMode;
 import org.apache.spark.sql.execution.vectorized.WritableColumnVector;
-import org.apache.spark.sql.types.Decimal;
+import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DecimalType;
 
 /** The {@link Decoder}s of scalar types other than integers. */
 final class ScalarDecoders {
   private ScalarDecoders() {}
+
+  private static float toFloat(int bits, int width) {
+    return width == Float.BYTES ? Float.intBitsToFloat(bits) : HalfFloats.toFloat((short) bits);
+  }
 
   /** Reads Arrow's null type, and columns that are missing from a file. */
   static final class NullDecoder extends Decoder {
@@ -65,9 +69,7 @@ final class ScalarDecoders {
         return;
       }
       for (int i = 0; i < count; i++) {
-        int bits = (int) values.signed(from + i, width);
-        float value =
-            width == Float.BYTES ? Float.intBitsToFloat(bits) : HalfFloats.toFloat((short) bits);
+        float value = toFloat((int) values.signed(from + i, width), width);
         if (typeWidth == Float.BYTES) {
           out.putFloat(at + i, value);
         } else {
@@ -107,44 +109,50 @@ final class ScalarDecoders {
     }
   }
 
-  /** Reads decimals and integers of any width as decimals, exactly. */
-  static final class DecimalDecoder extends Decoder {
+  /** Reads numbers of any width as another kind of number, exactly. */
+  static final class NumberDecoder extends Decoder {
     private final BodyBuffer values;
+    private final ColumnLayout layout;
     private final byte[] bigEndian;
-    private final boolean signed;
-    private final int scale;
-    private final DecimalType type;
+    private final DataType type;
 
-    DecimalDecoder(
-        FileInput source, ColumnData node, int width, boolean signed, int scale, DecimalType type) {
-      super(source, node, 24);
+    NumberDecoder(FileInput source, ColumnData node, int width, DataType type) {
+      super(source, node, type instanceof DecimalType ? 24 : type.defaultSize());
       values = values(node, width);
+      layout = node.column().layout();
       bigEndian = new byte[width];
-      this.signed = signed;
-      this.scale = scale;
       this.type = type;
     }
 
     @Override
     void decodeValues(WritableColumnVector out, int at, long from, int count) {
-      int width = bigEndian.length;
       for (int i = 0; i < count; i++) {
-        int position = values.load((from + i) * width, width);
-        for (int b = 0; b < width; b++) {
-          bigEndian[b] = values.window()[position + width - 1 - b];
-        }
-        BigDecimal stored =
-            new BigDecimal(
-                signed ? new BigInteger(bigEndian) : new BigInteger(1, bigEndian), scale);
-        BigDecimal value = stored.setScale(type.scale(), RoundingMode.DOWN);
-        if (value.precision() > type.precision() || value.compareTo(stored) != 0) {
+        Number number = number(from + i);
+        if (!ExactNumbers.put(number, type, out, at + i)) {
           throw refused(
-              values.offsetOf((from + i) * width),
-              "the value " + stored + ", which does not fit in " + type.catalogString());
+              values.offsetOf((from + i) * bigEndian.length),
+              "the value " + ExactNumbers.misfit(number, type));
         }
-        out.putDecimal(
-            at + i, Decimal.apply(value, type.precision(), type.scale()), type.precision());
       }
+    }
+
+    private Number number(long index) {
+      int width = bigEndian.length;
+      if (layout instanceof ColumnLayout.Floats) {
+        long bits = values.signed(index, width);
+        if (width == Double.BYTES) {
+          return Double.longBitsToDouble(bits);
+        }
+        return toFloat((int) bits, width);
+      }
+      int position = values.load(index * width, width);
+      for (int b = 0; b < width; b++) {
+        bigEndian[b] = values.window()[position + width - 1 - b];
+      }
+      boolean isUnsigned = layout instanceof ColumnLayout.Integers integers && !integers.signed();
+      return new BigDecimal(
+          isUnsigned ? new BigInteger(1, bigEndian) : new BigInteger(bigEndian),
+          layout instanceof ColumnLayout.Decimals decimals ? decimals.scale() : 0);
     }
   }
 
