@@ -94,7 +94,9 @@ public final class EventLog {
     arguments.addAll(options);
     Column sequence = call_function("collect_sequence", arguments.toArray(Column[]::new));
     Column[] lists = new Column[collected.size()];
-    Arrays.setAll(lists, i -> lists.length == 1 ? sequence : sequence.getField(numbered(i)));
+    // Spark marks a column that it has had to name, and allows no view of a table with that mark.
+    Arrays.setAll(
+        lists, i -> (lists.length == 1 ? sequence : sequence.getField(numbered(i))).as("list"));
     return keyedEvents()
         .groupBy(renumbered(key))
         .agg(lists[0], Arrays.copyOfRange(lists, 1, lists.length))

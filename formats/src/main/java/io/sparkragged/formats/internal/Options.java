@@ -69,7 +69,7 @@ public final class Options {
               .min(Comparator.comparingInt(right -> distance(name, right)));
       String unknown = "%s has no option '%s'".formatted(format, name);
       if (nearest.isPresent()) {
-        throw new IllegalArgumentException(
+        throw new WrongOptionException(
             "%s; did you mean '%s'?"
                 .formatted(unknown, nearest.get() + (isPrefix(nearest.get()) ? "NAME" : "")));
       } else if (!name.contains(".") && WARNINGS_GIVEN.add(unknown)) {
@@ -109,7 +109,7 @@ public final class Options {
   }
 
   public IllegalArgumentException invalid(String name, String expected) {
-    return new IllegalArgumentException(
+    return new WrongOptionException(
         "%s: the option %s is '%s' but must be %s"
             .formatted(format, name, get(name, ""), expected));
   }

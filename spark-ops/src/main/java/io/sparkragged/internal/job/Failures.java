@@ -2,6 +2,7 @@ package io.sparkragged.internal.job;
 
 import io.sparkragged.formats.internal.CurrentFile;
 import io.sparkragged.formats.internal.FileException;
+import io.sparkragged.formats.internal.WrongOptionException;
 import io.sparkragged.formats.internal.text.TextException;
 import io.sparkragged.kernels.RaggedException;
 import java.net.URI;
@@ -44,6 +45,7 @@ final class Failures {
         failure instanceof WrongCallException
             || failure instanceof ParameterException
             || failure instanceof AnalysisException
+            || ExceptionUtils.indexOfType(failure, WrongOptionException.class) >= 0
             || isUnknownSource(failure);
     return new Outcome(
         wrongCall ? Outcome.WRONG_CALL : Outcome.FAILED_RUN,

@@ -114,6 +114,17 @@ class PreviousTest {
   }
 
   @Test
+  void marksItsListsWithNothingButTheirOrigin() {
+    run(day(0), state).assertSucceeded();
+
+    assertThat(spark.read().parquet(state.toString()).schema().fields())
+        .extracting(field -> field.metadata().json())
+        .containsOnly("{\"spark_ragged.origin\":\"events\"}");
+    run(day(1), state, "--previous", state, "--write-option", "compresion=zstd")
+        .assertFailed(2, "did you mean 'compression'");
+  }
+
+  @Test
   void startsFromCsvOutputOfDaysWithoutEvents() {
     run(day(2), state, "--output-format", "csv").assertSucceeded();
     for (int day : List.of(2, 3)) {
