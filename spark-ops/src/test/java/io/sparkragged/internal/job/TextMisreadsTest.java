@@ -87,6 +87,8 @@ class TextMisreadsTest {
     assertThat(read("word,n\na,5\nb,7\ntotal,12\nz,0\n").table()).contains("total|12");
     assertThat(read("word,n\na,kg\nb,7\n").table()).contains("a|kg");
     assertThat(read("word,n,m\n,NA,NA\nb,7,8\n").table()).contains("NULL|NULL|NULL");
+    assertThat(read("n,m\nabc,xyz\n7,8\n").table()).contains("abc|xyz");
+    assertThat(read("word,n\n,oops\nb,7\n").table()).contains("NULL|oops");
     assertThat(read("n\nkg\n7\n8\n").table()).contains("kg");
   }
 

@@ -13,6 +13,10 @@ final class TableStart {
   /** A digit can only be a power, as in {@code m2}, so that an id is not taken for a unit. */
   private static final Pattern UNIT = Pattern.compile("\\D{1,12}|\\D{1,8}[23]\\D{0,4}");
 
+  /** What a row must show, so that one of broken numbers is not taken for units. */
+  private static final Pattern PLAINLY_A_UNIT =
+      Pattern.compile(".*[\\p{Sc}%°].*|\\(.+\\)|\\[.+]|[mk]?[gsm]|cm|min|h|EUR|USD|GBP");
+
   private TableStart() {}
 
   /**
@@ -40,7 +44,7 @@ final class TableStart {
 
   /**
    * Whether the header has a row such as {@code ,,kg,$} below it: short text above numbers, and
-   * nothing in the other columns, of which there are some.
+   * nothing in the other columns.
    */
   static boolean hasUnits(List<CsvRecord> rows) {
     if (rows.size() < 3 || rows.get(1).hasValue() || rows.get(1).width() != rows.get(0).width()) {
@@ -50,6 +54,8 @@ final class TableStart {
     List<String> cells = rows.get(1).fields();
     int units = 0;
     boolean lacksOthers = false;
+    boolean isPlain = false;
+    boolean hasDash = false;
     for (int i = 0; i < cells.size(); i++) {
       String cell = cells.get(i).strip();
       List<String> below = HeaderDetector.filledCells(data, i);
@@ -60,11 +66,13 @@ final class TableStart {
           && UNIT.matcher(cell).matches()
           && (cell.equals("-") || !ValueParser.DEFAULT.isNullValue(cell))) {
         units++;
+        isPlain |= PLAINLY_A_UNIT.matcher(cell).matches();
+        hasDash |= cell.equals("-");
       } else {
         return false;
       }
     }
-    return units > 1 || (units == 1 && lacksOthers);
+    return lacksOthers ? isPlain || hasDash : isPlain && units > 1;
   }
 
   /** The widths of at least {@code least} that the most rows have, in the order of the rows. */
