@@ -57,6 +57,7 @@
 
     <spark.line>4.1</spark.line>
     <spark.version>4.1.4</spark.version>
+    <mllib.version>${spark.version}</mllib.version>
     <scala.binary.version>2.13</scala.binary.version>
     <!-- Always the Arrow that this Spark ships, since the bundle carries none. -->
     <arrow.version>18.3.0</arrow.version>

@@ -42,7 +42,7 @@
       <!-- Only io.sparkragged.ml needs it, so all else runs without it. -->
       <groupId>org.apache.spark</groupId>
       <artifactId>spark-mllib_${scala.binary.version}</artifactId>
-      <version>${spark.version}</version>
+      <version>${mllib.version}</version>
       <scope>provided</scope>
     </dependency>
     <dependency>

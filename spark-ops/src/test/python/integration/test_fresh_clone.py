@@ -89,7 +89,7 @@ def test_the_udf_project_builds_on_installed_artifacts_and_runs_on_a_cluster(clo
 
 
 def build_release(folder: Path, **variables: Any) -> dict[Path, str]:
-    """Returns the digest of each jar."""
+    """Returns the digest of each jar, but not of the copy that an earlier install's shading has left."""
     run(
         "./mvnw",
         "-B",
@@ -102,7 +102,8 @@ def build_release(folder: Path, **variables: Any) -> dict[Path, str]:
         cwd=folder,
         **variables,
     )
-    return {jar.relative_to(folder): sha256(jar.read_bytes()).hexdigest() for jar in folder.glob("*/target/*.jar")}
+    jars = [jar for jar in folder.glob("*/target/*.jar") if not jar.name.startswith("original-")]
+    return {jar.relative_to(folder): sha256(jar.read_bytes()).hexdigest() for jar in jars}
 
 
 @pytest.fixture(scope="module")

@@ -73,7 +73,9 @@ def test_the_first_release(line: str, full_size: bool) -> None:
     """Patch releases mend the optimizer and the operators, so a plan can be wrong on the first alone."""
     first, newest = f"target/spark-{line}.0", "target" if line == DEFAULT_LINE else f"target/spark-{line}"
     classes = ["SmokeCheck", *PLAN_TESTS, *(SLOW_PLAN_TESTS if full_size else [])]
-    run_junit(classes, f"-Pspark-{line}", "test", f"-Dspark.version={line}.0", f"-Dbuild.folder={first}")
+    # Only Spark 4.0.0 has other constructors of Param, so the Spark ML stages need 4.0.1.
+    versions = [f"-Dspark.version={line}.0", *(["-Dmllib.version=4.0.1"] if line == "4.0" else [])]
+    run_junit(classes, f"-Pspark-{line}", "test", *versions, f"-Dbuild.folder={first}")
     if line != DEFAULT_LINE:
         # After the test of the newest release, this finds nothing to do.
         maven(f"-Pspark-{line}", "-pl", "spark-ops", "-am", "compile")
